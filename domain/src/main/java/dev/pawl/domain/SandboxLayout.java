@@ -1,0 +1,21 @@
+package dev.pawl.domain;
+
+/** Where things are in a preview sandbox. */
+public final class SandboxLayout {
+    public static final String HOME = "/home/user";
+    public static final String PROJECT = HOME + "/project";
+
+    /** Pawl's own scripts, markers and logs. */
+    public static final String STATE = HOME + "/.pawl";
+
+    /** The sidecar's port for visitors. It is the only one that the gateway reaches. */
+    public static final int FRONT_PORT = 49100;
+
+    /** The sidecar's port for the worker. */
+    public static final int CONTROL_PORT = 49101;
+
+    /** Tells the sidecar the origin that the visitor sees, since E2B overwrites X-Forwarded-Host. */
+    public static final String ORIGIN_HEADER = "X-Pawl-Origin";
+
+    private SandboxLayout() {}
+}

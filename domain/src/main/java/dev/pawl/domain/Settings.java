@@ -1,0 +1,28 @@
+package dev.pawl.domain;
+
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** How a version runs. What is null is detected from the files, or is the deployment's default. */
+public record Settings(
+        Map<String, String> env,
+        @Nullable String installCommand,
+        @Nullable String startCommand,
+        @Nullable Integer port,
+        List<String> checkPaths,
+        @Nullable String template) {
+
+    public static final Settings DEFAULTS = new Settings(Map.of(), null, null, null, List.of(), null);
+
+    public Settings {
+        env = Map.copyOf(env);
+        checkPaths = List.copyOf(checkPaths);
+    }
+
+    /** Leaves out every value, since any of them can hold a secret. */
+    @Override
+    public String toString() {
+        return "Settings[env=" + env.keySet() + "]";
+    }
+}

@@ -1,0 +1,18 @@
+package dev.pawl.domain;
+
+/** Something that the caller should know of a build, and that did not fail it. */
+public record Warning(Code code, String message) {
+
+    /** The stable codes of warnings. */
+    public enum Code {
+        EXTERNAL_REQUEST_FAILED,
+        REQUEST_FAILED,
+        CONSOLE_ERROR,
+        LEGACY_PEER_DEPS,
+        MIRROR_REPLACED,
+        LOCKFILE_IGNORED,
+        PAUSE_FAILED,
+        SANDBOX_REPLACED,
+        ROLLBACK_FAILED
+    }
+}
