@@ -207,6 +207,27 @@
         </plugin>
       </plugins>
     </pluginManagement>
+    <plugins>
+      <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>exec-maven-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>npm-ci</id>
+            <inherited>false</inherited>
+            <phase>validate</phase>
+            <goals><goal>exec</goal></goals>
+            <configuration>
+              <executable>sh</executable>
+              <arguments>
+                <argument>-c</argument>
+                <argument>cmp -s package-lock.json node_modules/.installed || { npm ci --ignore-scripts --no-audit --no-fund &amp;&amp; cp package-lock.json node_modules/.installed; }</argument>
+              </arguments>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
   </build>
 
   <profiles>
@@ -218,6 +239,32 @@
       </activation>
       <build>
         <plugins>
+          <plugin>
+            <groupId>org.codehaus.mojo</groupId>
+            <artifactId>exec-maven-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>npm-lint</id>
+                <inherited>false</inherited>
+                <phase>process-sources</phase>
+                <goals><goal>exec</goal></goals>
+                <configuration>
+                  <executable>npm</executable>
+                  <commandlineArgs>run --silent lint</commandlineArgs>
+                </configuration>
+              </execution>
+              <execution>
+                <id>npm-typecheck</id>
+                <inherited>false</inherited>
+                <phase>process-sources</phase>
+                <goals><goal>exec</goal></goals>
+                <configuration>
+                  <executable>npm</executable>
+                  <commandlineArgs>run --silent typecheck</commandlineArgs>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
           <plugin>
             <groupId>com.diffplug.spotless</groupId>
             <artifactId>spotless-maven-plugin</artifactId>
