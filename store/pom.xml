@@ -49,5 +49,12 @@
       <groupId>tools.jackson.core</groupId>
       <artifactId>jackson-databind</artifactId>
     </dependency>
+    <dependency>
+      <!-- The compiler reads these annotations on the PostgreSQL driver's classes. -->
+      <groupId>org.checkerframework</groupId>
+      <artifactId>checker-qual</artifactId>
+      <version>4.4.0</version>
+      <scope>provided</scope>
+    </dependency>
   </dependencies>
 </project>

@@ -1,0 +1,31 @@
+package dev.pawl.domain;
+
+/** A request that Pawl will not carry out. Nothing of it was stored. */
+public final class Refusal extends RuntimeException {
+
+    /** The stable codes of refusals. */
+    public enum Code {
+        INVALID_NAME,
+        INVALID_PATH,
+        INVALID_CHANGE,
+        INVALID_SETTINGS,
+        INVALID_PACKAGE,
+        LIMIT_EXCEEDED,
+        PROJECT_NOT_FOUND,
+        VERSION_NOT_FOUND,
+        NO_LIVE_VERSION,
+        VERSION_CONFLICT,
+        IDEMPOTENCY_MISMATCH
+    }
+
+    private final Code code;
+
+    public Refusal(Code code, String message) {
+        super(message);
+        this.code = code;
+    }
+
+    public Code code() {
+        return code;
+    }
+}

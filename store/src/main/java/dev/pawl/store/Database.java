@@ -1,0 +1,113 @@
+package dev.pawl.store;
+
+import com.zaxxer.hikari.HikariConfig;
+import com.zaxxer.hikari.HikariDataSource;
+import java.time.Instant;
+import java.util.Map;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.flywaydb.core.Flyway;
+import org.jdbi.v3.core.Handle;
+import org.jdbi.v3.core.Jdbi;
+import org.sqlite.SQLiteConfig;
+
+/** Connections and transactions. A call inside another joins its transaction. */
+final class Database implements AutoCloseable {
+    private static final int CONNECTIONS = 16;
+
+    private final boolean postgres;
+    private final HikariDataSource pool;
+    private final Jdbi jdbi;
+    private final Changes changes;
+
+    /** SQLite has one writer, and makes the others poll. A queue here is fair and wakes them at once. */
+    private final ReentrantLock sqliteWriter = new ReentrantLock(true);
+
+    Database(String jdbcUrl) {
+        postgres = jdbcUrl.startsWith("jdbc:postgresql:");
+        if (!postgres && !jdbcUrl.startsWith("jdbc:sqlite:")) {
+            throw new IllegalArgumentException("The database URL must start with jdbc:sqlite: or jdbc:postgresql:");
+        }
+        HikariConfig config = new HikariConfig();
+        config.setJdbcUrl(jdbcUrl);
+        config.setMaximumPoolSize(CONNECTIONS);
+        config.setMinimumIdle(2);
+        if (!postgres) {
+            config.setDataSourceProperties(sqlite().toProperties());
+        }
+        pool = new HikariDataSource(config);
+        Flyway.configure()
+                .dataSource(pool)
+                .locations("classpath:dev/pawl/store/migrations")
+                .placeholders(Map.of("bytewise", postgres ? "collate \"C\"" : ""))
+                .load()
+                .migrate();
+        jdbi = Jdbi.create(pool);
+        changes = postgres ? Changes.acrossProcesses(jdbcUrl) : Changes.inProcess();
+    }
+
+    private static SQLiteConfig sqlite() {
+        SQLiteConfig config = new SQLiteConfig();
+        config.setJournalMode(SQLiteConfig.JournalMode.WAL);
+        config.setSynchronous(SQLiteConfig.SynchronousMode.FULL);
+        config.setTransactionMode(SQLiteConfig.TransactionMode.IMMEDIATE);
+        config.setBusyTimeout(30_000);
+        config.enforceForeignKeys(true);
+        return config;
+    }
+
+    Changes changes() {
+        return changes;
+    }
+
+    <T> T read(Function<Handle, T> query) {
+        return jdbi.withHandle(query::apply);
+    }
+
+    <T> T write(Function<Handle, T> transaction) {
+        if (postgres) {
+            return jdbi.inTransaction(transaction::apply);
+        }
+        sqliteWriter.lock();
+        try {
+            return jdbi.inTransaction(transaction::apply);
+        } finally {
+            sqliteWriter.unlock();
+        }
+    }
+
+    /** Writes to one project take turns, and its listeners hear of each after it commits. */
+    <T> T write(String projectId, Function<Handle, T> transaction) {
+        return write(handle -> {
+            if (postgres) {
+                handle.select(
+                                "select pg_notify(?, id) from projects where id = ? for no key update",
+                                Changes.CHANNEL,
+                                projectId)
+                        .mapToMap()
+                        .list();
+            } else {
+                handle.afterCommit(() -> changes.announce(projectId));
+            }
+            return transaction.apply(handle);
+        });
+    }
+
+    void update(String projectId, Consumer<Handle> transaction) {
+        write(projectId, handle -> {
+            transaction.accept(handle);
+            return true;
+        });
+    }
+
+    static long now() {
+        return Instant.now().toEpochMilli();
+    }
+
+    @Override
+    public void close() {
+        changes.close();
+        pool.close();
+    }
+}

@@ -1,0 +1,46 @@
+package dev.pawl.store;
+
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Something that happened to a project.
+ *
+ * @param id counts from 1 within the project, in the order of commits
+ * @param data a JSON object, as the API sends it
+ */
+public record Event(long id, @Nullable Integer version, Type type, String data, Instant at) {
+
+    public enum Type {
+        /** {version, name, status, attempts, durationMs?, reason?} */
+        STEP,
+        /** {version, source, line} */
+        LOG,
+        /** {version, status} */
+        BUILD,
+        /** {state} */
+        PROJECT,
+        /** {code, message} */
+        NOTICE
+    }
+
+    /** The stable codes of notices. */
+    public enum Notice {
+        SANDBOX_LOST,
+        SANDBOX_REBUILT,
+        SANDBOX_REPAIRED,
+        SANDBOX_RECYCLED,
+        SERVER_CRASHED,
+        SERVER_GAVE_UP,
+        WAKE_FAILED,
+        PAUSE_FAILED,
+        WAITING_FOR_PLAN,
+        PAUSED_TO_MAKE_ROOM,
+        PREVIEW_URL_REPLACED
+    }
+
+    public enum LogSource {
+        INSTALL,
+        SERVER
+    }
+}

@@ -1,0 +1,120 @@
+package dev.pawl.store;
+
+import dev.pawl.domain.BuildStatus;
+import dev.pawl.domain.ProjectState;
+import dev.pawl.domain.Step;
+import dev.pawl.domain.Wire;
+import java.util.List;
+import org.jdbi.v3.core.statement.PreparedBatch;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.node.ObjectNode;
+
+/** Each project's stream of steps, log lines, verdicts and notices. */
+public final class Events {
+    private final Database database;
+
+    Events(Database database) {
+        this.database = database;
+    }
+
+    /** The events after an id, oldest first; only those of one version or type if it is given. */
+    public List<Event> after(
+            String projectId, long id, @Nullable Integer version, Event.@Nullable Type type, int limit) {
+        String sql = "select * from events where project = :project and id > :id"
+                + (version == null ? "" : " and version = :version")
+                + (type == null ? "" : " and type = :type")
+                + " order by id limit :limit";
+        return database.read(handle -> handle.createQuery(sql)
+                .bind("project", projectId)
+                .bind("id", id)
+                .bind("version", version)
+                .bind("type", type)
+                .bind("limit", limit)
+                .map((row, context) -> new Event(
+                        row.getLong("id"),
+                        Rows.integer(row, "version"),
+                        Event.Type.valueOf(row.getString("type")),
+                        row.getString("data"),
+                        Rows.instant(row, "created_at")))
+                .list());
+    }
+
+    public long lastId(String projectId) {
+        return database.read(handle -> handle.select("select last_event from projects where id = ?", projectId)
+                .mapTo(long.class)
+                .findOne()
+                .orElse(0L));
+    }
+
+    public void log(String projectId, int version, Event.LogSource source, List<String> lines) {
+        append(
+                projectId,
+                version,
+                Event.Type.LOG,
+                lines.stream()
+                        .map(line ->
+                                about(version).put("source", Wire.name(source)).put("line", line))
+                        .toList());
+    }
+
+    public void notice(String projectId, Event.Notice code, String message) {
+        append(
+                projectId,
+                null,
+                Event.Type.NOTICE,
+                List.of(Json.MAPPER.createObjectNode().put("code", code.name()).put("message", message)));
+    }
+
+    void step(String projectId, int version, Step step) {
+        ObjectNode data = about(version)
+                .put("name", Wire.name(step.name()))
+                .put("status", Wire.name(step.status()))
+                .put("attempts", step.attempts());
+        if (step.durationMs() != null) {
+            data.put("durationMs", step.durationMs());
+        }
+        if (step.reason() != null) {
+            data.put("reason", step.reason());
+        }
+        append(projectId, version, Event.Type.STEP, List.of(data));
+    }
+
+    void build(String projectId, int version, BuildStatus status) {
+        append(projectId, version, Event.Type.BUILD, List.of(about(version).put("status", Wire.name(status))));
+    }
+
+    void project(String projectId, ProjectState state) {
+        append(
+                projectId,
+                null,
+                Event.Type.PROJECT,
+                List.of(Json.MAPPER.createObjectNode().put("state", Wire.name(state))));
+    }
+
+    private static ObjectNode about(int version) {
+        return Json.MAPPER.createObjectNode().put("version", version);
+    }
+
+    private void append(String projectId, @Nullable Integer version, Event.Type type, List<ObjectNode> all) {
+        if (all.isEmpty()) {
+            return;
+        }
+        database.update(projectId, handle -> {
+            long id = lastId(projectId);
+            if (handle.execute("update projects set last_event = ? where id = ?", id + all.size(), projectId) == 0) {
+                return;
+            }
+            PreparedBatch batch = handle.prepareBatch("insert into events values (?, ?, ?, ?, ?, ?)");
+            for (ObjectNode data : all) {
+                batch.bind(0, projectId)
+                        .bind(1, ++id)
+                        .bind(2, version)
+                        .bind(3, type)
+                        .bind(4, data.toString())
+                        .bind(5, Database.now())
+                        .add();
+            }
+            batch.execute();
+        });
+    }
+}

@@ -1,0 +1,39 @@
+package dev.pawl.store;
+
+import dev.pawl.domain.ProjectRef;
+import dev.pawl.domain.Recipe;
+import java.util.Optional;
+
+/** The lockfiles that installs produced, so that a rebuild gets the same package versions. */
+public final class Lockfiles {
+    private final Database database;
+    private final Blobs blobs;
+
+    Lockfiles(Database database, Blobs blobs) {
+        this.database = database;
+        this.blobs = blobs;
+    }
+
+    /** The first lockfile for a set of dependencies stays. */
+    public void record(ProjectRef project, int version, Recipe.Install install, byte[] content) {
+        database.update(
+                project.id(),
+                handle -> handle.execute(
+                        "insert into lockfiles select id, ?, ?, ?, ? from projects where id = ? on conflict do nothing",
+                        install.key(),
+                        install.lineage(),
+                        version,
+                        blobs.put(handle, project.tenant(), content),
+                        project.id()));
+    }
+
+    /** The lockfile of these very dependencies, or else the latest that grew from the same beginning. */
+    public Optional<byte[]> best(ProjectRef project, Recipe.Install install) {
+        return database.read(handle -> handle.select("""
+                        select hash from lockfiles where project = ? and (install_key = ? or lineage = ?)
+                        order by install_key = ? desc, version desc limit 1""", project.id(), install.key(), install.lineage(), install.key())
+                        .mapTo(String.class)
+                        .findOne())
+                .flatMap(hash -> blobs.get(project.tenant(), hash));
+    }
+}

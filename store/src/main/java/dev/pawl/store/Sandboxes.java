@@ -1,0 +1,207 @@
+package dev.pawl.store;
+
+import dev.pawl.domain.Project;
+import dev.pawl.domain.Wish;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+
+/** Who owns which sandbox. A write that takes an epoch is refused, and returns false, if a later one has written. */
+public final class Sandboxes {
+    /** A crash this long after the last one starts the count again. */
+    private static final Duration CRASH_MEMORY = Duration.ofMinutes(10);
+
+    private final Database database;
+    private final Cipher cipher;
+    private final Projects projects;
+
+    Sandboxes(Database database, Cipher cipher, Projects projects) {
+        this.database = database;
+        this.cipher = cipher;
+        this.projects = projects;
+    }
+
+    public Optional<SandboxRecord> get(String key) {
+        return select("id = ?", key).stream().findFirst();
+    }
+
+    public List<SandboxRecord> of(String projectId) {
+        return select("project = ?", projectId);
+    }
+
+    /** Records ownership before a create, and counts the create. Empty if the claim was released meanwhile. */
+    public Optional<SandboxRecord> claim(String projectId, String key, String template, long epoch) {
+        return database.write(projectId, handle -> {
+            long now = Database.now();
+            handle.execute("""
+                    insert into sandboxes (id, project, template, state, epoch, created_at, state_since)
+                    select ?, id, ?, 'CLAIMED', ?, ?, ? from projects where id = ? on conflict do nothing""", key, template, epoch, now, now, projectId);
+            handle.execute("update sandboxes set creates = creates + 1 where id = ? and state = 'CLAIMED'", key);
+            return get(key).filter(sandbox -> sandbox.state() != SandboxRecord.State.RELEASED);
+        });
+    }
+
+    /** Takes back the count of a create that E2B plainly refused. */
+    public void refused(String key) {
+        set("creates = creates - 1 where id = ? and state = 'CLAIMED'", key);
+    }
+
+    /** The first reply to be stored wins. Any other sandbox with this key is a duplicate. */
+    public boolean created(String key, SandboxRecord.Access access) {
+        long now = Database.now();
+        return set(
+                "state = 'BOOTED', e2b_id = ?, access = ?, waiting = false, renewed_at = ?, state_since = ? where id = ? and state = 'CLAIMED'",
+                access.sandboxId(),
+                cipher.seal(access, key),
+                now,
+                now,
+                key);
+    }
+
+    /** Work on the sandbox begins: until it is settled again, it needs repair if that work is cut short. */
+    public boolean unsettle(String key, long epoch) {
+        return set("settled = false, epoch = ? where id = ? and epoch <= ? and state != 'RELEASED'", epoch, key, epoch);
+    }
+
+    public boolean settle(String key, long epoch) {
+        return set("settled = true where id = ? and epoch = ? and state = 'SERVING'", key, epoch);
+    }
+
+    /** Sends the project's visitors to this sandbox. The one that it replaces is left with no use. */
+    public boolean serve(String projectId, String key, long epoch) {
+        return database.write(projectId, handle -> {
+            boolean serving = move(projectId, key, epoch, SandboxRecord.State.SERVING, "");
+            if (serving) {
+                projects.set(projectId, "sandbox = ?", key);
+            }
+            return serving;
+        });
+    }
+
+    public boolean paused(String projectId, String key, long epoch) {
+        return move(projectId, key, epoch, SandboxRecord.State.PAUSED, ", settled = false, capped = false");
+    }
+
+    public boolean resumed(String projectId, String key, long epoch) {
+        return move(
+                projectId,
+                key,
+                epoch,
+                SandboxRecord.State.BOOTED,
+                ", settled = false, waiting = false, renewed_at = " + Database.now());
+    }
+
+    /** Disowns the sandbox. Its row stays until {@link #forget}, so that a failed kill is tried again. */
+    public boolean release(String projectId, String key, long epoch) {
+        return database.write(projectId, handle -> {
+            move(projectId, key, epoch, SandboxRecord.State.RELEASED, ", waiting = false");
+            boolean released = get(key).filter(sandbox -> sandbox.state() == SandboxRecord.State.RELEASED)
+                    .isPresent();
+            if (released) {
+                projects.set(projectId, "sandbox = nullif(sandbox, ?)", key);
+            }
+            return released;
+        });
+    }
+
+    public void forget(String key) {
+        database.write(handle -> handle.execute("delete from sandboxes where id = ? and state = 'RELEASED'", key));
+    }
+
+    public void renewed(String key, boolean capped) {
+        set("renewed_at = ?, capped = ? where id = ?", Database.now(), capped, key);
+    }
+
+    /** Notes that a settled sandbox needs a look. False if work on it is under way, which will find out itself. */
+    public boolean doubt(String key, long epoch) {
+        return set("settled = false where id = ? and epoch = ? and settled", key, epoch);
+    }
+
+    public void countCrash(String key) {
+        long now = Database.now();
+        set(
+                "crashes = case when crashed_at > ? then crashes + 1 else 1 end, crashed_at = ? where id = ?",
+                now - CRASH_MEMORY.toMillis(),
+                now,
+                key);
+    }
+
+    public void forgiveCrashes(String key) {
+        set("crashes = 0 where id = ?", key);
+    }
+
+    /** Only one reader stores each part of the log. */
+    public boolean advanceLog(String key, long from, long to) {
+        return set("log_offset = ? where id = ? and log_offset = ?", to, key, from);
+    }
+
+    /**
+     * Notes that a sandbox waits for a slot of the plan, and asks the longest-idle project to pause unless enough are
+     * pausing already. Returns that project.
+     */
+    public Optional<Project> makeRoomFor(String key, Instant idleSince) {
+        set("waiting = true where id = ? and state != 'RELEASED'", key);
+        return database.write(handle -> {
+            int missing = handle.select("""
+                            select (select count(*) from sandboxes where waiting and state in ('CLAIMED', 'PAUSED'))
+                              - (select count(*) from sandboxes s join projects p on p.sandbox = s.id and p.id = s.project
+                                 where s.state = 'SERVING' and p.wish in ('PAUSE', 'STOP'))""").mapTo(int.class).one();
+            Optional<Project> idlest = missing <= 0
+                    ? Optional.empty()
+                    : projects.select("""
+                            s.state = 'SERVING' and p.wish is null and p.active_at < ? and not exists
+                              (select 1 from builds where project = p.id and status in ('QUEUED', 'RUNNING'))
+                            order by p.active_at limit 1""", idleSince.toEpochMilli()).stream().findFirst();
+            idlest.ifPresent(project -> projects.wish(project.id(), Wish.PAUSE));
+            return idlest;
+        });
+    }
+
+    private boolean move(String projectId, String key, long epoch, SandboxRecord.State state, String more) {
+        return database.write(projectId, handle -> {
+            boolean moved = set(
+                    "state = ?, state_since = ?, epoch = ?" + more
+                            + " where id = ? and epoch <= ? and state != 'RELEASED'",
+                    state,
+                    Database.now(),
+                    epoch,
+                    key,
+                    epoch);
+            projects.refreshState(projectId);
+            return moved;
+        });
+    }
+
+    private boolean set(String assignmentsAndCondition, Object... arguments) {
+        return database.write(
+                handle -> handle.execute("update sandboxes set " + assignmentsAndCondition, arguments) > 0);
+    }
+
+    private List<SandboxRecord> select(String condition, Object... arguments) {
+        return database.read(handle -> handle.select("select * from sandboxes where " + condition, arguments)
+                .map((row, context) -> map(row))
+                .list());
+    }
+
+    private SandboxRecord map(ResultSet row) throws SQLException {
+        String key = row.getString("id");
+        byte[] access = row.getBytes("access");
+        return new SandboxRecord(
+                key,
+                row.getString("project"),
+                row.getString("template"),
+                SandboxRecord.State.valueOf(row.getString("state")),
+                access == null ? null : cipher.open(access, key, SandboxRecord.Access.class),
+                row.getLong("epoch"),
+                row.getInt("creates"),
+                row.getBoolean("settled"),
+                row.getBoolean("capped"),
+                row.getInt("crashes"),
+                Rows.instant(row, "renewed_at"),
+                row.getLong("log_offset"),
+                Rows.instant(row, "created_at"));
+    }
+}

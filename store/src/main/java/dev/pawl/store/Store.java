@@ -1,0 +1,116 @@
+package dev.pawl.store;
+
+import java.util.function.Supplier;
+
+/** The database, by subject. Each call is one transaction. */
+public final class Store implements AutoCloseable {
+    private final Database database;
+    private final String deploymentId;
+    private final Tenants tenants;
+    private final Blobs blobs;
+    private final Events events;
+    private final Projects projects;
+    private final Builds builds;
+    private final Progress progress;
+    private final Trees trees;
+    private final Versions versions;
+    private final Lockfiles lockfiles;
+    private final Sandboxes sandboxes;
+    private final Faults faults;
+
+    private Store(Database database, Cipher cipher) {
+        this.database = database;
+        deploymentId = Deployment.identify(database, cipher);
+        tenants = new Tenants(database);
+        blobs = new Blobs(database);
+        events = new Events(database);
+        projects = new Projects(database, cipher, events);
+        sandboxes = new Sandboxes(database, cipher, projects);
+        progress = new Progress(database, events, blobs);
+        builds = new Builds(database, projects, sandboxes, progress, events);
+        trees = new Trees(database, blobs);
+        versions = new Versions(database, cipher, projects, builds, trees, blobs, events);
+        lockfiles = new Lockfiles(database, blobs);
+        faults = new Faults(database);
+    }
+
+    /**
+     * Connects and migrates.
+     *
+     * @param jdbcUrl {@code jdbc:sqlite:FILE} or {@code jdbc:postgresql://...}
+     * @param encryptionKey 32 bytes in base64, for settings and sandbox tokens
+     */
+    public static Store open(String jdbcUrl, String encryptionKey) {
+        Cipher cipher = new Cipher(encryptionKey);
+        Database database = new Database(jdbcUrl);
+        try {
+            return new Store(database, cipher);
+        } catch (RuntimeException e) {
+            database.close();
+            throw e;
+        }
+    }
+
+    /** Tells this database's sandboxes from those of other deployments on the same E2B team. */
+    public String deploymentId() {
+        return deploymentId;
+    }
+
+    public Changes changes() {
+        return database.changes();
+    }
+
+    public Tenants tenants() {
+        return tenants;
+    }
+
+    public Blobs blobs() {
+        return blobs;
+    }
+
+    public Events events() {
+        return events;
+    }
+
+    public Projects projects() {
+        return projects;
+    }
+
+    public Builds builds() {
+        return builds;
+    }
+
+    public Progress progress() {
+        return progress;
+    }
+
+    public Trees trees() {
+        return trees;
+    }
+
+    public Versions versions() {
+        return versions;
+    }
+
+    public Lockfiles lockfiles() {
+        return lockfiles;
+    }
+
+    public Sandboxes sandboxes() {
+        return sandboxes;
+    }
+
+    public Faults faults() {
+        return faults;
+    }
+
+    /** Runs several calls about one project as one transaction, with no other write to it in between. */
+    public <T> T atomically(String projectId, Supplier<T> calls) {
+        return database.write(projectId, handle -> calls.get());
+    }
+
+    @Override
+    public void close() {
+        database.close();
+    }
+}

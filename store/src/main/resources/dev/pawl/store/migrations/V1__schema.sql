@@ -1,0 +1,152 @@
+-- One schema for SQLite and PostgreSQL. Times are epoch milliseconds.
+
+create table deployment (
+  singleton integer primary key,
+  id text not null,
+  -- A known text under the encryption key, so that a wrong key is caught at start.
+  key_check bytea not null
+);
+
+create table tenants (
+  name text primary key,
+  created_at bigint not null
+);
+
+create table api_keys (
+  hash text primary key,
+  tenant text not null references tenants,
+  created_at bigint not null
+);
+
+create table projects (
+  id text primary key,
+  tenant text not null references tenants,
+  name text ${bytewise} not null,
+  preview_label text not null unique,
+  state text not null,
+  head_version integer not null default 0,
+  live_version integer,
+  settings bytea not null,
+  pause_after_seconds integer not null,
+  sandbox text,
+  last_error text,
+  wish text,
+  wish_number bigint not null default 0,
+  -- Fences stalled workers: each piece of work gets a higher one.
+  epoch bigint not null default 0,
+  -- The workflow needs a signal while these two differ.
+  intents bigint not null default 0,
+  signalled bigint not null default 0,
+  last_event bigint not null default 0,
+  active_at bigint not null,
+  visited boolean not null default false,
+  deleted boolean not null default false,
+  created_at bigint not null,
+  updated_at bigint not null
+);
+create unique index projects_by_name on projects (tenant, name) where not deleted;
+create index projects_unsignalled on projects (id) where intents > signalled;
+
+create table builds (
+  project text not null references projects on delete cascade,
+  version integer not null,
+  status text not null,
+  message text,
+  settings bytea not null,
+  file_count integer not null,
+  total_bytes bigint not null,
+  steps text not null default '[]',
+  warnings text not null default '[]',
+  error text,
+  live_version integer,
+  superseded_by integer,
+  cancel_requested boolean not null default false,
+  screenshot text,
+  idempotency_key text,
+  request_hash text,
+  created_at bigint not null,
+  started_at bigint,
+  ended_at bigint,
+  primary key (project, version)
+);
+create index builds_by_status on builds (project, status, version);
+create unique index builds_by_idempotency_key on builds (project, idempotency_key) where idempotency_key is not null;
+create index builds_by_screenshot on builds (screenshot) where screenshot is not null;
+
+-- Contents are kept apart by tenant, so that one tenant can learn nothing of another's.
+create table blobs (
+  tenant text not null references tenants,
+  hash text not null,
+  touched_at bigint not null,
+  content bytea not null,
+  primary key (tenant, hash)
+);
+
+-- A row holds from from_version up to, and not including, until_version. An edit writes only the rows it changes.
+create table files (
+  project text not null references projects on delete cascade,
+  path text ${bytewise} not null,
+  name text not null,
+  from_version integer not null,
+  until_version integer not null,
+  hash text not null,
+  size bigint not null,
+  executable boolean not null,
+  primary key (project, path, until_version)
+);
+create index files_by_from on files (project, from_version);
+create index files_by_until on files (project, until_version);
+create index files_by_name on files (project, name, until_version);
+create index files_by_hash on files (hash);
+
+create table lockfiles (
+  project text not null references projects on delete cascade,
+  install_key text not null,
+  lineage text not null,
+  version integer not null,
+  hash text not null,
+  primary key (project, install_key)
+);
+create index lockfiles_by_hash on lockfiles (hash);
+
+create table events (
+  project text not null references projects on delete cascade,
+  id bigint not null,
+  version integer,
+  type text not null,
+  data text not null,
+  created_at bigint not null,
+  primary key (project, id)
+);
+create index events_by_version on events (project, version, id);
+
+-- A row is written before its sandbox is asked for, and removed after the sandbox is gone.
+create table sandboxes (
+  id text primary key,
+  project text not null references projects on delete cascade,
+  template text not null,
+  state text not null,
+  e2b_id text,
+  access bytea,
+  epoch bigint not null,
+  creates integer not null default 0,
+  settled boolean not null default false,
+  waiting boolean not null default false,
+  capped boolean not null default false,
+  crashes integer not null default 0,
+  crashed_at bigint not null default 0,
+  renewed_at bigint not null default 0,
+  log_offset bigint not null default 0,
+  created_at bigint not null,
+  state_since bigint not null
+);
+create index sandboxes_by_project on sandboxes (project);
+create index sandboxes_by_state on sandboxes (state, state_since);
+
+-- The detail of a step's failure, on its way to the build. It can quote logs, so it stays out of workflow histories.
+create table faults (
+  project text not null references projects on delete cascade,
+  epoch bigint not null,
+  error text not null,
+  primary key (project, epoch)
+);
