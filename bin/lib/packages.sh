@@ -1,0 +1,62 @@
+# shellcheck shell=bash
+# Speaks to the system's package manager.
+
+package_manager() {
+  local manager
+  for manager in apt-get dnf pacman brew; do
+    if have $manager; then
+      echo $manager
+      return
+    fi
+  done
+}
+
+# Packages go by their Debian names everywhere else in these scripts.
+package_name() {
+  case $(package_manager):$1 in
+    dnf:default-jdk-headless) echo java-latest-openjdk-devel ;;
+    pacman:default-jdk-headless) echo jdk-openjdk ;;
+    brew:default-jdk-headless) echo --cask temurin ;;
+    dnf:postgresql) echo postgresql-server ;;
+    dnf:shellcheck) echo ShellCheck ;;
+    pacman:python3) echo python ;;
+    *) echo "$1" ;;
+  esac
+}
+
+# Prints what goes before a command that needs root.
+root_prefix() {
+  ((EUID == 0)) || echo "sudo "
+}
+
+# install_command PACKAGE...: prints the one command that installs them.
+install_command() {
+  local sudo package names=
+  sudo=$(root_prefix)
+  for package; do
+    names+=" $(package_name "$package")"
+  done
+  case $(package_manager) in
+    apt-get) echo "${sudo}apt-get update && ${sudo}apt-get install -y --no-install-recommends$names" ;;
+    dnf) echo "${sudo}dnf install -y$names" ;;
+    pacman) echo "${sudo}pacman -S --needed --noconfirm$names" ;;
+    brew) echo "brew install$names" ;;
+    *) echo "(with your system's package manager) install$names" ;;
+  esac
+}
+
+can_install_packages() {
+  case $(package_manager) in
+    "") return 1 ;;
+    brew) return 0 ;;
+  esac
+  ((EUID == 0)) || { have sudo && { on_terminal || sudo -n true 2>/dev/null; }; }
+}
+
+install_packages() {
+  local command
+  command=$(install_command "$@")
+  # sudo asks for its password here, where the prompt can be seen.
+  [[ $command != sudo* ]] || sudo true
+  DEBIAN_FRONTEND=noninteractive quietly packages bash -c "$command"
+}

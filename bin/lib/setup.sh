@@ -1,0 +1,158 @@
+# shellcheck shell=bash
+# Prerequisites. A script calls the need_* functions, which only look, and then `set_up`, which
+# reports everything that it cannot fix, or else asks once and installs the rest.
+
+# shellcheck source=bin/lib/packages.sh
+source "$ROOT/bin/lib/packages.sh"
+
+# The dev server cannot migrate its database, so a new version needs a new PAWL_HOME.
+PINNED_TEMPORAL=1.7.0
+PACKAGE_MANAGERS="pnpm@10.34.11 yarn@1.22.22 bun@1.5.0"
+
+PATH=$PATH:$TOOLS/temporal/bin
+export PAWL_SANDBOX_TOOLS=$TOOLS/package-managers
+
+obstacles=
+missing_packages=()
+missing_package_managers=()
+missing_temporal=false
+
+# obstacle PROBLEM COMMAND: something that only the user can fix.
+obstacle() {
+  obstacles+="$1 Run:"$'\n'"  $2"$'\n'
+}
+
+# need_program PROGRAM [PACKAGE]
+need_program() {
+  have "$1" || missing_packages+=("${2:-$1}")
+}
+
+need_java() {
+  local version
+  version=$(javac -version 2>&1 | sed -n 's/^javac \([0-9]*\).*/\1/p') || true
+  ((${version:-0} >= 17)) || obstacle "Pawl needs a JDK, version 17 or later." "$(install_command default-jdk-headless)"
+  need_program mvn maven
+}
+
+need_node() {
+  local new_enough='const [major, minor] = process.versions.node.split(".").map(Number);
+    process.exit(major > 22 || (major === 22 && minor >= 12) || (major === 20 && minor >= 19) ? 0 : 1)'
+  if have npm && node -e "$new_enough" 2>/dev/null; then
+    return
+  fi
+  local command
+  command="$(root_prefix)npx --yes n 24"
+  have npx || command="$(install_command nodejs npm) && $command"
+  obstacle "Pawl needs npm and Node.js 20.19, 22.12 or later." "$command"
+}
+
+need_temporal() {
+  have temporal || missing_temporal=true
+}
+
+need_sandboxes() {
+  need_program bwrap bubblewrap
+  need_program pasta passt
+  need_program git
+  need_program python3
+  need_program rg ripgrep
+  need_chromium
+  need_user_namespaces
+  local package name
+  for package in $PACKAGE_MANAGERS; do
+    name=${package%@*}
+    # A sandbox sees the system's folders, and not a copy in somebody's home.
+    if [[ ! -x $PAWL_SANDBOX_TOOLS/bin/$name && $(readlink -f "$(command -v "$name")") != /usr/* ]]; then
+      missing_package_managers+=("$package")
+    fi
+  done
+}
+
+need_chromium() {
+  local name path
+  for name in chromium chromium-browser google-chrome; do
+    # A snap, or Ubuntu's script that starts one, cannot run inside a sandbox.
+    if path=$(command -v $name) && [[ $path != /snap/* ]] && ! grep -qsI /snap/bin "$path"; then
+      return
+    fi
+  done
+  if grep -qsx ID=ubuntu /etc/os-release; then
+    obstacle "Pawl needs Chromium or Chrome, and Ubuntu's Chromium is a snap, which cannot run in a sandbox." \
+      "npx --yes playwright install chrome"
+  else
+    missing_packages+=(chromium)
+  fi
+}
+
+need_user_namespaces() {
+  local probe=(unshare --user --map-root-user --net true) setting
+  # Sandboxes never run as root.
+  ((EUID != 0)) || probe=(setpriv --reuid 65534 --regid 65534 --clear-groups "${probe[@]}")
+  if "${probe[@]}" 2>/dev/null; then
+    return
+  elif ! have unshare || ! have setpriv; then
+    missing_packages+=(util-linux)
+    return
+  elif grep -qsx 1 /proc/sys/kernel/apparmor_restrict_unprivileged_userns; then
+    setting=kernel.apparmor_restrict_unprivileged_userns=0
+  elif grep -qsx 0 /proc/sys/kernel/unprivileged_userns_clone; then
+    setting=kernel.unprivileged_userns_clone=1
+  else
+    setting=user.max_user_namespaces=15000
+  fi
+  obstacle "Local sandboxes need user namespaces, which this system or container forbids. (bin/dev --e2b needs none.)" \
+    "$(root_prefix)sysctl -w $setting"
+}
+
+# Prints the folder of PostgreSQL's server programs, which Debian keeps off PATH.
+postgres_bin() {
+  local initdb
+  for initdb in "${PAWL_POSTGRES_BIN:-}/initdb" /usr/lib/postgresql/*/bin/initdb "$(command -v initdb)"; do
+    if [[ -x $initdb ]]; then
+      dirname "$(readlink -f "$initdb")"
+      return
+    fi
+  done
+}
+
+need_postgres() {
+  [[ -n $(postgres_bin) ]] || missing_packages+=(postgresql)
+}
+
+install_temporal() {
+  local conda
+  for conda in micromamba conda; do
+    if have $conda; then
+      quietly temporal $conda create --yes --prefix "$TOOLS/temporal" --override-channels --channel conda-forge \
+        "temporalio-cli=$PINNED_TEMPORAL"
+      return
+    fi
+  done
+  build temporal-dev
+  quietly temporal java -cp "$(classpath temporal-dev)" dev.pawl.dev.TemporalDownload \
+    "v$PINNED_TEMPORAL" "$TOOLS/temporal"
+}
+
+set_up() {
+  if ((${#missing_packages[@]})) && ! can_install_packages; then
+    obstacle "Pawl needs ${missing_packages[*]}, and cannot install system packages from here." \
+      "$(install_command "${missing_packages[@]}")"
+  fi
+  [[ -z $obstacles ]] || fail "${obstacles%$'\n'}"
+
+  local plan='' answer
+  ((${#missing_packages[@]} == 0)) || plan+=$'\n'"  $(install_command "${missing_packages[@]}")"
+  ((${#missing_package_managers[@]} == 0)) || plan+=$'\n'"  ${missing_package_managers[*]}, into $TOOLS"
+  ! $missing_temporal || plan+=$'\n'"  Temporal's CLI $PINNED_TEMPORAL, into $TOOLS"
+  [[ -n $plan ]] || return 0
+
+  say "Pawl needs to install:$plan"
+  if on_terminal; then
+    read -r -p "Go ahead? [Y/n] " answer || answer=n
+    [[ ${answer:-y} == [Yy]* ]] || fail "Nothing was installed."
+  fi
+  ((${#missing_packages[@]} == 0)) || install_packages "${missing_packages[@]}"
+  ((${#missing_package_managers[@]} == 0)) ||
+    quietly package-managers npm install --global --prefix "$PAWL_SANDBOX_TOOLS" "${missing_package_managers[@]}"
+  ! $missing_temporal || install_temporal
+}
