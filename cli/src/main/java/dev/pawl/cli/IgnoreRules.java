@@ -1,0 +1,69 @@
+package dev.pawl.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import org.eclipse.jgit.ignore.FastIgnoreRule;
+import org.eclipse.jgit.ignore.IgnoreNode;
+import org.jspecify.annotations.Nullable;
+
+/** The .gitignore rules in force in one folder: its own, and behind them those of the folders above it. */
+final class IgnoreRules {
+    private final Path folder;
+    private final IgnoreNode own;
+    private final @Nullable IgnoreRules outer;
+
+    private IgnoreRules(Path folder, Path file, @Nullable IgnoreRules outer) throws IOException {
+        this.folder = folder;
+        this.own = new IgnoreNode(read(file));
+        this.outer = outer;
+    }
+
+    /** The rules for a project's root. Those of a git checkout around it apply, unless they ignore the root itself. */
+    static IgnoreRules forRoot(Path root) throws IOException {
+        IgnoreRules inCheckout = inCheckout(root);
+        return inCheckout != null ? inCheckout : new IgnoreRules(root, root.resolve(".gitignore"), null);
+    }
+
+    private static @Nullable IgnoreRules inCheckout(Path folder) throws IOException {
+        if (Files.exists(folder.resolve(".git"))) {
+            return new IgnoreRules(folder, folder.resolve(".git/info/exclude"), null).enter(folder);
+        }
+        Path parent = folder.getParent();
+        IgnoreRules above = parent == null ? null : inCheckout(parent);
+        return above == null || above.ignores(folder, true) ? null : above.enter(folder);
+    }
+
+    IgnoreRules enter(Path child) throws IOException {
+        return new IgnoreRules(child, child.resolve(".gitignore"), this);
+    }
+
+    boolean ignores(Path path, boolean isFolder) {
+        Boolean verdict = own.checkIgnored(slashed(folder.relativize(path)), isFolder);
+        return verdict != null ? verdict : outer != null && outer.ignores(path, isFolder);
+    }
+
+    static String slashed(Path relative) {
+        return relative.toString().replace(File.separatorChar, '/');
+    }
+
+    private static List<FastIgnoreRule> read(Path file) throws IOException {
+        if (!Files.isRegularFile(file)) {
+            return List.of();
+        }
+        String text = new String(Files.readAllBytes(file), UTF_8);
+        // Windows PowerShell writes UTF-16. To read no rules from it would upload what they protect.
+        if (text.indexOf('\0') >= 0) {
+            throw new CliException(file + " is not UTF-8 (is it UTF-16?). Save it as UTF-8.");
+        }
+        return text.replaceFirst("^\uFEFF", "")
+                .lines()
+                .filter(line -> !line.isBlank() && !line.startsWith("#"))
+                .map(FastIgnoreRule::new)
+                .toList();
+    }
+}

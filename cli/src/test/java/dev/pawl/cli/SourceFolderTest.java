@@ -1,0 +1,111 @@
+package dev.pawl.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_16;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.pawl.cli.SourceFolder.SourceFile;
+import java.io.IOException;
+import java.io.RandomAccessFile;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class SourceFolderTest {
+    private final List<String> notes = new ArrayList<>();
+
+    @TempDir
+    Path root;
+
+    @Test
+    void innerRulesOverrideOuterOnes() throws IOException {
+        write(".gitignore", "# logs\n*.log\n/dist\ncache/\n");
+        write("src/.gitignore", "!keep.log\nlocal.ts\n");
+        touch("a.log", "dist/a.js", "local.ts", "cache/a", "src/cache", "src/dist/b.js");
+        touch("src/keep.log", "src/other.log", "src/local.ts");
+
+        assertThat(paths(root))
+                .containsExactly(
+                        ".gitignore", "local.ts", "src/.gitignore", "src/cache", "src/dist/b.js", "src/keep.log");
+    }
+
+    @Test
+    void rulesSavedOnWindowsWork() throws IOException {
+        write(".gitignore", "\uFEFFsecret.txt\r\ndist/\r\n");
+        touch("secret.txt", "dist/a.js", "index.html");
+
+        assertThat(paths(root)).containsExactly(".gitignore", "index.html");
+    }
+
+    @Test
+    void rulesInUtf16AreRefused() throws IOException {
+        Files.writeString(root.resolve(".gitignore"), ".env\r\n", UTF_16);
+
+        assertThatThrownBy(() -> paths(root)).hasMessageContaining(".gitignore is not UTF-8");
+    }
+
+    @Test
+    void theRulesOfTheCheckoutAroundTheFolderApply() throws IOException {
+        write(".git/info/exclude", "notes.txt");
+        write(".gitignore", ".env\n/apps/web/out\n");
+        touch("apps/web/.env", "apps/web/notes.txt", "apps/web/out/a.js", "apps/web/index.html");
+
+        assertThat(paths(root.resolve("apps/web"))).containsExactly("index.html");
+    }
+
+    @Test
+    void aFolderThatItsCheckoutIgnoresStandsAlone() throws IOException {
+        write(".gitignore", "*");
+        touch(".git/HEAD", "apps/web/index.html");
+
+        assertThat(paths(root.resolve("apps/web"))).containsExactly("index.html");
+    }
+
+    @Test
+    void historyDependenciesAndPawlsStateAreNeverSent() throws IOException {
+        touch(".git/HEAD", "node_modules/a/index.js", "web/node_modules/b", ".pawl/dev.json", "state/dev.json", "a");
+
+        assertThat(paths(root)).containsExactly("a");
+        assertThat(notes).isEmpty();
+    }
+
+    @Test
+    void saysWhenItSkipsASymlinkOrAnIgnoredEnvFile() throws IOException {
+        write(".gitignore", ".env*\n!.env.example");
+        touch(".env.local", ".env.example");
+        Files.createSymbolicLink(root.resolve("loop"), root);
+
+        assertThat(paths(root)).containsExactly(".env.example", ".gitignore");
+        assertThat(notes).hasSize(2).contains("Skipped loop, which is a symlink.");
+        assertThat(notes.get(0)).startsWith("Skipped .env.local");
+    }
+
+    @Test
+    void aHugeFolderIsRefusedBeforeItIsRead() throws IOException {
+        try (var file = new RandomAccessFile(root.resolve("film.mp4").toFile(), "rw")) {
+            file.setLength(5L << 30);
+        }
+
+        assertThatThrownBy(() -> paths(root)).hasMessageContaining("MiB at film.mp4");
+    }
+
+    private List<String> paths(Path folder) {
+        return SourceFolder.read(folder, root.resolve("state"), notes::add).stream()
+                .map(SourceFile::path)
+                .toList();
+    }
+
+    private void touch(String... paths) throws IOException {
+        for (String path : paths) {
+            write(path, "");
+        }
+    }
+
+    private void write(String path, String content) throws IOException {
+        Files.createDirectories(root.resolve(path).getParent());
+        Files.writeString(root.resolve(path), content);
+    }
+}
