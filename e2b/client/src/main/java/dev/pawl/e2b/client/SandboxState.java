@@ -1,0 +1,7 @@
+package dev.pawl.e2b.client;
+
+/** A sandbox that is still pausing already reads as paused. */
+public enum SandboxState {
+    RUNNING,
+    PAUSED
+}
