@@ -23,6 +23,10 @@
     </dependency>
     <dependency>
       <groupId>io.temporal</groupId>
+      <artifactId>temporal-envconfig</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.temporal</groupId>
       <artifactId>temporal-testing</artifactId>
       <scope>test</scope>
     </dependency>

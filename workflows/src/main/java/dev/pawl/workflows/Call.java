@@ -1,0 +1,122 @@
+package dev.pawl.workflows;
+
+import dev.pawl.domain.ErrorCode;
+import io.temporal.activity.ActivityCancellationType;
+import io.temporal.activity.ActivityOptions;
+import io.temporal.activity.LocalActivityOptions;
+import io.temporal.common.RetryOptions;
+import io.temporal.failure.ActivityFailure;
+import io.temporal.failure.TimeoutFailure;
+import io.temporal.workflow.CancellationScope;
+import io.temporal.workflow.Workflow;
+import java.time.Duration;
+import java.util.function.Consumer;
+import java.util.function.Function;
+
+/** Each activity's time limit for one attempt, its attempts, and the error that its timeout gives. */
+enum Call {
+    CREATE("Create a sandbox", Duration.ofMinutes(2), 6, ErrorCode.CREATE_TIMEOUT),
+    RESUME("Resume the sandbox", Duration.ofMinutes(2), 4, ErrorCode.CONNECT_TIMEOUT),
+    WRITE("Write the files", Duration.ofMinutes(10), 6, ErrorCode.COMMAND_TIMEOUT),
+    INSTALL("Install the dependencies", Duration.ofMinutes(35), 5, ErrorCode.INSTALL_TIMEOUT),
+    START("Start the server", Duration.ofMinutes(12), 6, ErrorCode.START_TIMEOUT),
+    PREVIEW("Check the page in a browser", Duration.ofMinutes(12), 5, ErrorCode.CHECK_UNAVAILABLE),
+    CONFIRM("Confirm that the server answers", Duration.ofMinutes(3), 3, ErrorCode.PREVIEW_UNREACHABLE),
+    PAUSE("Pause the sandbox", Duration.ofMinutes(3), 4, ErrorCode.PAUSE_TIMEOUT),
+    RELEASE("Release the sandbox", Duration.ofMinutes(2), 8, ErrorCode.E2B_UNAVAILABLE);
+
+    /** How soon another worker takes over from one that died. */
+    static final Duration HEARTBEAT_TIMEOUT = Duration.ofSeconds(6);
+
+    private final String summary;
+    private final long limitSeconds;
+    private final int attempts;
+    private final ErrorCode onTimeout;
+
+    Call(String summary, Duration limit, int attempts, ErrorCode onTimeout) {
+        this.summary = summary;
+        this.limitSeconds = limit.toSeconds();
+        this.attempts = attempts;
+        this.onTimeout = onTimeout;
+    }
+
+    /** Runs an activity. A failure other than cancellation comes out with an {@link ErrorCode} as its type. */
+    <A> void run(Class<A> activities, Target target, Consumer<A> call) {
+        get(activities, target, stub -> {
+            call.accept(stub);
+            return true;
+        });
+    }
+
+    <A, T> T get(Class<A> activities, Target target, Function<A, T> call) {
+        return coded(
+                call,
+                Workflow.newActivityStub(
+                        activities,
+                        ActivityOptions.newBuilder()
+                                .setSummary(summary(target))
+                                .setStartToCloseTimeout(Duration.ofSeconds(limitSeconds))
+                                .setHeartbeatTimeout(HEARTBEAT_TIMEOUT)
+                                .setCancellationType(ActivityCancellationType.WAIT_CANCELLATION_COMPLETED)
+                                .setRetryOptions(retries(attempts))
+                                .build()));
+    }
+
+    /** For a step that is usually over sooner than a trip through the task queue. */
+    <A, T> T getLocally(Class<A> activities, Target target, Function<A, T> call) {
+        return coded(
+                call,
+                Workflow.newLocalActivityStub(
+                        activities,
+                        LocalActivityOptions.newBuilder()
+                                .setSummary(summary(target))
+                                .setStartToCloseTimeout(Duration.ofSeconds(limitSeconds))
+                                .setRetryOptions(retries(attempts))
+                                .build()));
+    }
+
+    /** A verdict must be stored however long the database is down, so these calls never give up. */
+    static <A> A untilDone(Class<A> activities) {
+        return Workflow.newLocalActivityStub(
+                activities,
+                LocalActivityOptions.newBuilder()
+                        .setStartToCloseTimeout(Duration.ofMinutes(1))
+                        .setRetryOptions(retries(0))
+                        .build());
+    }
+
+    static SandboxSteps watcher() {
+        return Workflow.newActivityStub(
+                SandboxSteps.class,
+                ActivityOptions.newBuilder()
+                        .setSummary("Follow the server and renew the sandbox")
+                        .setStartToCloseTimeout(Duration.ofDays(2))
+                        .setHeartbeatTimeout(HEARTBEAT_TIMEOUT.multipliedBy(2))
+                        .setRetryOptions(retries(0))
+                        .build());
+    }
+
+    private String summary(Target target) {
+        return (target.purpose() == Target.Purpose.ROLLBACK ? "Rollback: " : "") + summary + " (v" + target.version()
+                + ")";
+    }
+
+    private static RetryOptions retries(int attempts) {
+        return RetryOptions.newBuilder()
+                .setInitialInterval(Duration.ofMillis(300))
+                .setMaximumInterval(Duration.ofSeconds(5))
+                .setMaximumAttempts(attempts)
+                .build();
+    }
+
+    private <A, T> T coded(Function<A, T> call, A stub) {
+        CancellationScope.throwCanceled();
+        try {
+            return call.apply(stub);
+        } catch (ActivityFailure failure) {
+            CancellationScope.throwCanceled();
+            throw Failures.of(
+                    failure.getCause() instanceof TimeoutFailure ? onTimeout : Failures.codeOf(failure), failure);
+        }
+    }
+}

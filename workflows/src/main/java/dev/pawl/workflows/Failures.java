@@ -1,0 +1,40 @@
+package dev.pawl.workflows;
+
+import dev.pawl.domain.ErrorCode;
+import io.temporal.failure.ActivityFailure;
+import io.temporal.failure.ApplicationFailure;
+import io.temporal.failure.TemporalFailure;
+import io.temporal.workflow.Workflow;
+import java.util.Arrays;
+
+/** An {@link ErrorCode} travels through Temporal as the type of an application failure. */
+final class Failures {
+    private Failures() {}
+
+    static ApplicationFailure of(ErrorCode code, TemporalFailure cause) {
+        return ApplicationFailure.newNonRetryableFailureWithCause(code.summary(), code.name(), cause);
+    }
+
+    static ErrorCode codeOf(TemporalFailure failure) {
+        Throwable cause = failure instanceof ActivityFailure ? failure.getCause() : failure;
+        String type = cause instanceof ApplicationFailure application ? application.getType() : "";
+        return Arrays.stream(ErrorCode.values())
+                .filter(code -> code.name().equals(type))
+                .findFirst()
+                .orElse(ErrorCode.INTERNAL_ERROR);
+    }
+
+    /** Runs to its end even in a workflow that was cancelled. */
+    static void regardless(Runnable compensation) {
+        Workflow.newDetachedCancellationScope(compensation).run();
+    }
+
+    /** For a release. If E2B will not do it now, the sandbox's record stays, and cleanup tries again. */
+    static void attempt(Runnable release) {
+        try {
+            regardless(release);
+        } catch (TemporalFailure failure) {
+            Workflow.getLogger(Failures.class).warn("A sandbox is left for cleanup: {}", codeOf(failure));
+        }
+    }
+}

@@ -1,0 +1,31 @@
+package dev.pawl.workflows;
+
+import dev.pawl.domain.BuildStatus;
+import dev.pawl.domain.ErrorCode;
+import dev.pawl.domain.ProjectRef;
+import io.temporal.activity.ActivityInterface;
+import org.jspecify.annotations.Nullable;
+
+/** Short calls to the store, run as local activities. */
+@ActivityInterface
+public interface Ledger {
+    Work nextWork(ProjectRef project);
+
+    void fulfilWish(Work work);
+
+    boolean shouldCancel(Work build);
+
+    /** False if the build was cancelled or superseded before it began. */
+    boolean beginBuild(Work build);
+
+    /** Fails if the files and settings could not run in any sandbox. */
+    void inspectFiles(Target trial);
+
+    /** Ends a build that did not become live, and gives its status. No code means that it was cancelled. */
+    BuildStatus failBuild(Work build, @Nullable ErrorCode code);
+
+    /** Reports that the live version could not be brought back. */
+    void reportOutage(Target live, ErrorCode code);
+
+    void purgeProject(ProjectRef project);
+}

@@ -1,0 +1,48 @@
+package dev.pawl.workflows;
+
+import io.temporal.failure.ApplicationFailure;
+import java.util.function.Supplier;
+
+/** The two ways in which the live version comes back. Each replaces the sandbox if it cannot be repaired. */
+final class LiveVersion {
+    private LiveVersion() {}
+
+    /** Returns files, dependencies, settings and server to the live version, and checks it again. */
+    static void rollBack(Work build) {
+        Target live = build.rollback();
+        Failures.regardless(() -> serve(live, () -> {
+            Pipeline.runAndCheck(
+                    live, Call.WRITE.get(Compensations.class, live, undo -> undo.restoreLiveVersion(live)));
+            return live;
+        }));
+    }
+
+    /** Resumes, repairs or rebuilds: whatever the sandbox turns out to need. */
+    static void wake(Target live, boolean paused) {
+        boolean usable;
+        try {
+            usable = live.hasSandbox() && (!paused || Pipeline.resume(live));
+        } catch (ApplicationFailure failure) {
+            Call.untilDone(Ledger.class).reportOutage(live, Failures.codeOf(failure));
+            return;
+        }
+        serve(usable ? live : live.in(""), () -> Pipeline.inPlace(live));
+    }
+
+    private static void serve(Target live, Supplier<Target> repair) {
+        try {
+            Call.untilDone(BuildSteps.class)
+                    .serve(live.hasSandbox() ? repairOrReplace(live, repair) : Pipeline.inNewSandbox(live));
+        } catch (ApplicationFailure failure) {
+            Call.untilDone(Ledger.class).reportOutage(live, Failures.codeOf(failure));
+        }
+    }
+
+    private static Target repairOrReplace(Target live, Supplier<Target> repair) {
+        try {
+            return repair.get();
+        } catch (ApplicationFailure failure) {
+            return Pipeline.replace(live, failure);
+        }
+    }
+}

@@ -1,0 +1,124 @@
+package dev.pawl.workflows;
+
+import dev.pawl.domain.ErrorCode;
+import dev.pawl.domain.ProjectRef;
+import io.temporal.failure.ApplicationFailure;
+import io.temporal.workflow.Async;
+import io.temporal.workflow.CancellationScope;
+import io.temporal.workflow.Promise;
+import io.temporal.workflow.TimerOptions;
+import io.temporal.workflow.Workflow;
+import java.time.Duration;
+
+public final class ProjectWorkflowImpl implements ProjectWorkflow {
+    private final Ledger ledger = Call.untilDone(Ledger.class);
+    private boolean news;
+    private String watched = "";
+    private Promise<?> watcher = Workflow.newPromise(true);
+
+    @Override
+    public void run(ProjectRef project) {
+        while (true) {
+            CancellationScope.throwCanceled();
+            if (Workflow.getInfo().isContinueAsNewSuggested()) {
+                Workflow.continueAsNew(project);
+            }
+            news = false;
+            Work work = ledger.nextWork(project);
+            switch (work.kind()) {
+                case BUILD, ITERATE -> build(work);
+                case ABANDON -> abandon(work);
+                case WAKE -> LiveVersion.wake(work.liveFor(Target.Purpose.WAKE), work.paused());
+                case RESTART -> LiveVersion.wake(work.liveFor(Target.Purpose.RESTART), work.paused());
+                case PAUSE -> pause(work.lastStep());
+                case RECYCLE -> recycle(work);
+                case RELEASE -> release(work.liveFor(Target.Purpose.UPKEEP));
+                case PURGE -> ledger.purgeProject(project);
+                case WAIT -> waitWhileInUse(work);
+                case NOTHING -> {}
+                case SLEEP -> {
+                    if (!news) {
+                        return;
+                    }
+                }
+            }
+            if (work.wish() != 0) {
+                ledger.fulfilWish(work);
+            }
+        }
+    }
+
+    @Override
+    public void lookAgain() {
+        news = true;
+    }
+
+    private void build(Work build) {
+        if (build.hasAwakeSandbox()) {
+            watch(build);
+        }
+        BuildChild child = new BuildChild(build);
+        try {
+            while (!child.hasEnded()) {
+                Workflow.await(() -> news || child.hasEnded());
+                news = false;
+                if (!child.hasEnded() && ledger.shouldCancel(build)) {
+                    child.cancel();
+                }
+            }
+        } finally {
+            // If this workflow is cancelled, so is the child, and it must be left time to compensate.
+            child.awaitEnd();
+        }
+    }
+
+    private void abandon(Work build) {
+        if (build.hasAwakeSandbox()) {
+            LiveVersion.rollBack(build);
+        }
+        ledger.failBuild(build, ErrorCode.WORKFLOW_TERMINATED);
+    }
+
+    /** False if the sandbox would not pause, and was released. */
+    private boolean pause(Target live) {
+        try {
+            Call.PAUSE.run(SandboxSteps.class, live, steps -> steps.pauseSandbox(live));
+            return true;
+        } catch (ApplicationFailure failure) {
+            Failures.attempt(() -> Call.RELEASE.run(
+                    Compensations.class, live, undo -> undo.releaseUnpausedSandbox(live, Failures.codeOf(failure))));
+            return false;
+        }
+    }
+
+    private void recycle(Work work) {
+        boolean paused = pause(work.liveFor(Target.Purpose.UPKEEP));
+        Target live = work.liveFor(Target.Purpose.WAKE);
+        LiveVersion.wake(paused ? live : live.in(""), paused);
+    }
+
+    private void release(Target target) {
+        Failures.attempt(() -> Call.RELEASE.run(SandboxSteps.class, target, steps -> steps.releaseSandbox(target)));
+    }
+
+    /** Returns on a signal, when the watcher has found something, or when the project may have gone idle. */
+    private void waitWhileInUse(Work work) {
+        watch(work);
+        TimerOptions options =
+                TimerOptions.newBuilder().setSummary("Pause when idle").build();
+        Workflow.newCancellationScope(scope -> {
+                    Promise<Void> idle = Workflow.newTimer(Duration.ofMillis(work.idleMillis()), options);
+                    Workflow.await(() -> news || watcher.isCompleted() || idle.isCompleted());
+                    scope.cancel();
+                })
+                .run();
+    }
+
+    private void watch(Work work) {
+        if (watcher.isCompleted() || !watched.equals(work.sandbox())) {
+            watched = work.sandbox();
+            SearchKeys.setSandbox(work.sandboxId());
+            watcher = Async.procedure(Call.watcher()::watchSandbox, work.liveFor(Target.Purpose.UPKEEP));
+        }
+    }
+}

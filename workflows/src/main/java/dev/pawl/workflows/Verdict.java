@@ -1,0 +1,43 @@
+package dev.pawl.workflows;
+
+import dev.pawl.domain.BuildStatus;
+import dev.pawl.domain.ErrorCode;
+import io.temporal.failure.ApplicationFailure;
+import io.temporal.failure.CanceledFailure;
+import io.temporal.failure.TemporalFailure;
+import io.temporal.workflow.CancellationScope;
+
+/** How a build's workflow begins and ends, in the store and in the Temporal UI. */
+final class Verdict {
+    private Verdict() {}
+
+    /** Whether there is anything to build. Files that could run in no sandbox fail here. */
+    static boolean begin(Work build) {
+        Ledger ledger = Call.untilDone(Ledger.class);
+        if (!ledger.beginBuild(build)) {
+            return false;
+        }
+        ledger.inspectFiles(build.trial());
+        return true;
+    }
+
+    static void promote(Target trial) {
+        CancellationScope.throwCanceled();
+        Failures.regardless(() -> {
+            if (Call.untilDone(BuildSteps.class).promote(trial)) {
+                SearchKeys.setOutcome(BuildStatus.READY, null);
+            }
+        });
+    }
+
+    /** Stores the verdict, and gives the failure to end the workflow with, so that it shows as failed or cancelled. */
+    static TemporalFailure fail(Work build, TemporalFailure failure) {
+        ErrorCode code = CancellationScope.current().isCancelRequested() ? null : Failures.codeOf(failure);
+        Failures.regardless(
+                () -> SearchKeys.setOutcome(Call.untilDone(Ledger.class).failBuild(build, code), code));
+        if (code == null) {
+            return new CanceledFailure("The build was cancelled.");
+        }
+        return failure instanceof ApplicationFailure ? failure : Failures.of(code, failure);
+    }
+}

@@ -1,0 +1,45 @@
+package dev.pawl.workflows.client;
+
+import dev.pawl.domain.ProjectRef;
+import dev.pawl.workflows.ProjectWorkflow;
+import dev.pawl.workflows.SearchKeys;
+import io.grpc.Context;
+import io.temporal.client.WorkflowClient;
+import io.temporal.client.WorkflowOptions;
+import io.temporal.client.WorkflowStub;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+
+/** Tells a project's workflow that the store has something new, and starts it if the project was asleep. */
+public final class ProjectSignals {
+    private static final long DEADLINE_SECONDS = 5;
+    private static final ScheduledExecutorService DEADLINES = Executors.newSingleThreadScheduledExecutor(task -> {
+        Thread thread = new Thread(task, "signal-deadlines");
+        thread.setDaemon(true);
+        return thread;
+    });
+
+    private final WorkflowClient client;
+
+    public ProjectSignals(WorkflowClient client) {
+        this.client = client;
+    }
+
+    /** Throws if Temporal has not taken the signal within a few seconds. */
+    public void lookAgain(ProjectRef project) {
+        WorkflowStub workflow = client.newUntypedWorkflowStub(
+                ProjectWorkflow.class.getSimpleName(),
+                WorkflowOptions.newBuilder()
+                        .setWorkflowId(project.workflowId())
+                        .setTaskQueue(ProjectWorkflow.TASK_QUEUE)
+                        .setWorkflowTaskTimeout(ProjectWorkflow.TASK_TIMEOUT)
+                        .setStaticSummary("Project " + project.name() + ", while it is awake")
+                        .setTypedSearchAttributes(SearchKeys.ofProject(project))
+                        .build());
+        try (Context.CancellableContext deadline =
+                Context.current().withDeadlineAfter(DEADLINE_SECONDS, TimeUnit.SECONDS, DEADLINES)) {
+            deadline.run(() -> workflow.signalWithStart("lookAgain", new Object[0], new Object[] {project}));
+        }
+    }
+}

@@ -1,0 +1,5 @@
+/** How other processes reach the workflows. */
+@NullMarked
+package dev.pawl.workflows.client;
+
+import org.jspecify.annotations.NullMarked;
