@@ -153,6 +153,7 @@ set_up() {
   fi
   ((${#missing_packages[@]} == 0)) || install_packages "${missing_packages[@]}"
   ((${#missing_package_managers[@]} == 0)) ||
-    quietly package-managers npm install --global --prefix "$PAWL_SANDBOX_TOOLS" "${missing_package_managers[@]}"
+    quietly package-managers npm install --global --prefix "$PAWL_SANDBOX_TOOLS" --allow-scripts=bun \
+      "${missing_package_managers[@]}"
   ! $missing_temporal || install_temporal
 }
