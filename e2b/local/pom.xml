@@ -18,10 +18,6 @@
       <artifactId>vertx-web</artifactId>
     </dependency>
     <dependency>
-      <groupId>io.vertx</groupId>
-      <artifactId>vertx-http-proxy</artifactId>
-    </dependency>
-    <dependency>
       <groupId>tools.jackson.core</groupId>
       <artifactId>jackson-databind</artifactId>
     </dependency>
@@ -30,4 +26,30 @@
       <artifactId>slf4j-api</artifactId>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>exec-maven-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>bundle-envd</id>
+            <phase>generate-resources</phase>
+            <goals><goal>exec</goal></goals>
+            <configuration>
+              <executable>${maven.multiModuleProjectDirectory}/node_modules/.bin/esbuild</executable>
+              <arguments>
+                <argument>src/main/ts/envd.ts</argument>
+                <argument>--bundle</argument>
+                <argument>--platform=node</argument>
+                <argument>--log-level=warning</argument>
+                <argument>--outfile=${project.build.outputDirectory}/dev/pawl/e2b/local/envd.cjs</argument>
+              </arguments>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
 </project>

@@ -1,0 +1,12 @@
+package dev.pawl.e2b.local;
+
+import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A sandbox's /home/user and /tmp.
+ *
+ * @param changes holds {@code home} and {@code tmp}
+ * @param base a snapshot's files, which show through wherever {@code changes} has none
+ */
+record Disk(Path changes, @Nullable Path base) {}

@@ -1,0 +1,27 @@
+package dev.pawl.e2b.local;
+
+import tools.jackson.core.JacksonException;
+import tools.jackson.databind.json.JsonMapper;
+import tools.jackson.databind.node.ObjectNode;
+
+final class Json {
+    static final JsonMapper MAPPER = JsonMapper.shared();
+
+    private Json() {}
+
+    static ObjectNode object() {
+        return MAPPER.createObjectNode();
+    }
+
+    static <T> T parse(String body, Class<T> type) {
+        try {
+            T value = MAPPER.readValue(body, type);
+            if (value == null) {
+                throw new ApiError(400, "The request body must be an object");
+            }
+            return value;
+        } catch (JacksonException e) {
+            throw new ApiError(400, "Error when parsing request: " + e.getOriginalMessage());
+        }
+    }
+}

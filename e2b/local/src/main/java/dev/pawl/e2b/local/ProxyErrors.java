@@ -1,0 +1,38 @@
+package dev.pawl.e2b.local;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.vertx.core.http.HttpServerRequest;
+import java.util.regex.Pattern;
+import tools.jackson.databind.node.ObjectNode;
+
+/** The proxy's own answers: a page for browsers, JSON for everyone else. */
+final class ProxyErrors {
+    private static final Pattern BROWSER = Pattern.compile("mozilla|chrome|safari|firefox|edge|opera|msie", Pattern.CASE_INSENSITIVE);
+
+    private ProxyErrors() {}
+
+    static void notFound(HttpServerRequest request, String sandboxId) {
+        send(request, sandboxId, 502, "The sandbox was not found");
+    }
+
+    static void portClosed(HttpServerRequest request, String sandboxId, int port) {
+        send(request, 502, "The sandbox is running but port is not open", Json.object().put("sandboxId", sandboxId).put("port", port));
+    }
+
+    static void send(HttpServerRequest request, String sandboxId, int status, String message) {
+        send(request, status, message, Json.object().put("sandboxId", sandboxId));
+    }
+
+    private static void send(HttpServerRequest request, int status, String message, ObjectNode details) {
+        if (!request.isEnded()) {
+            request.handler(null).resume();
+        }
+        boolean browser = BROWSER.matcher(requireNonNullElse(request.getHeader("User-Agent"), "")).find();
+        if (browser && !requireNonNullElse(request.getHeader("Accept"), "").contains("application/json")) {
+            request.response().setStatusCode(status).putHeader("Content-Type", "text/html; charset=utf-8").end("<!doctype html><h1>" + message + "</h1>");
+        } else {
+            new Reply(status, details.put("message", message).put("code", status)).send(request.response());
+        }
+    }
+}

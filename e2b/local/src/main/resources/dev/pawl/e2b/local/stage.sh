@@ -1,0 +1,18 @@
+#!/bin/sh
+# Usage: stage.sh OVERLAY_OPTIONS [SOURCE NAME]... -- COMMAND...
+# In a private mount namespace, gathers what a sandbox needs under /mnt, where an unprivileged user can
+# reach it wherever the originals are. The working directory is the sandbox's own folder.
+set -eu
+mount --no-canonicalize -t tmpfs -o mode=755 stage stage
+if [ -n "$1" ]; then
+  mount --no-canonicalize -t overlay -o "X-mount.mkdir,userxattr,$1" disk stage/disk
+fi
+shift
+while [ "$1" != -- ]; do
+  mount --no-canonicalize --rbind -o X-mount.mkdir "$1" "stage/$2"
+  shift 2
+done
+shift
+mount --no-canonicalize --rbind stage /mnt
+cd /
+exec "$@"
