@@ -18,7 +18,12 @@ final class ControlPlane {
     private static final int MAX_BODY_BYTES = 16 << 20;
 
     /** A request, copied so that it can be read off the event loop. */
-    private record Call(String id, String body, boolean version2, MultiMap query, @Nullable String idempotencyKey) {
+    private record Call(
+            String id,
+            String body,
+            boolean version2,
+            MultiMap query,
+            @Nullable String idempotencyKey) {
         Options options() {
             return Json.parse(body, Options.class);
         }
@@ -28,7 +33,10 @@ final class ControlPlane {
         }
     }
 
-    private record Options(@Nullable Integer timeout, @Nullable Boolean memory, @Nullable String name) {
+    private record Options(
+            @Nullable Integer timeout,
+            @Nullable Boolean memory,
+            @Nullable String name) {
         int requiredTimeout() {
             if (timeout == null || timeout < 0) {
                 throw new ApiError(400, "property \"timeout\" is missing or negative");
@@ -109,15 +117,18 @@ final class ControlPlane {
             Sandbox sandbox = sandboxes.find(call.id());
             boolean resumes = operation == Operation.CONNECT && sandbox != null && sandbox.runningMachine() == null;
             String sandboxId = operation == Operation.DELETE_SNAPSHOT ? "" : call.id();
-            gate.pass(new ReceivedRequest(resumes ? Operation.RESUME : operation, sandboxId, request.uri(), call.body()))
+            gate.pass(new ReceivedRequest(
+                            resumes ? Operation.RESUME : operation, sandboxId, request.uri(), call.body()))
                     .onFailure(failure -> ApiError.replyTo(failure).send(context.response()))
-                    .onSuccess(dropReply -> gate.blocking(() -> action.run(call)).otherwise(ApiError::replyTo).onSuccess(reply -> {
-                        if (dropReply) {
-                            request.connection().close();
-                        } else {
-                            reply.send(context.response());
-                        }
-                    }));
+                    .onSuccess(dropReply -> gate.blocking(() -> action.run(call))
+                            .otherwise(ApiError::replyTo)
+                            .onSuccess(reply -> {
+                                if (dropReply) {
+                                    request.connection().close();
+                                } else {
+                                    reply.send(context.response());
+                                }
+                            }));
         });
     }
 

@@ -17,7 +17,15 @@ import java.util.concurrent.ScheduledThreadPoolExecutor;
  * @param snapshots holds one folder for each snapshot
  * @param workers runs whatever blocks
  */
-record Host(Jail jail, StateFolder state, Path sandboxes, Path snapshots, Script script, Vertx vertx, ScheduledExecutorService timers, ExecutorService workers)
+record Host(
+        Jail jail,
+        StateFolder state,
+        Path sandboxes,
+        Path snapshots,
+        Script script,
+        Vertx vertx,
+        ScheduledExecutorService timers,
+        ExecutorService workers)
         implements AutoCloseable {
     static Host open(LocalE2bConfig config) throws IOException {
         StateFolder state = new StateFolder(config.stateDir());

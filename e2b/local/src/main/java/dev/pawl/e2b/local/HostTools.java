@@ -17,9 +17,11 @@ import java.util.stream.Stream;
 
 /** Finds the host's programs, and the settings that a sandbox needs to reach the npm registry. */
 final class HostTools {
-    private static final Pattern CERTIFICATE = Pattern.compile("-----BEGIN CERTIFICATE-----[^-]+-----END CERTIFICATE-----");
+    private static final Pattern CERTIFICATE =
+            Pattern.compile("-----BEGIN CERTIFICATE-----[^-]+-----END CERTIFICATE-----");
     private static final Pattern REGISTRY = Pattern.compile("^\\s*registry\\s*=\\s*\"?([^\"\\s]+)", Pattern.MULTILINE);
-    private static final Pattern USABLE_RESOLVER_LINE = Pattern.compile("(nameserver\\s+(?!127\\.|::1\\b)|options\\s|search\\s).*");
+    private static final Pattern USABLE_RESOLVER_LINE =
+            Pattern.compile("(nameserver\\s+(?!127\\.|::1\\b)|options\\s|search\\s).*");
 
     private HostTools() {}
 
@@ -42,18 +44,28 @@ final class HostTools {
 
     /** A PEM file can also hold private keys, which must stay outside. */
     static String certificatesIn(Path file) throws IOException {
-        return CERTIFICATE.matcher(read(file)).results().map(match -> match.group() + "\n").collect(Collectors.joining());
+        return CERTIFICATE
+                .matcher(read(file))
+                .results()
+                .map(match -> match.group() + "\n")
+                .collect(Collectors.joining());
     }
 
     /** A sandbox cannot reach a resolver on the host's loopback, so it gets the ones behind systemd's. */
     static String resolverSettings() throws IOException {
         String both = read(Path.of("/etc/resolv.conf")) + "\n" + read(Path.of("/run/systemd/resolve/resolv.conf"));
-        return both.lines().filter(USABLE_RESOLVER_LINE.asMatchPredicate()).distinct().collect(Collectors.joining("\n", "", "\n"));
+        return both.lines()
+                .filter(USABLE_RESOLVER_LINE.asMatchPredicate())
+                .distinct()
+                .collect(Collectors.joining("\n", "", "\n"));
     }
 
     static Optional<String> npmRegistry() throws IOException {
         Matcher configured = REGISTRY.matcher(read(Path.of(System.getProperty("user.home"), ".npmrc")));
-        return Stream.of(System.getenv("npm_config_registry"), System.getenv("NPM_CONFIG_REGISTRY"), configured.find() ? configured.group(1) : null)
+        return Stream.of(
+                        System.getenv("npm_config_registry"),
+                        System.getenv("NPM_CONFIG_REGISTRY"),
+                        configured.find() ? configured.group(1) : null)
                 .filter(Objects::nonNull)
                 .findFirst()
                 .map(HostTools::withoutCredentials);

@@ -22,8 +22,21 @@ final class Image {
     private static final List<String> SYSTEM = List.of("/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64");
     /** The rest of /etc can hold credentials. */
     private static final List<String> ETC = List.of(
-            "alternatives", "ca-certificates", "chromium", "chromium.d", "fonts", "ld.so.cache", "localtime", "os-release",
-            "pki/ca-trust", "pki/tls/certs", "protocols", "services", "ssl/cert.pem", "ssl/certs", "ssl/openssl.cnf");
+            "alternatives",
+            "ca-certificates",
+            "chromium",
+            "chromium.d",
+            "fonts",
+            "ld.so.cache",
+            "localtime",
+            "os-release",
+            "pki/ca-trust",
+            "pki/tls/certs",
+            "protocols",
+            "services",
+            "ssl/cert.pem",
+            "ssl/certs",
+            "ssl/openssl.cnf");
     /** npm keeps its global settings, tokens included, in its prefix's etc. */
     private static final List<String> HIDDEN = List.of("/usr/etc", "/usr/local/etc");
 
@@ -73,7 +86,9 @@ final class Image {
                 add("--ro-bind-try", name, name);
             }
         }
-        HIDDEN.stream().filter(name -> Files.isDirectory(Path.of(name))).forEach(name -> add("--tmpfs", name, "--remount-ro", name));
+        HIDDEN.stream()
+                .filter(name -> Files.isDirectory(Path.of(name)))
+                .forEach(name -> add("--tmpfs", name, "--remount-ro", name));
         ETC.forEach(name -> add("--ro-bind-try", "/etc/" + name, "/etc/" + name));
     }
 
@@ -107,7 +122,9 @@ final class Image {
     }
 
     private void addEtc() throws IOException {
-        addEtcFile("passwd", "root:x:0:0::/root:/bin/bash\nuser:x:1000:1000::/home/user:/bin/bash\nnobody:x:65534:65534::/:/bin/false\n");
+        addEtcFile(
+                "passwd",
+                "root:x:0:0::/root:/bin/bash\nuser:x:1000:1000::/home/user:/bin/bash\nnobody:x:65534:65534::/:/bin/false\n");
         addEtcFile("group", "root:x:0:\nuser:x:1000:\nnogroup:x:65534:\n");
         addEtcFile("hosts", "127.0.0.1 localhost e2b.local\n::1 localhost\n");
         addEtcFile("nsswitch.conf", "passwd: files\ngroup: files\nhosts: files dns\n");
@@ -145,7 +162,8 @@ final class Image {
 
     private void write(String name, String content) throws IOException {
         Files.setPosixFilePermissions(Files.createDirectories(folder), PosixFilePermissions.fromString("rwxr-xr-x"));
-        Files.setPosixFilePermissions(Files.writeString(folder.resolve(name), content), PosixFilePermissions.fromString("rw-r--r--"));
+        Files.setPosixFilePermissions(
+                Files.writeString(folder.resolve(name), content), PosixFilePermissions.fromString("rw-r--r--"));
     }
 
     private void add(String... words) {

@@ -21,10 +21,12 @@ import java.util.stream.Stream;
 final class Jail {
     private static final int NOBODY = 65_534;
     private static final String LOG = "log";
-    private static final List<String> PASTA_OPTIONS = words("-q -f --config-net --no-map-gw -t none -u none -T none -U none --");
-    private static final List<String> BWRAP_OPTIONS = words("--unshare-user --unshare-pid --unshare-ipc --unshare-uts --unshare-cgroup-try"
-            + " --uid 1000 --gid 1000 --hostname e2b.local --new-session --clearenv"
-            + " --proc /proc --dev /dev --tmpfs /dev/shm --tmpfs /run --tmpfs /var/tmp");
+    private static final List<String> PASTA_OPTIONS =
+            words("-q -f --config-net --no-map-gw -t none -u none -T none -U none --");
+    private static final List<String> BWRAP_OPTIONS =
+            words("--unshare-user --unshare-pid --unshare-ipc --unshare-uts --unshare-cgroup-try"
+                    + " --uid 1000 --gid 1000 --hostname e2b.local --new-session --clearenv"
+                    + " --proc /proc --dev /dev --tmpfs /dev/shm --tmpfs /run --tmpfs /var/tmp");
 
     private final Image image;
     private final boolean root;
@@ -38,7 +40,8 @@ final class Jail {
 
     /** Starts envd on a disk. It listens in {@code folder/handover}. */
     Process boot(Path folder, Disk disk, boolean internet) throws IOException {
-        for (Path each : List.of(disk.changes(), disk.changes().resolve("home"), disk.changes().resolve("tmp"))) {
+        for (Path each : List.of(
+                disk.changes(), disk.changes().resolve("home"), disk.changes().resolve("tmp"))) {
             createForGuest(each);
         }
         Map<String, Path> staged = new HashMap<>(Map.of("handover", createForGuest(folder.resolve("handover"))));
@@ -47,11 +50,16 @@ final class Jail {
             staged.put("disk", disk.changes());
         } else {
             createForGuest(folder.resolve("work"));
-            overlay = "lowerdir=%s,upperdir=%s,workdir=work".formatted(folder.relativize(disk.base()), folder.relativize(disk.changes()));
+            overlay = "lowerdir=%s,upperdir=%s,workdir=work"
+                    .formatted(folder.relativize(disk.base()), folder.relativize(disk.changes()));
         }
-        return start(folder, overlay, staged, (internet ? "" : "--unshare-net ")
-                + "--bind /mnt/disk/home /home/user --bind /mnt/disk/tmp /tmp --bind /mnt/handover /run/handover"
-                + " --remount-ro / node " + Image.ENVD);
+        return start(
+                folder,
+                overlay,
+                staged,
+                (internet ? "" : "--unshare-net ")
+                        + "--bind /mnt/disk/home /home/user --bind /mnt/disk/tmp /tmp --bind /mnt/handover /run/handover"
+                        + " --remount-ro / node " + Image.ENVD);
     }
 
     /** Copies what a sandbox sees of its disk to {@code folder/disk}. This runs jailed too: the files are untrusted. */
@@ -64,7 +72,10 @@ final class Jail {
         } else {
             overlay = "lowerdir=%s:%s".formatted(folder.relativize(disk.changes()), folder.relativize(disk.base()));
         }
-        Process process = start(folder, overlay, staged,
+        Process process = start(
+                folder,
+                overlay,
+                staged,
                 "--cap-add CAP_DAC_OVERRIDE --ro-bind /mnt/disk /disk --bind /mnt/copy /copy cp -a /disk/home /disk/tmp /copy");
         if (process.onExit().join().exitValue() != 0) {
             throw new IOException("Could not copy the sandbox's disk: " + output(folder));
@@ -82,17 +93,23 @@ final class Jail {
     private Process start(Path folder, String overlay, Map<String, Path> staged, String bwrapTail) throws IOException {
         Files.createDirectories(folder.resolve("stage"));
         staged.putAll(image.staged());
-        List<String> stage = new ArrayList<>(List.of("unshare", "--mount", "sh", image.script("stage.sh").toString(), overlay));
+        List<String> stage = new ArrayList<>(
+                List.of("unshare", "--mount", "sh", image.script("stage.sh").toString(), overlay));
         staged.forEach((name, source) -> stage.addAll(List.of(source.toString(), name)));
         stage.add("--");
-        List<String> network = Stream.concat(Stream.of(pasta), PASTA_OPTIONS.stream()).toList();
+        List<String> network =
+                Stream.concat(Stream.of(pasta), PASTA_OPTIONS.stream()).toList();
         List<String> dropRoot = words("setpriv --reuid " + NOBODY + " --regid " + NOBODY + " --clear-groups");
 
-        List<String> command = new ArrayList<>(List.of("setsid", "sh", image.script("supervise.sh").toString()));
+        List<String> command = new ArrayList<>(
+                List.of("setsid", "sh", image.script("supervise.sh").toString()));
         (root ? List.of(stage, dropRoot, network) : List.of(network, stage)).forEach(command::addAll);
-        List.of(List.of(bwrap), BWRAP_OPTIONS, image.arguments(), words(bwrapTail)).forEach(command::addAll);
+        List.of(List.of(bwrap), BWRAP_OPTIONS, image.arguments(), words(bwrapTail))
+                .forEach(command::addAll);
 
-        ProcessBuilder builder = new ProcessBuilder(command).directory(folder.toFile()).redirectError(folder.resolve(LOG).toFile());
+        ProcessBuilder builder = new ProcessBuilder(command)
+                .directory(folder.toFile())
+                .redirectError(folder.resolve(LOG).toFile());
         // A sandbox can read the environment of its first process, which is bubblewrap itself.
         builder.environment().clear();
         builder.environment().put("PATH", "/usr/bin:/bin:/usr/sbin:/sbin");

@@ -32,17 +32,23 @@ final class Listings {
 
     Reply sandboxes(MultiMap query) {
         Map<String, String> metadata = metadata(requireNonNullElse(query.get("metadata"), ""));
-        List<String> states = List.of(String.join(",", query.contains("state") ? query.getAll("state") : List.of("running,paused")).split(","));
+        List<String> states =
+                List.of(String.join(",", query.contains("state") ? query.getAll("state") : List.of("running,paused"))
+                        .split(","));
         if (!List.of("running", "paused").containsAll(states)) {
             throw new ApiError(400, "state must be running or paused");
         }
         Instant startedAfter = time(query.get("startedAfter"));
         Instant lagging = Instant.now().minus(script.listingLag());
         String template = query.get("template");
-        Stream<Sandbox> matches = sandboxes.all()
+        Stream<Sandbox> matches = sandboxes
+                .all()
                 .filter(each -> each.state() != Sandbox.State.SNAPSHOTTING && !each.createdAt.isAfter(lagging))
-                .filter(each -> states.contains(Views.state(each)) && !each.startedAt().isBefore(startedAfter))
-                .filter(each -> template == null || template.equals(each.spec.template()) || template.equals(Views.templateId(each)))
+                .filter(each ->
+                        states.contains(Views.state(each)) && !each.startedAt().isBefore(startedAfter))
+                .filter(each -> template == null
+                        || template.equals(each.spec.template())
+                        || template.equals(Views.templateId(each)))
                 .filter(each -> each.spec.metadata().entrySet().containsAll(metadata.entrySet()));
         return page(matches.map(each -> Map.entry(key(each.startedAt(), each.spec.id()), Views.listed(each))), query);
     }
@@ -66,8 +72,10 @@ final class Listings {
         if (!after.isEmpty() && !TOKEN.matcher(after).matches()) {
             throw new ApiError(400, "Invalid next token");
         }
-        Comparator<String> order = "asc".equals(query.get("order")) ? Comparator.naturalOrder() : Comparator.reverseOrder();
-        List<Map.Entry<String, ObjectNode>> rest = items.filter(item -> after.isEmpty() || order.compare(item.getKey(), after) > 0)
+        Comparator<String> order =
+                "asc".equals(query.get("order")) ? Comparator.naturalOrder() : Comparator.reverseOrder();
+        List<Map.Entry<String, ObjectNode>> rest = items.filter(
+                        item -> after.isEmpty() || order.compare(item.getKey(), after) > 0)
                 .sorted(Map.Entry.comparingByKey(order))
                 .toList();
         return new Reply(

@@ -48,7 +48,8 @@ public final class LocalE2b implements AutoCloseable {
         try {
             join(server.listen(config.port(), ADDRESS));
         } catch (CompletionException e) {
-            throw new IllegalStateException("Local sandboxes cannot listen on port " + config.port() + ": " + e.getMessage(), e);
+            throw new IllegalStateException(
+                    "Local sandboxes cannot listen on port " + config.port() + ": " + e.getMessage(), e);
         }
     }
 
@@ -75,7 +76,8 @@ public final class LocalE2b implements AutoCloseable {
     private static void probe(Host host) throws IOException {
         Path folder = Files.createDirectories(host.sandboxes().resolve("probe"));
         try {
-            Machine machine = Machine.boot(host.vertx(), host.jail(), folder, new Disk(folder.resolve("disk"), null), true);
+            Machine machine =
+                    Machine.boot(host.vertx(), host.jail(), folder, new Disk(folder.resolve("disk"), null), true);
             try {
                 machine.addEnvironment(Map.of());
             } finally {

@@ -14,7 +14,13 @@ import java.util.Set;
  *     else the folder itself, goes on their PATH.
  */
 public record LocalE2bConfig(
-        Path stateDir, int port, String apiKey, String domain, Set<String> templates, PlanLimits limits, List<Path> toolFolders) {
+        Path stateDir,
+        int port,
+        String apiKey,
+        String domain,
+        Set<String> templates,
+        PlanLimits limits,
+        List<Path> toolFolders) {
     public LocalE2bConfig {
         if (port < 0 || port > 65_535) {
             throw new IllegalArgumentException("The port must be from 0 to 65535, not " + port);
@@ -29,7 +35,8 @@ public record LocalE2bConfig(
 
     /** A free port, a random key, the domain {@code sandbox.test} and the template {@code base}. */
     public static LocalE2bConfig in(Path stateDir) {
-        return new LocalE2bConfig(stateDir, 0, "e2b_" + Tokens.random(), "sandbox.test", Set.of("base"), PlanLimits.DEFAULT, List.of());
+        return new LocalE2bConfig(
+                stateDir, 0, "e2b_" + Tokens.random(), "sandbox.test", Set.of("base"), PlanLimits.DEFAULT, List.of());
     }
 
     public LocalE2bConfig withPort(int value) {

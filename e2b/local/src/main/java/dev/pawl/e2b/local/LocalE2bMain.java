@@ -20,7 +20,10 @@ public final class LocalE2bMain {
         try {
             LocalE2b server = LocalE2b.start(parse(arguments));
             Runtime.getRuntime().addShutdownHook(new Thread(server::close));
-            System.out.println(Json.object().put("url", server.url()).put("apiKey", server.apiKey()).put("domain", server.domain()));
+            System.out.println(Json.object()
+                    .put("url", server.url())
+                    .put("apiKey", server.apiKey())
+                    .put("domain", server.domain()));
         } catch (IllegalArgumentException | IllegalStateException | UncheckedIOException e) {
             System.err.println(e.getMessage());
             System.exit(1);
@@ -38,7 +41,9 @@ public final class LocalE2bMain {
                 case "--port" -> config.withPort(Integer.parseInt(value));
                 case "--domain" -> config.withDomain(value);
                 case "--templates" -> config.withTemplates(Set.copyOf(List.of(value.split(","))));
-                case "--tools" -> config.withToolFolders(Stream.of(value.split(":")).map(Path::of).toList());
+                case "--tools" ->
+                    config.withToolFolders(
+                            Stream.of(value.split(":")).map(Path::of).toList());
                 default -> throw new IllegalArgumentException(USAGE);
             };
         }

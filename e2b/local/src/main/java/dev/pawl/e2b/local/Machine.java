@@ -90,7 +90,10 @@ final class Machine {
 
     private HttpClient newClient() {
         return vertx.createHttpClient(
-                new HttpClientOptions().setKeepAliveTimeout(IDLE_SECONDS).setMaxHeaderSize(LocalE2b.MAX_HEADER_BYTES).setMaxChunkSize(1 << 16),
+                new HttpClientOptions()
+                        .setKeepAliveTimeout(IDLE_SECONDS)
+                        .setMaxHeaderSize(LocalE2b.MAX_HEADER_BYTES)
+                        .setMaxChunkSize(1 << 16),
                 new PoolOptions().setHttp1MaxSize(MAX_CONNECTIONS));
     }
 
@@ -116,7 +119,8 @@ final class Machine {
         // Begun on an event loop, so that the reply cannot arrive before its handlers are set.
         CompletableFuture<Integer> status = new CompletableFuture<>();
         vertx.runOnContext(unused -> request(ENVD_PORT, HttpMethod.POST, "/control/" + call)
-                .compose(request -> request.putHeader("Content-Type", "application/json").send(Json.MAPPER.writeValueAsString(message)))
+                .compose(request -> request.putHeader("Content-Type", "application/json")
+                        .send(Json.MAPPER.writeValueAsString(message)))
                 .onSuccess(response -> status.complete(response.statusCode()))
                 .onFailure(status::completeExceptionally));
         if (status.orTimeout(BOOT_SECONDS, TimeUnit.SECONDS).join() != 200) {
@@ -124,8 +128,8 @@ final class Machine {
         }
     }
 
-    CompletableFuture<?> onExit() {
-        return process.onExit();
+    void onExit(Runnable action) {
+        Future.fromCompletionStage(process.onExit()).onSuccess(exited -> action.run());
     }
 
     /** Returns once no process is left. */

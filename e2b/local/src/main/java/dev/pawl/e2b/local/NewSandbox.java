@@ -1,8 +1,8 @@
 package dev.pawl.e2b.local;
 
-import com.fasterxml.jackson.annotation.JsonProperty;
 import static java.util.Objects.requireNonNullElse;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -22,7 +22,11 @@ record NewSandbox(
         @Nullable Map<String, String> envVars) {
     record AutoResume(@Nullable Boolean enabled) {}
 
-    record Network(@Nullable Boolean allowPublicTraffic, @Nullable String maskRequestHost, @Nullable List<String> allowOut, @Nullable List<String> denyOut) {}
+    record Network(
+            @Nullable Boolean allowPublicTraffic,
+            @Nullable String maskRequestHost,
+            @Nullable List<String> allowOut,
+            @Nullable List<String> denyOut) {}
 
     /** Checks the request and fills in its defaults. */
     SandboxSpec toSpec(boolean version2) {
@@ -33,7 +37,9 @@ record NewSandbox(
         boolean secured = version2 || requireNonNullElse(secure, false);
         boolean open = requireNonNullElse(rules.allowPublicTraffic(), true);
         if (!open && !secured) {
-            throw new ApiError(400, "You cannot create a sandbox without public access unless you enable secure envd access via 'secure' flag.");
+            throw new ApiError(
+                    400,
+                    "You cannot create a sandbox without public access unless you enable secure envd access via 'secure' flag.");
         }
         if (Stream.of(rules.allowOut(), rules.denyOut()).anyMatch(list -> list != null && !list.isEmpty())) {
             throw new ApiError(400, "Local sandboxes do not support allowOut and denyOut. Use allow_internet_access.");

@@ -8,7 +8,8 @@ import tools.jackson.databind.node.ObjectNode;
 
 /** The proxy's own answers: a page for browsers, JSON for everyone else. */
 final class ProxyErrors {
-    private static final Pattern BROWSER = Pattern.compile("mozilla|chrome|safari|firefox|edge|opera|msie", Pattern.CASE_INSENSITIVE);
+    private static final Pattern BROWSER =
+            Pattern.compile("mozilla|chrome|safari|firefox|edge|opera|msie", Pattern.CASE_INSENSITIVE);
 
     private ProxyErrors() {}
 
@@ -17,7 +18,11 @@ final class ProxyErrors {
     }
 
     static void portClosed(HttpServerRequest request, String sandboxId, int port) {
-        send(request, 502, "The sandbox is running but port is not open", Json.object().put("sandboxId", sandboxId).put("port", port));
+        send(
+                request,
+                502,
+                "The sandbox is running but port is not open",
+                Json.object().put("sandboxId", sandboxId).put("port", port));
     }
 
     static void send(HttpServerRequest request, String sandboxId, int status, String message) {
@@ -28,9 +33,13 @@ final class ProxyErrors {
         if (!request.isEnded()) {
             request.handler(null).resume();
         }
-        boolean browser = BROWSER.matcher(requireNonNullElse(request.getHeader("User-Agent"), "")).find();
+        boolean browser = BROWSER.matcher(requireNonNullElse(request.getHeader("User-Agent"), ""))
+                .find();
         if (browser && !requireNonNullElse(request.getHeader("Accept"), "").contains("application/json")) {
-            request.response().setStatusCode(status).putHeader("Content-Type", "text/html; charset=utf-8").end("<!doctype html><h1>" + message + "</h1>");
+            request.response()
+                    .setStatusCode(status)
+                    .putHeader("Content-Type", "text/html; charset=utf-8")
+                    .end("<!doctype html><h1>" + message + "</h1>");
         } else {
             new Reply(status, details.put("message", message).put("code", status)).send(request.response());
         }

@@ -15,7 +15,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Carries one request into a sandbox and its reply out. When either side breaks off, so does the other. */
 final class Relay {
-    private static final List<String> HOP_BY_HOP = List.of("Connection", "Keep-Alive", "Proxy-Connection", "TE", "Transfer-Encoding", "Upgrade", "Expect");
+    private static final List<String> HOP_BY_HOP =
+            List.of("Connection", "Keep-Alive", "Proxy-Connection", "TE", "Transfer-Encoding", "Upgrade", "Expect");
 
     private final HttpServerRequest request;
     private final @Nullable Buffer body;
@@ -71,7 +72,9 @@ final class Relay {
             return inward.send(body);
         }
         if (request.headers().contains("Upgrade") && !hasBody()) {
-            return inward.putHeader("Connection", "Upgrade").putHeader("Upgrade", request.getHeader("Upgrade")).connect();
+            return inward.putHeader("Connection", "Upgrade")
+                    .putHeader("Upgrade", request.getHeader("Upgrade"))
+                    .connect();
         }
         if (!hasBody()) {
             return inward.send();

@@ -17,7 +17,8 @@ record Reply(int status, @Nullable Object body, Map<String, String> headers) {
         if (body == null) {
             response.end();
         } else {
-            response.putHeader("Content-Type", "application/json; charset=utf-8").end(Json.MAPPER.writeValueAsString(body));
+            response.putHeader("Content-Type", "application/json; charset=utf-8")
+                    .end(Json.MAPPER.writeValueAsString(body));
         }
     }
 }

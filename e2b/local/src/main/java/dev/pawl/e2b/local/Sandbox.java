@@ -9,7 +9,6 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.Map;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ScheduledFuture;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
@@ -31,7 +30,13 @@ final class Sandbox {
     }
 
     /** What survives a restart of the server. */
-    record Saved(SandboxSpec spec, @Nullable Snapshot origin, Instant createdAt, Instant startedAt, Instant endAt, boolean paused) {}
+    record Saved(
+            SandboxSpec spec,
+            @Nullable Snapshot origin,
+            Instant createdAt,
+            Instant startedAt,
+            Instant endAt,
+            boolean paused) {}
 
     private static final Logger LOG = LoggerFactory.getLogger(Sandbox.class);
 
@@ -72,7 +77,8 @@ final class Sandbox {
     }
 
     /** Null unless it can take traffic. */
-    @Nullable Machine runningMachine() {
+    @Nullable
+    Machine runningMachine() {
         return state == State.RUNNING || state == State.SNAPSHOTTING ? machine : null;
     }
 
@@ -109,12 +115,13 @@ final class Sandbox {
     }
 
     private void boot() throws IOException {
-        Machine booted = Machine.boot(host.vertx(), host.jail(), Files.createDirectories(folder), disk(), spec.internet());
+        Machine booted =
+                Machine.boot(host.vertx(), host.jail(), Files.createDirectories(folder), disk(), spec.internet());
         machine = booted;
         Map<String, String> variables = new HashMap<>(envVars());
         variables.putAll(Map.of("E2B_SANDBOX", "true", "E2B_SANDBOX_ID", spec.id()));
         booted.addEnvironment(variables);
-        CompletableFuture<?> unused = booted.onExit().thenRunAsync(() -> crashed(booted), host.workers());
+        booted.onExit(() -> host.workers().execute(() -> crashed(booted)));
     }
 
     /** Sets the expiry. Like E2B, it says nothing when the plan's lifetime cuts that short. */
@@ -124,8 +131,11 @@ final class Sandbox {
         Instant deadline = wanted.isBefore(cap) ? wanted : cap;
         endAt = deadline;
         cancelExpiry();
-        expiry = host.timers().schedule(
-                () -> host.workers().execute(() -> expire(deadline)), Duration.between(Instant.now(), deadline).toMillis(), TimeUnit.MILLISECONDS);
+        expiry = host.timers()
+                .schedule(
+                        () -> host.workers().execute(() -> expire(deadline)),
+                        Duration.between(Instant.now(), deadline).toMillis(),
+                        TimeUnit.MILLISECONDS);
     }
 
     private synchronized void expire(Instant deadline) {
@@ -212,7 +222,8 @@ final class Sandbox {
 
     private Disk disk() {
         Path restored = folder.resolve("restored/disk");
-        Path snapshot = origin == null ? null : host.snapshots().resolve(origin.id()).resolve("disk");
+        Path snapshot =
+                origin == null ? null : host.snapshots().resolve(origin.id()).resolve("disk");
         return new Disk(folder.resolve("disk"), Files.exists(restored) ? restored : snapshot);
     }
 

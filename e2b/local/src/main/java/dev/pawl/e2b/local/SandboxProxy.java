@@ -65,17 +65,27 @@ final class SandboxProxy {
         } else if (Tokens.admits(sandbox.spec.trafficToken(), request.getHeader("e2b-traffic-access-token"))) {
             pass(request.pause(), sandbox, port, Operation.PREVIEW, null);
         } else {
-            ProxyErrors.send(request, id, 403, "Sandbox is secured with traffic access token. Token header 'e2b-traffic-access-token' is missing or invalid");
+            ProxyErrors.send(
+                    request,
+                    id,
+                    403,
+                    "Sandbox is secured with traffic access token. Token header 'e2b-traffic-access-token' is missing or invalid");
         }
     }
 
     private void acceptEnvd(HttpServerRequest request, Sandbox sandbox) {
         String call = request.method() + " " + request.path();
-        Operation operation = call.startsWith("POST /filesystem.Filesystem/") ? Operation.FILESYSTEM : ENVD_CALLS.get(call);
-        if (operation != Operation.HEALTH && !Tokens.admits(sandbox.spec.envdToken(), request.getHeader("X-Access-Token"))) {
-            new ApiError(401, "unauthorized access, please provide a valid access token").reply().send(request.response());
+        Operation operation =
+                call.startsWith("POST /filesystem.Filesystem/") ? Operation.FILESYSTEM : ENVD_CALLS.get(call);
+        if (operation != Operation.HEALTH
+                && !Tokens.admits(sandbox.spec.envdToken(), request.getHeader("X-Access-Token"))) {
+            new ApiError(401, "unauthorized access, please provide a valid access token")
+                    .reply()
+                    .send(request.response());
         } else if (operation == null) {
-            new ApiError(404, "Local sandboxes do not support this call").reply().send(request.response());
+            new ApiError(404, "Local sandboxes do not support this call")
+                    .reply()
+                    .send(request.response());
         } else if (operation == Operation.UPLOAD) {
             pass(request.pause(), sandbox, Machine.ENVD_PORT, operation, null);
         } else {
@@ -83,23 +93,30 @@ final class SandboxProxy {
         }
     }
 
-    private void pass(HttpServerRequest request, Sandbox sandbox, int port, Operation operation, @Nullable Buffer body) {
+    private void pass(
+            HttpServerRequest request, Sandbox sandbox, int port, Operation operation, @Nullable Buffer body) {
         boolean framed = operation == Operation.START || operation == Operation.ATTACH;
-        String json = body == null ? "" : body.getString(framed ? Math.min(FRAME_HEADER_BYTES, body.length()) : 0, body.length());
+        String json = body == null
+                ? ""
+                : body.getString(framed ? Math.min(FRAME_HEADER_BYTES, body.length()) : 0, body.length());
         gate.pass(new ReceivedRequest(operation, sandbox.spec.id(), request.uri(), json))
                 .compose(dropReply -> sandbox.state() == Sandbox.State.PAUSED && sandbox.spec.autoResume()
                         ? gate.blocking(() -> sandboxes.wake(sandbox)).map(dropReply)
                         : Future.succeededFuture(dropReply))
-                .onSuccess(dropReply -> new Relay(request, body, sandbox, port, dropReply).start(headers(request, sandbox, port)))
-                .onFailure(failure -> ApiError.replyTo(failure).send(request.resume().response()));
+                .onSuccess(dropReply ->
+                        new Relay(request, body, sandbox, port, dropReply).start(headers(request, sandbox, port)))
+                .onFailure(failure ->
+                        ApiError.replyTo(failure).send(request.resume().response()));
     }
 
     private static MultiMap headers(HttpServerRequest request, Sandbox sandbox, int port) {
         MultiMap headers = Relay.endToEnd(request.headers());
-        List.of("Forwarded", "X-Forwarded-For", "X-Forwarded-Host", "X-Forwarded-Proto").forEach(headers::remove);
+        List.of("Forwarded", "X-Forwarded-For", "X-Forwarded-Host", "X-Forwarded-Proto")
+                .forEach(headers::remove);
         String mask = sandbox.spec.maskRequestHost();
         if (mask != null && port != Machine.ENVD_PORT) {
-            headers.set("X-Forwarded-Host", request.getHeader("Host")).set("Host", mask.replace("${PORT}", String.valueOf(port)));
+            headers.set("X-Forwarded-Host", request.getHeader("Host"))
+                    .set("Host", mask.replace("${PORT}", String.valueOf(port)));
         }
         return headers.set(PORT_HEADER, String.valueOf(port));
     }

@@ -48,7 +48,8 @@ final class Sandboxes {
         return sandboxes.values().stream().filter(Sandboxes::visible);
     }
 
-    @Nullable Sandbox find(String id) {
+    @Nullable
+    Sandbox find(String id) {
         Sandbox sandbox = sandboxes.get(id);
         return sandbox != null && visible(sandbox) ? sandbox : null;
     }
@@ -85,7 +86,8 @@ final class Sandboxes {
         }
         recentCreates.add(now);
         Snapshot origin = templates.contains(spec.template()) ? null : snapshotNamed(spec.template());
-        Sandbox sandbox = new Sandbox(host, new Sandbox.Saved(spec, origin, now, Instant.EPOCH, now, false), Sandbox.State.STARTING);
+        Sandbox sandbox = new Sandbox(
+                host, new Sandbox.Saved(spec, origin, now, Instant.EPOCH, now, false), Sandbox.State.STARTING);
         takeSlot(sandbox);
         sandboxes.put(spec.id(), sandbox);
         return sandbox;
@@ -126,7 +128,10 @@ final class Sandboxes {
     /** Resumes a sandbox because a request came for it. */
     boolean wake(Sandbox sandbox) throws IOException {
         long seconds = Math.max(300, sandbox.spec.timeoutSeconds());
-        return connect(sandbox, (int) Math.min(seconds, host.script().limits().maxLifetime().toSeconds()), true);
+        return connect(
+                sandbox,
+                (int) Math.min(seconds, host.script().limits().maxLifetime().toSeconds()),
+                true);
     }
 
     void setTimeout(String id, int seconds) {
@@ -172,9 +177,19 @@ final class Sandboxes {
     }
 
     private synchronized Snapshot register(String id, Sandbox source, String reference) throws IOException {
-        String templateId = snapshots.stream().filter(each -> each.inTemplate(reference)).map(Snapshot::templateId).findFirst().orElse(id);
+        String templateId = snapshots.stream()
+                .filter(each -> each.inTemplate(reference))
+                .map(Snapshot::templateId)
+                .findFirst()
+                .orElse(id);
         Snapshot snapshot = new Snapshot(
-                id, templateId, Snapshot.nameOf(reference), Snapshot.tagOf(reference), source.spec.id(), Instant.now(), source.envVars());
+                id,
+                templateId,
+                Snapshot.nameOf(reference),
+                Snapshot.tagOf(reference),
+                source.spec.id(),
+                Instant.now(),
+                source.envVars());
         StateFolder.save(host.snapshots().resolve(id), snapshot);
         snapshots.add(snapshot);
         return snapshot;
@@ -183,7 +198,9 @@ final class Sandboxes {
     /** The newest snapshot under each reference. Older ones stay on disk, since sandboxes may rest on them. */
     synchronized Collection<Snapshot> snapshots() {
         Map<String, Snapshot> newest = new HashMap<>();
-        snapshots.stream().sorted(Comparator.comparing(Snapshot::createdAt)).forEach(each -> newest.put(each.reference(), each));
+        snapshots.stream()
+                .sorted(Comparator.comparing(Snapshot::createdAt))
+                .forEach(each -> newest.put(each.reference(), each));
         return newest.values();
     }
 
@@ -195,12 +212,18 @@ final class Sandboxes {
     }
 
     synchronized void deleteSnapshot(String reference) throws IOException {
-        List<Snapshot> doomed = snapshots.stream().filter(each -> each.inTemplate(reference)).toList();
+        List<Snapshot> doomed =
+                snapshots.stream().filter(each -> each.inTemplate(reference)).toList();
         if (doomed.isEmpty()) {
             throw noTemplate(reference);
         }
-        if (sandboxes.values().stream().anyMatch(each -> each.state() != Sandbox.State.GONE && each.origin != null && doomed.contains(each.origin))) {
-            throw new ApiError(400, "cannot delete template '" + reference + "' because there are running or paused sandboxes using it");
+        if (sandboxes.values().stream()
+                .anyMatch(each ->
+                        each.state() != Sandbox.State.GONE && each.origin != null && doomed.contains(each.origin))) {
+            throw new ApiError(
+                    400,
+                    "cannot delete template '" + reference
+                            + "' because there are running or paused sandboxes using it");
         }
         snapshots.removeAll(doomed);
         for (Snapshot snapshot : doomed) {

@@ -103,7 +103,9 @@ public final class Script {
     }
 
     public List<ReceivedRequest> requests(Operation operation) {
-        return requests().stream().filter(request -> request.operation() == operation).toList();
+        return requests().stream()
+                .filter(request -> request.operation() == operation)
+                .toList();
     }
 
     public synchronized Script clearRequests() {
@@ -115,7 +117,12 @@ public final class Script {
     /** Returns to the configured behaviour and forgets all requests. */
     public synchronized Script reset() {
         latencies.clear();
-        return clearFaults().clearRequests().limits(configuredLimits).roundTrip(Duration.ZERO).listingLag(Duration.ZERO).idempotencyKeys(false);
+        return clearFaults()
+                .clearRequests()
+                .limits(configuredLimits)
+                .roundTrip(Duration.ZERO)
+                .listingLag(Duration.ZERO)
+                .idempotencyKeys(false);
     }
 
     synchronized Duration delay(Operation operation) {
@@ -129,7 +136,8 @@ public final class Script {
         while (requests.size() > REMEMBERED_REQUESTS || characters > REMEMBERED_CHARACTERS) {
             characters -= requests.remove().body().length();
         }
-        Rule rule = rules.stream().filter(each -> each.matches(request)).findFirst().orElse(null);
+        Rule rule =
+                rules.stream().filter(each -> each.matches(request)).findFirst().orElse(null);
         if (rule == null) {
             return null;
         }

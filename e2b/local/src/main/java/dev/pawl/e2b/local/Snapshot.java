@@ -9,7 +9,14 @@ import java.util.Map;
  * @param id names its folder
  * @param name empty if it has none
  */
-record Snapshot(String id, String templateId, String name, String tag, String sandboxId, Instant createdAt, Map<String, String> envVars) {
+record Snapshot(
+        String id,
+        String templateId,
+        String name,
+        String tag,
+        String sandboxId,
+        Instant createdAt,
+        Map<String, String> envVars) {
     static final String TEAM = "local/";
 
     /** What clients call it. */

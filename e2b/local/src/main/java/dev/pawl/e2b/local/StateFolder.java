@@ -46,7 +46,8 @@ final class StateFolder implements AutoCloseable {
 
     /** A private folder: it holds tokens, and files that other accounts must not change. */
     Path section(String name) throws IOException {
-        return Files.createDirectories(root.resolve(name), PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
+        return Files.createDirectories(
+                root.resolve(name), PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
     }
 
     private List<Path> children(String section) throws IOException {
@@ -82,10 +83,14 @@ final class StateFolder implements AutoCloseable {
 
     private void deleteLater(Path folder) {
         // Sandboxes and overlays leave folders that their owner cannot list. Neither tool follows links.
-        ProcessBuilder delete = new ProcessBuilder("sh", "-c", "rm -rf \"$0\" || { chmod -R u+rwX \"$0\"; rm -rf \"$0\"; }", folder.toString());
+        ProcessBuilder delete = new ProcessBuilder(
+                "sh", "-c", "rm -rf \"$0\" || { chmod -R u+rwX \"$0\"; rm -rf \"$0\"; }", folder.toString());
         cleaner.execute(() -> {
             try {
-                delete.redirectError(ProcessBuilder.Redirect.DISCARD).start().onExit().join();
+                delete.redirectError(ProcessBuilder.Redirect.DISCARD)
+                        .start()
+                        .onExit()
+                        .join();
             } catch (IOException e) {
                 LOG.warn("Could not delete {}", folder, e);
             }

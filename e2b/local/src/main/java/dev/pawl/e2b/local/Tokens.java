@@ -24,6 +24,7 @@ final class Tokens {
 
     /** A null {@code required} admits everyone. */
     static boolean admits(@Nullable String required, @Nullable String given) {
-        return required == null || (given != null && MessageDigest.isEqual(required.getBytes(UTF_8), given.getBytes(UTF_8)));
+        return required == null
+                || (given != null && MessageDigest.isEqual(required.getBytes(UTF_8), given.getBytes(UTF_8)));
     }
 }

@@ -30,8 +30,11 @@ final class Views {
     }
 
     static ObjectNode detail(Sandbox sandbox, String domain) {
-        ObjectNode view = listed(sandbox).put("envdAccessToken", sandbox.spec.envdToken()).put("domain", domain);
-        view.putObject("lifecycle").put("onTimeout", sandbox.spec.autoPause() ? "pause" : "kill").put("autoResume", sandbox.spec.autoResume());
+        ObjectNode view =
+                listed(sandbox).put("envdAccessToken", sandbox.spec.envdToken()).put("domain", domain);
+        view.putObject("lifecycle")
+                .put("onTimeout", sandbox.spec.autoPause() ? "pause" : "kill")
+                .put("autoResume", sandbox.spec.autoResume());
         return view;
     }
 
