@@ -145,7 +145,7 @@ final class Transport implements AutoCloseable {
 
     static byte[] readAtMost(Response response, long maxBytes) throws IOException {
         BufferedSource source = response.body().source();
-        if (source.request(maxBytes + 1)) {
+        if (source.request(Math.min(maxBytes, Integer.MAX_VALUE) + 1)) {
             throw Failures.of(Kind.INVALID, response.request(), "the reply is larger than " + maxBytes + " bytes");
         }
         return source.readByteArray();
