@@ -1,5 +1,6 @@
 package dev.pawl.cli;
 
+import dev.pawl.cli.doctor.DoctorCommand;
 import java.util.Map;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -11,7 +12,7 @@ import picocli.CommandLine.ScopeType;
 @Command(
         name = "pawl",
         description = "Turns a folder of source files into a running preview.",
-        subcommands = {BuildCommand.class},
+        subcommands = {BuildCommand.class, DoctorCommand.class},
         footer = "%nThe API is found from PAWL_API_URL and PAWL_API_KEY, or else is that of a running bin/dev.")
 public final class Pawl {
     @Option(

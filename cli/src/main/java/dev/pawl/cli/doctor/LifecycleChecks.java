@@ -1,0 +1,114 @@
+package dev.pawl.cli.doctor;
+
+import dev.pawl.e2b.client.Connected;
+import dev.pawl.e2b.client.E2bClient;
+import dev.pawl.e2b.client.E2bException.Kind;
+import dev.pawl.e2b.client.Sandbox;
+import dev.pawl.e2b.client.SandboxInfo;
+import dev.pawl.e2b.client.SandboxState;
+import java.time.Duration;
+import java.util.List;
+import java.util.Set;
+
+/** Listing, timeouts, snapshots and pausing: the parts that depend on the plan. */
+final class LifecycleChecks {
+    private static final Duration BEYOND_ANY_PLAN = Duration.ofDays(7);
+    private static final String NO_SNAPSHOTS = "Without snapshots, each new sandbox installs its dependencies afresh.";
+
+    private final E2bClient client;
+    private final Sandbox sandbox;
+    private final PortProbe probe;
+    private final Resources resources;
+
+    LifecycleChecks(E2bClient client, Sandbox sandbox, PortProbe probe, Resources resources) {
+        this.client = client;
+        this.sandbox = sandbox;
+        this.probe = probe;
+        this.resources = resources;
+    }
+
+    void run(Checklist checklist) {
+        checklist.require("list by metadata", this::list);
+        checklist.require("timeout", this::timeout);
+        if (checklist.prefer("snapshot", NO_SNAPSHOTS, () -> resources.createSnapshot(sandbox))) {
+            checklist.prefer("create from snapshot", NO_SNAPSHOTS, this::createFromSnapshot);
+            checklist.require("delete snapshot", this::deleteSnapshot);
+        }
+        // Last, because a pause that fails may take the sandbox with it.
+        if (checklist.prefer("pause", "Without pause, an idle project is rebuilt to wake it.", this::pause)) {
+            checklist.require("resume", this::resume);
+        }
+        checklist.require("kill", this::kill);
+    }
+
+    private String list() {
+        List<String> ids = client.list(resources.metadata(), SandboxState.RUNNING).stream()
+                .map(SandboxInfo::id)
+                .toList();
+        Finding.unless(ids.equals(List.of(sandbox.id())), "expected only " + sandbox.id() + " but found " + ids);
+        return "finds the sandbox";
+    }
+
+    /** E2B cuts a timeout down to the plan's cap without a word, so asking for too much reveals the cap. */
+    private String timeout() {
+        SandboxInfo longest;
+        try {
+            client.setTimeout(sandbox.id(), BEYOND_ANY_PLAN);
+            longest = info();
+        } finally {
+            client.setTimeout(sandbox.id(), Resources.LIFETIME);
+        }
+        Finding.unless(!info().endAt().isAfter(longest.endAt()), "a shorter timeout moved the expiry later");
+        Duration cap = Duration.between(longest.startedAt(), longest.endAt()).plusSeconds(30);
+        if (cap.compareTo(BEYOND_ANY_PLAN) >= 0) {
+            return "the plan lets a sandbox run for a week or more at a stretch";
+        }
+        return "the plan lets a sandbox run for "
+                + (cap.toHours() > 0 ? cap.toHours() + " h" : cap.toMinutes() + " min") + " at a stretch";
+    }
+
+    private String createFromSnapshot() {
+        Sandbox copy = resources.create(resources.snapshot());
+        try {
+            return SandboxChecks.holdsUploadedFile(copy);
+        } finally {
+            client.kill(copy.id());
+        }
+    }
+
+    private String deleteSnapshot() {
+        Finding.unless(client.listSnapshots(sandbox.id()).size() == 1, "the snapshot is not listed");
+        client.deleteSnapshot(resources.snapshot());
+        Finding.unless(client.listSnapshots(sandbox.id()).isEmpty(), "the snapshot is still listed");
+        return "listed, then gone";
+    }
+
+    private String pause() {
+        Patience.despite(Set.of(Kind.RATE_LIMIT, Kind.CONFLICT), () -> client.pause(sandbox.id()));
+        Finding.unless(info().state() == SandboxState.PAUSED, "the sandbox still runs");
+        return "paused";
+    }
+
+    private String resume() {
+        Connected connected =
+                Patience.despite(Set.of(Kind.RATE_LIMIT), () -> client.connect(sandbox.id(), Resources.LIFETIME));
+        Finding.unless(connected.resumed(), "E2B says that the sandbox was not paused");
+        // Through the first handle, as Pawl keeps a sandbox's tokens across a pause.
+        String files = SandboxChecks.holdsUploadedFile(sandbox);
+        if (!probe.started()) {
+            return files;
+        }
+        Finding.unless(probe.isSameProcess(), "a process lost its memory");
+        return "files and processes intact";
+    }
+
+    private String kill() {
+        client.kill(sandbox.id());
+        Finding.unless(client.get(sandbox.id()).isEmpty(), "the sandbox still exists");
+        return "gone";
+    }
+
+    private SandboxInfo info() {
+        return client.get(sandbox.id()).orElseThrow(() -> new Finding("the sandbox is gone"));
+    }
+}

@@ -1,0 +1,5 @@
+/** Tries everything that Pawl needs from E2B and from the template. */
+@NullMarked
+package dev.pawl.cli.doctor;
+
+import org.jspecify.annotations.NullMarked;
