@@ -15,7 +15,10 @@ public final class Refusal extends RuntimeException {
         VERSION_NOT_FOUND,
         NO_LIVE_VERSION,
         VERSION_CONFLICT,
-        IDEMPOTENCY_MISMATCH
+        IDEMPOTENCY_MISMATCH,
+        INVALID_PARAMETER,
+        FILE_NOT_FOUND,
+        SCREENSHOT_NOT_FOUND
     }
 
     private final Code code;

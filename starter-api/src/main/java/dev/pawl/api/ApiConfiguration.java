@@ -1,0 +1,127 @@
+package dev.pawl.api;
+
+import dev.pawl.api.gateway.Gateway;
+import dev.pawl.api.service.BuildService;
+import dev.pawl.api.service.EventService;
+import dev.pawl.api.service.FileService;
+import dev.pawl.api.service.Links;
+import dev.pawl.api.service.ProjectService;
+import dev.pawl.api.service.Relay;
+import dev.pawl.api.service.Watches;
+import dev.pawl.e2b.client.E2bClient;
+import dev.pawl.e2b.client.E2bConfig;
+import dev.pawl.store.Store;
+import dev.pawl.store.Tenants;
+import dev.pawl.workflows.client.ProjectSignals;
+import dev.pawl.workflows.client.TemporalConnection;
+import io.temporal.client.WorkflowClient;
+import java.util.List;
+import java.util.stream.Collectors;
+import org.springframework.beans.factory.InitializingBean;
+import org.springframework.boot.autoconfigure.EnableAutoConfiguration;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean;
+import org.springframework.boot.context.properties.EnableConfigurationProperties;
+import org.springframework.boot.webmvc.autoconfigure.error.ErrorMvcAutoConfiguration;
+import org.springframework.context.ApplicationListener;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.ComponentScan;
+import org.springframework.context.annotation.Configuration;
+import org.springframework.context.event.ContextClosedEvent;
+import org.springframework.core.env.Environment;
+
+/** Wires the API and the gateway. It can share a context, and its connections, with the worker's configuration. */
+@Configuration(proxyBeanMethods = false)
+@EnableAutoConfiguration(exclude = ErrorMvcAutoConfiguration.class)
+@EnableConfigurationProperties(ApiProperties.class)
+@ComponentScan("dev.pawl.api.http")
+public class ApiConfiguration {
+    private static final List<String> E2B_VARIABLES =
+            List.of("E2B_API_KEY", "E2B_DOMAIN", "E2B_API_URL", "E2B_SANDBOX_URL", "E2B_PROXY_URL");
+
+    @Bean
+    @ConditionalOnMissingBean
+    Store store(Environment environment) {
+        return Store.open(
+                environment.getRequiredProperty("pawl.database.url"),
+                environment.getRequiredProperty("pawl.encryption-key"));
+    }
+
+    @Bean
+    @ConditionalOnMissingBean
+    E2bClient e2bClient(Environment environment) {
+        return new E2bClient(E2bConfig.fromEnvironment(E2B_VARIABLES.stream()
+                .collect(Collectors.toMap(name -> name, name -> environment.getProperty(name, "")))));
+    }
+
+    @Bean
+    @ConditionalOnMissingBean
+    WorkflowClient workflowClient(Environment environment) {
+        return TemporalConnection.connect(environment::getProperty);
+    }
+
+    @Bean
+    InitializingBean apiKeys(Store store, ApiProperties properties) {
+        return () -> {
+            String key = properties.apiKey().strip();
+            if (!key.matches("\\p{Graph}*")) {
+                throw new IllegalStateException("pawl.api-key must be printable ASCII with no spaces.");
+            }
+            if (!key.isEmpty()) {
+                store.tenants().addKey(Tenants.DEFAULT, key);
+            }
+            if (!store.tenants().anyKeyExists()) {
+                throw new IllegalStateException(
+                        "There is no API key. Set pawl.api-key (PAWL_API_KEY) to one from: openssl rand -hex 32");
+            }
+        };
+    }
+
+    @Bean
+    Relay relay(Store store, WorkflowClient temporal) {
+        return new Relay(store.projects(), new ProjectSignals(temporal)::lookAgain);
+    }
+
+    @Bean
+    Watches watches(Store store) {
+        return new Watches(store.changes());
+    }
+
+    /** The web server stops only once its requests have ended, and a stream would never end by itself. */
+    @Bean
+    ApplicationListener<ContextClosedEvent> endWaitsOnStop(Watches watches) {
+        return event -> watches.expireAll();
+    }
+
+    @Bean
+    Gateway gateway(ApiProperties properties, Store store, E2bClient e2b, Relay relay, Watches watches) {
+        return new Gateway(properties.gateway(), store, e2b, relay, watches);
+    }
+
+    @Bean
+    Links links(ApiProperties properties, Gateway gateway, WorkflowClient temporal) {
+        return new Links(
+                gateway::previewUrl,
+                properties.temporalUiUrl(),
+                temporal.getOptions().getNamespace());
+    }
+
+    @Bean
+    BuildService buildService(Store store, Relay relay, Watches watches, Links links) {
+        return new BuildService(store, relay, watches, links);
+    }
+
+    @Bean
+    ProjectService projectService(Store store, Relay relay, Watches watches, Links links, BuildService builds) {
+        return new ProjectService(store, relay, watches, links, builds);
+    }
+
+    @Bean
+    FileService fileService(Store store) {
+        return new FileService(store);
+    }
+
+    @Bean
+    EventService eventService(Store store) {
+        return new EventService(store);
+    }
+}

@@ -1,0 +1,22 @@
+package dev.pawl.api;
+
+import dev.pawl.api.gateway.GatewaySettings;
+import org.springframework.boot.context.properties.ConfigurationProperties;
+import org.springframework.boot.context.properties.bind.DefaultValue;
+
+/**
+ * The API's own settings.
+ *
+ * @param apiKey added to the keys of the default tenant, unless it is blank
+ * @param temporalUiUrl where builds link to, unless it is blank
+ */
+@ConfigurationProperties("pawl")
+public record ApiProperties(
+        @DefaultValue("") String apiKey,
+        @DefaultValue("") String temporalUiUrl,
+        @DefaultValue GatewaySettings gateway) {
+    @Override
+    public String toString() {
+        return "ApiProperties[temporalUiUrl=" + temporalUiUrl + ", gateway=" + gateway + "]";
+    }
+}

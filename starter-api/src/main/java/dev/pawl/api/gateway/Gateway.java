@@ -1,0 +1,93 @@
+package dev.pawl.api.gateway;
+
+import dev.pawl.api.service.Relay;
+import dev.pawl.api.service.Watches;
+import dev.pawl.e2b.client.E2bClient;
+import dev.pawl.store.Store;
+import io.vertx.core.Context;
+import io.vertx.core.Vertx;
+import io.vertx.core.VertxOptions;
+import io.vertx.core.file.FileSystemOptions;
+import io.vertx.core.http.HttpServer;
+import io.vertx.core.http.HttpServerOptions;
+import io.vertx.core.http.HttpServerRequest;
+import io.vertx.core.net.HostAndPort;
+import java.util.Locale;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** The server that visitors reach. It listens from the moment that it is made. */
+public final class Gateway implements AutoCloseable {
+    static final int MAX_HEADER_BYTES = 64 << 10;
+
+    private final GatewaySettings settings;
+    private final Patience patience;
+    private final Pattern previewHost;
+    private final Vertx vertx;
+    private final Previews previews;
+    private final Upstream upstream;
+    private final HttpServer server;
+
+    public Gateway(GatewaySettings settings, Store store, E2bClient e2b, Relay relay, Watches watches) {
+        this(settings, Patience.DEFAULT, store, e2b, relay, watches);
+    }
+
+    Gateway(GatewaySettings settings, Patience patience, Store store, E2bClient e2b, Relay relay, Watches watches) {
+        this.settings = settings;
+        this.patience = patience;
+        previewHost = Pattern.compile("([0-9a-f]{32})\\." + Pattern.quote(settings.domain()));
+        vertx = Vertx.vertx(new VertxOptions()
+                .setFileSystemOptions(new FileSystemOptions()
+                        .setClassPathResolvingEnabled(false)
+                        .setFileCachingEnabled(false)));
+        previews = new Previews(store, e2b, relay, watches, patience);
+        upstream = new Upstream(vertx, settings.publicScheme());
+        server = vertx.createHttpServer(new HttpServerOptions()
+                        .setHttp2ClearTextEnabled(false)
+                        .setHandle100ContinueAutomatically(true)
+                        .setMaxInitialLineLength(MAX_HEADER_BYTES)
+                        .setMaxHeaderSize(MAX_HEADER_BYTES))
+                .requestHandler(this::accept);
+        try {
+            server.listen(settings.port(), settings.address())
+                    .toCompletionStage()
+                    .toCompletableFuture()
+                    .join();
+        } catch (RuntimeException e) {
+            close();
+            throw new IllegalStateException(
+                    "The gateway cannot listen on " + settings.address() + ":" + settings.port(), e);
+        }
+    }
+
+    public int port() {
+        return server.actualPort();
+    }
+
+    public String previewUrl(String label) {
+        return settings.previewUrl(label, port());
+    }
+
+    private void accept(HttpServerRequest request) {
+        HostAndPort authority = request.authority();
+        Matcher host =
+                previewHost.matcher(authority == null ? "" : authority.host().toLowerCase(Locale.ROOT));
+        if (!host.matches() || !request.uri().startsWith("/")) {
+            Page.NOT_FOUND.send(request);
+            return;
+        }
+        request.pause();
+        Context context = vertx.getOrCreateContext();
+        Visit.on(context, previews.find(host.group(1)))
+                .onSuccess(found -> found.ifPresentOrElse(
+                        preview -> new Visit(context, request, preview, upstream, patience).begin(),
+                        () -> Page.NOT_FOUND.send(request)))
+                .onFailure(failure -> Page.UNREACHABLE.send(request));
+    }
+
+    @Override
+    public void close() {
+        vertx.close().await();
+        previews.close();
+    }
+}

@@ -1,0 +1,98 @@
+package dev.pawl.api.gateway;
+
+import static java.util.Objects.requireNonNull;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import com.github.benmanes.caffeine.cache.RemovalCause;
+import dev.pawl.api.service.Relay;
+import dev.pawl.api.service.Watches;
+import dev.pawl.domain.Project;
+import dev.pawl.domain.SandboxLayout;
+import dev.pawl.e2b.client.E2bClient;
+import dev.pawl.e2b.client.Endpoint;
+import dev.pawl.e2b.client.SandboxRef;
+import dev.pawl.store.SandboxRecord;
+import dev.pawl.store.Store;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import org.jspecify.annotations.Nullable;
+import org.springframework.scheduling.concurrent.CustomizableThreadFactory;
+
+/** The previews that have visitors, by label. All reads of the store run on this class's threads. */
+final class Previews implements AutoCloseable {
+    private static final int READERS = 4;
+    private static final int MAX_REMEMBERED = 10_000;
+
+    private final Store store;
+    private final E2bClient e2b;
+    private final Relay relay;
+    private final Watches watches;
+    private final Patience patience;
+    private final ExecutorService readers =
+            Executors.newFixedThreadPool(READERS, new CustomizableThreadFactory("gateway-read-"));
+    /** Apart from the readers, which a long write to the database must not hold up. */
+    private final ExecutorService writers =
+            Executors.newFixedThreadPool(2, new CustomizableThreadFactory("gateway-write-"));
+
+    private final Cache<String, Preview> known = Caffeine.newBuilder()
+            .maximumSize(MAX_REMEMBERED)
+            .removalListener((@Nullable String label, @Nullable Preview preview, RemovalCause cause) ->
+                    requireNonNull(preview).close())
+            .build();
+
+    Previews(Store store, E2bClient e2b, Relay relay, Watches watches, Patience patience) {
+        this.store = store;
+        this.e2b = e2b;
+        this.relay = relay;
+        this.watches = watches;
+        this.patience = patience;
+    }
+
+    CompletableFuture<Optional<Preview>> find(String label) {
+        Preview preview = known.getIfPresent(label);
+        return preview != null
+                ? CompletableFuture.completedFuture(Optional.of(preview))
+                : CompletableFuture.supplyAsync(
+                        () -> store.projects()
+                                .byPreviewLabel(label)
+                                .map(project -> known.get(label, same -> open(project))),
+                        readers);
+    }
+
+    private Preview open(Project project) {
+        return new Preview(
+                project.id(),
+                store.changes(),
+                () -> CompletableFuture.supplyAsync(() -> route(project.previewLabel()), readers),
+                new Waker(project.id(), store.projects(), relay, watches, writers, patience));
+    }
+
+    private Optional<Route> route(String label) {
+        return store.projects()
+                .byPreviewLabel(label)
+                .map(project -> new Route(
+                        project,
+                        Optional.ofNullable(project.sandbox())
+                                .flatMap(store.sandboxes()::get)
+                                .filter(sandbox -> sandbox.state() == SandboxRecord.State.SERVING)
+                                .map(SandboxRecord::access)
+                                .map(this::endpoint)
+                                .orElse(null)));
+    }
+
+    private Endpoint endpoint(SandboxRecord.Access access) {
+        SandboxRef ref = new SandboxRef(
+                access.sandboxId(), requireNonNull(access.domain()), access.envdToken(), access.trafficToken());
+        return e2b.sandbox(ref).endpoint(SandboxLayout.FRONT_PORT);
+    }
+
+    @Override
+    public void close() {
+        known.invalidateAll();
+        readers.shutdownNow();
+        writers.shutdownNow();
+    }
+}

@@ -1,0 +1,136 @@
+package dev.pawl.api.http;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.pawl.api.service.EventCursor;
+import dev.pawl.api.service.Watch;
+import dev.pawl.api.service.Watches;
+import dev.pawl.domain.Wire;
+import dev.pawl.store.Event;
+import jakarta.servlet.AsyncContext;
+import jakarta.servlet.AsyncEvent;
+import jakarta.servlet.AsyncListener;
+import jakarta.servlet.ServletOutputStream;
+import jakarta.servlet.WriteListener;
+import java.io.IOException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One client's server-sent events. It reads from the store only when the socket can take more, so a slow client holds
+ * neither a thread nor a backlog.
+ */
+final class EventStream implements WriteListener, AsyncListener {
+    private static final Duration HEARTBEAT = Duration.ofSeconds(10);
+
+    private final AsyncContext context;
+    private final ServletOutputStream out;
+    private final EventCursor cursor;
+    private final Watches watches;
+    private final AtomicBoolean finished = new AtomicBoolean();
+    private volatile @Nullable Watch watch;
+    private Instant heartbeatAt = Instant.MIN;
+    private boolean unflushed;
+
+    private EventStream(AsyncContext context, EventCursor cursor, Watches watches) throws IOException {
+        this.context = context;
+        this.out = context.getResponse().getOutputStream();
+        this.cursor = cursor;
+        this.watches = watches;
+    }
+
+    static void open(AsyncContext context, EventCursor cursor, Watches watches) throws IOException {
+        EventStream stream = new EventStream(context, cursor, watches);
+        context.setTimeout(0);
+        context.addListener(stream);
+        stream.out.setWriteListener(stream);
+    }
+
+    @Override
+    public void onWritePossible() {
+        Watch known = watch;
+        if (known == null) {
+            watch = watches.watch(cursor.projectId(), this::pump);
+        } else {
+            known.poke();
+        }
+    }
+
+    private synchronized void pump(Watch self) {
+        if (finished.get()) {
+            self.close();
+            return;
+        }
+        try {
+            if (self.isExpired()) {
+                finish();
+            } else if (out.isReady() && writeMore()) {
+                // One batch at a time, so that a long history takes turns with other streams.
+                self.poke();
+            }
+        } catch (IOException e) {
+            finish();
+        }
+    }
+
+    /** Takes one step, and says whether another may follow at once. */
+    private boolean writeMore() throws IOException {
+        if (unflushed) {
+            unflushed = false;
+            out.flush();
+            return true;
+        }
+        StringBuilder text = new StringBuilder();
+        if (Instant.now().isAfter(heartbeatAt)) {
+            // The id lets a client that has seen no event yet resume from here.
+            text.append(": keep-alive\nid: ").append(cursor.position()).append("\n\n");
+        }
+        for (Event event : cursor.next()) {
+            text.append("id: %s\nevent: %s\ndata: %s\n\n".formatted(event.id(), Wire.name(event.type()), event.data()));
+        }
+        if (text.isEmpty()) {
+            if (cursor.hasEnded()) {
+                finish();
+            }
+            return false;
+        }
+        out.write(text.toString().getBytes(UTF_8));
+        heartbeatAt = Instant.now().plus(HEARTBEAT);
+        unflushed = true;
+        return true;
+    }
+
+    private void finish() {
+        if (!finished.getAndSet(true)) {
+            context.complete();
+        }
+    }
+
+    @Override
+    public void onError(Throwable failure) {
+        finish();
+    }
+
+    @Override
+    public void onError(AsyncEvent event) {
+        finish();
+    }
+
+    @Override
+    public void onTimeout(AsyncEvent event) {
+        finish();
+    }
+
+    /** Waits for a write in progress, since the server hands this response's buffers to another request next. */
+    @Override
+    public synchronized void onComplete(AsyncEvent event) {
+        finished.set(true);
+        Optional.ofNullable(watch).ifPresent(Watch::close);
+    }
+
+    @Override
+    public void onStartAsync(AsyncEvent event) {}
+}

@@ -1,0 +1,103 @@
+package dev.pawl.api.http;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.pawl.api.model.DiffView;
+import dev.pawl.api.model.FileListing;
+import dev.pawl.api.service.Archive;
+import dev.pawl.api.service.FileService;
+import jakarta.servlet.http.HttpServletRequest;
+import jakarta.servlet.http.HttpServletResponse;
+import java.io.IOException;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+import org.springframework.http.ContentDisposition;
+import org.springframework.http.HttpHeaders;
+import org.springframework.http.MediaType;
+import org.springframework.http.ResponseEntity;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.PathVariable;
+import org.springframework.web.bind.annotation.RequestAttribute;
+import org.springframework.web.bind.annotation.RequestMapping;
+import org.springframework.web.bind.annotation.RequestParam;
+import org.springframework.web.bind.annotation.RestController;
+import org.springframework.web.util.UriUtils;
+
+@RestController
+@RequestMapping("/v1/projects/{project}")
+final class FileController {
+    private static final MediaType TEXT = new MediaType(MediaType.TEXT_PLAIN, UTF_8);
+    /** In "/v1/projects/NAME/files/PATH". */
+    private static final int SLASHES_BEFORE_PATH = 5;
+
+    private final FileService files;
+
+    FileController(FileService files) {
+        this.files = files;
+    }
+
+    @GetMapping("/files")
+    FileListing list(
+            @RequestAttribute String tenant,
+            @PathVariable String project,
+            @RequestParam(defaultValue = "head") String version,
+            @RequestParam(required = false) @Nullable String glob,
+            @RequestParam(defaultValue = "false") boolean content) {
+        return files.list(tenant, project, version, glob, content);
+    }
+
+    @GetMapping("/files/{*path}")
+    ResponseEntity<byte[]> read(
+            @RequestAttribute String tenant,
+            @PathVariable String project,
+            @RequestParam(defaultValue = "head") String version,
+            HttpServletRequest request) {
+        // Spring's own path variable would drop everything after a semicolon.
+        String[] parts = request.getRequestURI()
+                .substring(request.getContextPath().length())
+                .split("/", SLASHES_BEFORE_PATH + 1);
+        FileService.Content file =
+                files.read(tenant, project, version, UriUtils.decode(parts[parts.length - 1], UTF_8));
+        return inert(file.isText() ? TEXT : MediaType.APPLICATION_OCTET_STREAM)
+                .eTag(file.sha256())
+                .body(file.bytes());
+    }
+
+    @GetMapping("/archive")
+    void archive(
+            @RequestAttribute String tenant,
+            @PathVariable String project,
+            @RequestParam(defaultValue = "head") String version,
+            HttpServletResponse response)
+            throws IOException {
+        Archive archive = files.archive(tenant, project, version);
+        response.setContentType("application/zip");
+        response.setHeader(
+                HttpHeaders.CONTENT_DISPOSITION,
+                ContentDisposition.attachment()
+                        .filename(archive.fileName())
+                        .build()
+                        .toString());
+        archive.writeTo(response.getOutputStream());
+    }
+
+    @GetMapping("/diff")
+    DiffView diff(
+            @RequestAttribute String tenant,
+            @PathVariable String project,
+            @RequestParam(required = false) @Nullable String from,
+            @RequestParam(required = false) @Nullable String to,
+            @RequestParam(defaultValue = "head") String version) {
+        return files.diff(tenant, project, from, Objects.requireNonNullElse(to, version));
+    }
+
+    /** A reply of untrusted bytes, which no browser will run as a page of the API's origin. */
+    static ResponseEntity.BodyBuilder inert(MediaType type) {
+        return ResponseEntity.ok()
+                .contentType(type)
+                .header("X-Content-Type-Options", "nosniff")
+                .header("Content-Security-Policy", "sandbox; default-src 'none'")
+                .header(HttpHeaders.CONTENT_DISPOSITION, "inline")
+                .header(HttpHeaders.CACHE_CONTROL, "private, no-cache");
+    }
+}

@@ -1,0 +1,77 @@
+package dev.pawl.api.http;
+
+import dev.pawl.store.Store;
+import jakarta.servlet.Filter;
+import jakarta.servlet.http.HttpServletRequest;
+import org.apache.coyote.http11.AbstractHttp11Protocol;
+import org.springframework.boot.tomcat.servlet.TomcatServletWebServerFactory;
+import org.springframework.boot.web.server.WebServerFactoryCustomizer;
+import org.springframework.boot.web.servlet.FilterRegistrationBean;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Configuration;
+import org.springframework.core.Ordered;
+import org.springframework.http.MediaType;
+import org.springframework.web.servlet.config.annotation.AsyncSupportConfigurer;
+import org.springframework.web.servlet.config.annotation.ContentNegotiationConfigurer;
+import org.springframework.web.servlet.config.annotation.InterceptorRegistry;
+import org.springframework.web.servlet.config.annotation.WebMvcConfigurer;
+import tools.jackson.databind.json.JsonMapper;
+
+/** How the web server must behave. It is code, not properties, so that it holds in any context that imports it. */
+@Configuration(proxyBeanMethods = false)
+class HttpConfiguration implements WebMvcConfigurer {
+    private final Store store;
+
+    HttpConfiguration(Store store) {
+        this.store = store;
+    }
+
+    @Override
+    public void addInterceptors(InterceptorRegistry registry) {
+        registry.addInterceptor(new Authentication(store.tenants())).addPathPatterns("/v1/**");
+    }
+
+    /** Each wait has its own limit. */
+    @Override
+    public void configureAsyncSupport(AsyncSupportConfigurer configurer) {
+        configurer.setDefaultTimeout(-1);
+    }
+
+    /** Otherwise a change could be stored and then answered with a 406. */
+    @Override
+    public void configureContentNegotiation(ContentNegotiationConfigurer configurer) {
+        configurer.ignoreAcceptHeader(true).defaultContentType(MediaType.APPLICATION_JSON, MediaType.ALL);
+    }
+
+    @Bean
+    JsonMapper apiJsonMapper() {
+        return StrictJson.mapper();
+    }
+
+    @Bean
+    FilterRegistrationBean<Filter> jsonBodies() {
+        FilterRegistrationBean<Filter> registration = new FilterRegistrationBean<>(
+                (request, response, chain) -> chain.doFilter(new JsonBody((HttpServletRequest) request), response));
+        registration.setOrder(Ordered.HIGHEST_PRECEDENCE);
+        return registration;
+    }
+
+    @Bean
+    WebServerFactoryCustomizer<TomcatServletWebServerFactory> apiTomcat() {
+        return factory -> {
+            factory.addContextCustomizers(
+                    context -> context.getParent().getPipeline().addValve(new ProblemValve()));
+            factory.addConnectorCustomizers(connector -> {
+                connector.setEncodedSolidusHandling("passthrough");
+                // Bodies are never forms.
+                connector.setParseBodyMethods("");
+                AbstractHttp11Protocol<?> http = (AbstractHttp11Protocol<?>) connector.getProtocolHandler();
+                http.setRelaxedPathChars("[]{}|^");
+                http.setRelaxedQueryChars("[]{}|^");
+                http.setContinueResponseTiming("onRead");
+                // A client that is still sending a refused body sees the reply only if the rest is read.
+                http.setMaxSwallowSize(256 << 20);
+            });
+        };
+    }
+}

@@ -1,0 +1,17 @@
+package dev.pawl.api.http;
+
+import org.springframework.http.HttpStatus;
+
+/** A refusal that only has meaning in HTTP. */
+final class HttpRefusal extends RuntimeException {
+    private final HttpStatus status;
+
+    HttpRefusal(HttpStatus status, String message) {
+        super(message);
+        this.status = status;
+    }
+
+    HttpStatus status() {
+        return status;
+    }
+}

@@ -1,0 +1,95 @@
+package dev.pawl.api.http;
+
+import jakarta.servlet.ReadListener;
+import jakarta.servlet.ServletInputStream;
+import jakarta.servlet.http.HttpServletRequest;
+import jakarta.servlet.http.HttpServletRequestWrapper;
+import java.io.IOException;
+import java.util.Collections;
+import java.util.Enumeration;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.springframework.http.HttpHeaders;
+import org.springframework.http.HttpStatus;
+import org.springframework.http.MediaType;
+
+/** A request whose body has a size limit, and counts as JSON when it has no content type or curl's default one. */
+final class JsonBody extends HttpServletRequestWrapper {
+    private static final int MAX_MEBIBYTES = 100;
+
+    private long consumed;
+
+    JsonBody(HttpServletRequest request) {
+        super(request);
+    }
+
+    @Override
+    public String getContentType() {
+        String type = super.getContentType();
+        return type == null || type.startsWith(MediaType.APPLICATION_FORM_URLENCODED_VALUE)
+                ? MediaType.APPLICATION_JSON_VALUE
+                : type;
+    }
+
+    @Override
+    public @Nullable String getHeader(String name) {
+        return name.equalsIgnoreCase(HttpHeaders.CONTENT_TYPE) ? getContentType() : super.getHeader(name);
+    }
+
+    @Override
+    public Enumeration<String> getHeaders(String name) {
+        return name.equalsIgnoreCase(HttpHeaders.CONTENT_TYPE)
+                ? Collections.enumeration(List.of(getContentType()))
+                : super.getHeaders(name);
+    }
+
+    @Override
+    public ServletInputStream getInputStream() throws IOException {
+        checkSize(getContentLengthLong());
+        ServletInputStream body = super.getInputStream();
+        return new ServletInputStream() {
+            @Override
+            public int read() throws IOException {
+                int value = body.read();
+                count(value < 0 ? 0 : 1);
+                return value;
+            }
+
+            @Override
+            public int read(byte[] buffer, int offset, int length) throws IOException {
+                int read = body.read(buffer, offset, length);
+                count(Math.max(read, 0));
+                return read;
+            }
+
+            @Override
+            public boolean isFinished() {
+                return body.isFinished();
+            }
+
+            @Override
+            public boolean isReady() {
+                return body.isReady();
+            }
+
+            @Override
+            public void setReadListener(ReadListener listener) {
+                body.setReadListener(listener);
+            }
+        };
+    }
+
+    private void count(int bytes) {
+        consumed += bytes;
+        checkSize(consumed);
+    }
+
+    private static void checkSize(long bytes) {
+        if (bytes > MAX_MEBIBYTES << 20) {
+            throw new HttpRefusal(
+                    HttpStatus.CONTENT_TOO_LARGE,
+                    "The body is over the limit of " + MAX_MEBIBYTES
+                            + " MiB. Send the files in several changes, with \"build\": false on all but the last.");
+        }
+    }
+}

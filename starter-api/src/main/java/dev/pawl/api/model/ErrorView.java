@@ -1,0 +1,32 @@
+package dev.pawl.api.model;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonProperty;
+import dev.pawl.domain.BuildError;
+import dev.pawl.domain.ErrorCode;
+import dev.pawl.domain.Wire;
+import org.jspecify.annotations.Nullable;
+
+/** Why a build or a wake failed. */
+@JsonInclude(JsonInclude.Include.NON_NULL)
+public record ErrorView(
+        ErrorCode code,
+        String blame,
+        String message,
+        @Nullable String file,
+        @Nullable Integer line,
+        @JsonProperty("package") @Nullable String packageName,
+        @Nullable String logTail) {
+    public static @Nullable ErrorView of(@Nullable BuildError error) {
+        return error == null
+                ? null
+                : new ErrorView(
+                        error.code(),
+                        Wire.name(error.code().blame()),
+                        error.message(),
+                        error.file(),
+                        error.line(),
+                        error.packageName(),
+                        error.logTail());
+    }
+}

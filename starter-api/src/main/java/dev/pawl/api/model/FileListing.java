@@ -1,0 +1,18 @@
+package dev.pawl.api.model;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The files of one version, in the order of their paths. */
+public record FileListing(int version, List<File> files) {
+    /** One file. It has {@code content} and {@code encoding} only on request. */
+    @JsonInclude(JsonInclude.Include.NON_NULL)
+    public record File(
+            String path,
+            long size,
+            String sha256,
+            boolean executable,
+            @Nullable String content,
+            @Nullable String encoding) {}
+}

@@ -1,0 +1,11 @@
+package dev.pawl.api.model;
+
+import java.time.Instant;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Log lines, oldest first. Pass {@code next} as {@code after} for the following page. */
+public record LogPage(List<Line> lines, @Nullable Long next) {
+    /** One line, whose {@code id} is that of its event. */
+    public record Line(long id, int version, String source, String line, Instant at) {}
+}

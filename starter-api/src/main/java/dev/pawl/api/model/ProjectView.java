@@ -1,0 +1,24 @@
+package dev.pawl.api.model;
+
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A project, as the store has it.
+ *
+ * @param id the name that the caller gave it
+ * @param pending the lifecycle call that is not yet done: wake, restart, pause or stop
+ */
+public record ProjectView(
+        String id,
+        String state,
+        @Nullable String pending,
+        int headVersion,
+        @Nullable Integer liveVersion,
+        String previewUrl,
+        @Nullable String sandboxId,
+        @Nullable ErrorView lastError,
+        SettingsView settings,
+        Instant createdAt,
+        Instant updatedAt,
+        Instant activeAt) {}

@@ -1,0 +1,6 @@
+package dev.pawl.api.model;
+
+import org.jspecify.annotations.Nullable;
+
+/** Names the version whose files and settings the next one takes. */
+public record RestoreRequest(@Nullable Integer version) {}

@@ -1,0 +1,26 @@
+package dev.pawl.api.model;
+
+import dev.pawl.domain.Settings;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Head's settings. The values of {@code env} are write-only, so it lists their names. */
+public record SettingsView(
+        List<String> env,
+        @Nullable String installCommand,
+        @Nullable String startCommand,
+        @Nullable Integer port,
+        List<String> checkPaths,
+        @Nullable String template,
+        int pauseAfterSeconds) {
+    public static SettingsView of(Settings settings, int pauseAfterSeconds) {
+        return new SettingsView(
+                settings.env().keySet().stream().sorted().toList(),
+                settings.installCommand(),
+                settings.startCommand(),
+                settings.port(),
+                settings.checkPaths(),
+                settings.template(),
+                pauseAfterSeconds);
+    }
+}

@@ -1,0 +1,20 @@
+package dev.pawl.api.model;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import dev.pawl.domain.Step;
+import dev.pawl.domain.Wire;
+import org.jspecify.annotations.Nullable;
+
+/** One step of a build. A {@code reason} says why it waits. */
+@JsonInclude(JsonInclude.Include.NON_NULL)
+public record StepView(
+        String name,
+        String status,
+        int attempts,
+        @Nullable Long durationMs,
+        @Nullable String reason) {
+    public static StepView of(Step step) {
+        return new StepView(
+                Wire.name(step.name()), Wire.name(step.status()), step.attempts(), step.durationMs(), step.reason());
+    }
+}

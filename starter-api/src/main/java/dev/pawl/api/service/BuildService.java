@@ -1,0 +1,148 @@
+package dev.pawl.api.service;
+
+import dev.pawl.api.model.BuildPage;
+import dev.pawl.api.model.BuildRequest;
+import dev.pawl.api.model.BuildView;
+import dev.pawl.api.model.ErrorView;
+import dev.pawl.api.model.RestoreRequest;
+import dev.pawl.api.model.StepView;
+import dev.pawl.domain.Build;
+import dev.pawl.domain.Hashes;
+import dev.pawl.domain.Project;
+import dev.pawl.domain.Refusal;
+import dev.pawl.domain.Wire;
+import dev.pawl.store.Store;
+import dev.pawl.store.Versions;
+import java.time.Duration;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.json.JsonMapper;
+
+/** Makes versions, and reports on their builds. A call that takes {@code wait} completes by then, ended or not. */
+public final class BuildService {
+    private static final Pattern IDEMPOTENCY_KEY = Pattern.compile("\\p{Print}{1,255}");
+
+    private final Store store;
+    private final Lookups lookups;
+    private final Relay relay;
+    private final Watches watches;
+    private final Links links;
+
+    public BuildService(Store store, Relay relay, Watches watches, Links links) {
+        this.store = store;
+        this.lookups = new Lookups(store);
+        this.relay = relay;
+        this.watches = watches;
+        this.links = links;
+    }
+
+    public CompletableFuture<BuildView> submit(
+            String tenant, String name, BuildRequest request, @Nullable String idempotencyKey, Duration wait) {
+        return accepted(
+                store.versions().submit(tenant, name, request.toChange(), idempotency(idempotencyKey, request)), wait);
+    }
+
+    public CompletableFuture<BuildView> restore(
+            String tenant, String name, RestoreRequest request, @Nullable String idempotencyKey, Duration wait) {
+        Integer version = request.version();
+        if (version == null) {
+            throw new Refusal(Refusal.Code.INVALID_CHANGE, "version is missing. It names the version to restore.");
+        }
+        String id = lookups.project(tenant, name).id();
+        return accepted(store.versions().restore(id, version, idempotency(idempotencyKey, request)), wait);
+    }
+
+    public CompletableFuture<BuildView> get(String tenant, String name, String version, Duration wait) {
+        Project project = lookups.project(tenant, name);
+        return verdict(project, Lookups.version(project, version), wait);
+    }
+
+    /** A build that has ended is left as it is. */
+    public CompletableFuture<BuildView> cancel(String tenant, String name, String version, Duration wait) {
+        Project project = lookups.project(tenant, name);
+        int number = Lookups.version(project, version);
+        store.builds().cancel(project.id(), number);
+        relay.wake();
+        return verdict(project, number, wait);
+    }
+
+    public BuildPage history(String tenant, String name, @Nullable Integer before, int limit) {
+        Project project = lookups.project(tenant, name);
+        Lookups.Page<Build> page = Lookups.page(
+                limit,
+                rows -> store.builds()
+                        .before(project.id(), Objects.requireNonNullElse(before, Integer.MAX_VALUE), rows));
+        return new BuildPage(
+                page.rows().stream().map(build -> view(project, build)).toList(),
+                page.continuesAfter().map(Build::version).orElse(null));
+    }
+
+    /** A PNG of the page that the check saw. It is stored shortly after the verdict, so this can wait for it. */
+    public CompletableFuture<byte[]> screenshot(String tenant, String name, String version, Duration wait) {
+        Project project = lookups.project(tenant, name);
+        int number = Lookups.version(project, version);
+        return watches.until(
+                        project.id(), wait, () -> lookups.build(project, number), build -> build.screenshot() != null)
+                .thenApply(
+                        build -> Optional.ofNullable(build.screenshot())
+                                .flatMap(hash -> store.blobs().get(tenant, hash))
+                                .orElseThrow(
+                                        () -> new Refusal(
+                                                Refusal.Code.SCREENSHOT_NOT_FOUND,
+                                                "Version " + number
+                                                        + " has no screenshot. If the check saw a page, one follows shortly after the verdict.")));
+    }
+
+    CompletableFuture<BuildView> verdict(Project project, int version, Duration wait) {
+        return watches.until(
+                project.id(),
+                wait,
+                () -> view(lookups.again(project), lookups.build(project, version)),
+                BuildView::hasEnded);
+    }
+
+    private CompletableFuture<BuildView> accepted(Versions.Accepted accepted, Duration wait) {
+        relay.wake();
+        return wait.isZero()
+                ? CompletableFuture.completedFuture(view(accepted.project(), accepted.build()))
+                : verdict(accepted.project(), accepted.build().version(), wait);
+    }
+
+    private static Versions.@Nullable Idempotency idempotency(@Nullable String key, Record request) {
+        if (key == null) {
+            return null;
+        }
+        if (!IDEMPOTENCY_KEY.matcher(key).matches()) {
+            throw new Refusal(
+                    Refusal.Code.INVALID_PARAMETER, "An Idempotency-Key has 1 to 255 printable ASCII characters.");
+        }
+        return new Versions.Idempotency(key, Hashes.sha256(JsonMapper.shared().writeValueAsBytes(request)));
+    }
+
+    private BuildView view(Project project, Build build) {
+        String name = project.ref().name();
+        String workflowId = project.ref().buildWorkflowId(build.version());
+        return new BuildView(
+                name,
+                build.version(),
+                Wire.name(build.status()),
+                build.message(),
+                build.endedAt() == null ? project.liveVersion() : build.liveVersion(),
+                build.supersededBy(),
+                links.preview(project),
+                build.screenshot() == null ? null : Links.buildPath(name, build.version()) + "/screenshot",
+                workflowId,
+                links.workflow(workflowId),
+                build.steps().stream().map(StepView::of).toList(),
+                ErrorView.of(build.error()),
+                build.warnings(),
+                build.fileCount(),
+                build.totalBytes(),
+                build.createdAt(),
+                build.startedAt(),
+                build.endedAt());
+    }
+}

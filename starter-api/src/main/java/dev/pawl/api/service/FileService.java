@@ -1,0 +1,123 @@
+package dev.pawl.api.service;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.pawl.api.model.DiffView;
+import dev.pawl.api.model.FileListing;
+import dev.pawl.domain.Build;
+import dev.pawl.domain.FileChange;
+import dev.pawl.domain.FileEntry;
+import dev.pawl.domain.Limits;
+import dev.pawl.domain.Project;
+import dev.pawl.domain.ProjectPaths;
+import dev.pawl.domain.Refusal;
+import dev.pawl.store.Store;
+import java.util.ArrayList;
+import java.util.Base64;
+import java.util.List;
+import java.util.Optional;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** Reads versions from the store. A {@code version} is a number, {@code live} or {@code head}. */
+public final class FileService {
+    /** The most content that one JSON reply carries. */
+    private static final int MAX_INLINE_BYTES = Limits.FILE_BYTES;
+
+    /** One file's bytes. */
+    public record Content(byte[] bytes, String sha256) {
+        public boolean isText() {
+            return Texts.of(bytes).isPresent();
+        }
+    }
+
+    private final Store store;
+    private final Lookups lookups;
+
+    public FileService(Store store) {
+        this.store = store;
+        this.lookups = new Lookups(store);
+    }
+
+    public FileListing list(String tenant, String name, String version, @Nullable String glob, boolean withContent) {
+        Project project = lookups.project(tenant, name);
+        int number = Lookups.version(project, version);
+        SortedMap<String, FileEntry> files =
+                new TreeMap<>(store.trees().at(project.ref(), number).all());
+        if (glob != null) {
+            files.keySet().removeIf(Globs.matcher(glob).negate());
+        }
+        List<FileListing.File> listed = new ArrayList<>();
+        if (withContent) {
+            Limits.check(
+                    files.values().stream().mapToLong(FileEntry::size).sum(),
+                    MAX_INLINE_BYTES,
+                    "Narrow the glob, or get the archive: the size of these files in bytes");
+            store.blobs()
+                    .readEach(
+                            tenant,
+                            files,
+                            (path, content) -> listed.add(inline(path, requireNonNull(files.get(path)), content)));
+        } else {
+            files.forEach((path, file) ->
+                    listed.add(new FileListing.File(path, file.size(), file.hash(), file.executable(), null, null)));
+        }
+        return new FileListing(number, listed);
+    }
+
+    public Content read(String tenant, String name, String version, String path) {
+        Project project = lookups.project(tenant, name);
+        int number = Lookups.version(project, version);
+        FileEntry file = store.trees()
+                .at(project.ref(), number)
+                .entry(ProjectPaths.normalize(path))
+                .orElseThrow(() -> new Refusal(
+                        Refusal.Code.FILE_NOT_FOUND, "Version " + number + " has no file \"" + path + "\"."));
+        return new Content(content(tenant, file), file.hash());
+    }
+
+    public Archive archive(String tenant, String name, String version) {
+        Project project = lookups.project(tenant, name);
+        Build build = lookups.build(project, Lookups.version(project, version));
+        return new Archive(
+                store.blobs(),
+                project.ref(),
+                build,
+                store.trees().at(project.ref(), build.version()).all());
+    }
+
+    /** With no {@code from}, compares with the version just before. */
+    public DiffView diff(String tenant, String name, @Nullable String from, String to) {
+        Project project = lookups.project(tenant, name);
+        int newer = Lookups.version(project, to);
+        int older = from == null ? Math.max(0, newer - 1) : Lookups.version(project, from);
+        List<DiffView.File> files = new ArrayList<>();
+        long size = 0;
+        for (FileChange change : store.trees().diff(project.id(), older, newer)) {
+            DiffView.File file = Patches.of(change, entry -> content(tenant, entry));
+            size += file.patch().length();
+            Limits.check(
+                    size,
+                    MAX_INLINE_BYTES,
+                    "Compare closer versions, or get their archives: the size of the diff so far");
+            files.add(file);
+        }
+        return new DiffView(older, newer, files);
+    }
+
+    private byte[] content(String tenant, FileEntry file) {
+        return store.blobs().get(tenant, file.hash()).orElseThrow();
+    }
+
+    private static FileListing.File inline(String path, FileEntry file, byte[] content) {
+        Optional<String> text = Texts.of(content);
+        return new FileListing.File(
+                path,
+                file.size(),
+                file.hash(),
+                file.executable(),
+                text.orElseGet(() -> Base64.getEncoder().encodeToString(content)),
+                text.isPresent() ? "utf-8" : "base64");
+    }
+}

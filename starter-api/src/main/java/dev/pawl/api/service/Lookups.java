@@ -1,0 +1,82 @@
+package dev.pawl.api.service;
+
+import dev.pawl.domain.Build;
+import dev.pawl.domain.Project;
+import dev.pawl.domain.ProjectRef;
+import dev.pawl.domain.Refusal;
+import dev.pawl.store.Store;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.IntFunction;
+
+/** Finds what a caller names, or refuses. */
+final class Lookups {
+    private static final int MAX_PAGE = 1000;
+
+    private final Store store;
+
+    Lookups(Store store) {
+        this.store = store;
+    }
+
+    Project project(String tenant, String name) {
+        return store.projects()
+                .byName(tenant, ProjectRef.checkName(name))
+                .orElseThrow(() -> new Refusal(Refusal.Code.PROJECT_NOT_FOUND, "There is no project " + name + "."));
+    }
+
+    Project again(Project project) {
+        return store.projects()
+                .byId(project.id())
+                .filter(found -> !found.deleted())
+                .orElseThrow(() -> new Refusal(Refusal.Code.PROJECT_NOT_FOUND, "The project was deleted."));
+    }
+
+    Build build(Project project, int version) {
+        return store.builds().get(project.id(), version).orElseThrow(() -> noSuchVersion(version));
+    }
+
+    /** Resolves a number, {@code live} or {@code head}. Version 0 is the empty tree. */
+    static int version(Project project, String name) {
+        if (name.equals("head")) {
+            return project.headVersion();
+        }
+        if (name.equals("live")) {
+            return liveVersion(project);
+        }
+        if (!name.matches("[0-9]{1,9}")) {
+            throw new Refusal(
+                    Refusal.Code.INVALID_PARAMETER, "A version is a number, live or head, not \"" + name + "\".");
+        }
+        int version = Integer.parseInt(name);
+        if (version > project.headVersion()) {
+            throw noSuchVersion(version);
+        }
+        return version;
+    }
+
+    static int liveVersion(Project project) {
+        Integer live = project.liveVersion();
+        if (live == null) {
+            throw new Refusal(Refusal.Code.NO_LIVE_VERSION, "No version of this project has passed its check yet.");
+        }
+        return live;
+    }
+
+    /** Reads one row more than the page holds, to learn whether another page follows. */
+    static <T> Page<T> page(int limit, IntFunction<List<T>> read) {
+        if (limit < 1 || limit > MAX_PAGE) {
+            throw new Refusal(Refusal.Code.INVALID_PARAMETER, "limit must be from 1 to " + MAX_PAGE + ".");
+        }
+        List<T> rows = read.apply(limit + 1);
+        return rows.size() > limit
+                ? new Page<>(rows.subList(0, limit), Optional.of(rows.get(limit - 1)))
+                : new Page<>(rows, Optional.empty());
+    }
+
+    record Page<T>(List<T> rows, Optional<T> continuesAfter) {}
+
+    private static Refusal noSuchVersion(int version) {
+        return new Refusal(Refusal.Code.VERSION_NOT_FOUND, "The project has no version " + version + ".");
+    }
+}

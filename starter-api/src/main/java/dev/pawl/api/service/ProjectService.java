@@ -1,0 +1,102 @@
+package dev.pawl.api.service;
+
+import dev.pawl.api.model.ConfiguredView;
+import dev.pawl.api.model.ErrorView;
+import dev.pawl.api.model.ProjectPage;
+import dev.pawl.api.model.ProjectView;
+import dev.pawl.api.model.SettingsPatch;
+import dev.pawl.api.model.SettingsView;
+import dev.pawl.domain.Build;
+import dev.pawl.domain.Project;
+import dev.pawl.domain.ProjectRef;
+import dev.pawl.domain.Wire;
+import dev.pawl.domain.Wish;
+import dev.pawl.store.Store;
+import dev.pawl.store.Versions;
+import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+
+/** Projects, their settings and their lifecycle. No call touches a sandbox. */
+public final class ProjectService {
+    private final Store store;
+    private final Lookups lookups;
+    private final Relay relay;
+    private final Watches watches;
+    private final Links links;
+    private final BuildService builds;
+
+    public ProjectService(Store store, Relay relay, Watches watches, Links links, BuildService builds) {
+        this.store = store;
+        this.lookups = new Lookups(store);
+        this.relay = relay;
+        this.watches = watches;
+        this.links = links;
+        this.builds = builds;
+    }
+
+    public ProjectView get(String tenant, String name) {
+        return view(lookups.project(tenant, name));
+    }
+
+    public ProjectPage list(String tenant, String after, int limit) {
+        String start = after.isEmpty() ? after : ProjectRef.checkName(after);
+        Lookups.Page<Project> page =
+                Lookups.page(limit, rows -> store.projects().list(tenant, start, rows));
+        return new ProjectPage(
+                page.rows().stream().map(this::view).toList(),
+                page.continuesAfter().map(project -> project.ref().name()).orElse(null));
+    }
+
+    /** Makes the project if it is new. Waits up to {@code wait} for the build, if the change made one. */
+    public CompletableFuture<ConfiguredView> configure(String tenant, String name, SettingsPatch patch, Duration wait) {
+        Versions.Configured configured =
+                store.versions().configure(tenant, name, patch::applyTo, patch.newPauseAfterSeconds());
+        relay.wake();
+        Project project = configured.project();
+        Build build = configured.build();
+        return build == null
+                ? CompletableFuture.completedFuture(new ConfiguredView(view(project), null))
+                : builds.verdict(project, build.version(), wait)
+                        .thenApply(verdict -> new ConfiguredView(view(lookups.again(project)), verdict));
+    }
+
+    public void delete(String tenant, String name) {
+        store.projects().delete(lookups.project(tenant, name).id());
+        relay.wake();
+    }
+
+    /** Stores the wish, and waits up to {@code wait} until none is pending. */
+    public CompletableFuture<ProjectView> wish(String tenant, String name, Wish wish, Duration wait) {
+        Project project = lookups.project(tenant, name);
+        if (wish == Wish.WAKE || wish == Wish.RESTART) {
+            Lookups.liveVersion(project);
+        }
+        store.projects().wish(project.id(), wish);
+        relay.wake();
+        return watches.until(project.id(), wait, () -> lookups.again(project), now -> now.wish() == null)
+                .thenApply(this::view);
+    }
+
+    public ProjectView replacePreviewUrl(String tenant, String name) {
+        Project project = lookups.project(tenant, name);
+        store.projects().replacePreviewLabel(project.id());
+        return view(lookups.again(project));
+    }
+
+    private ProjectView view(Project project) {
+        Wish wish = project.wish();
+        return new ProjectView(
+                project.ref().name(),
+                Wire.name(project.state()),
+                wish == null ? null : Wire.name(wish),
+                project.headVersion(),
+                project.liveVersion(),
+                links.preview(project),
+                project.sandboxId(),
+                ErrorView.of(project.lastError()),
+                SettingsView.of(store.projects().settings(project.id()), project.pauseAfterSeconds()),
+                project.createdAt(),
+                project.updatedAt(),
+                project.activeAt());
+    }
+}

@@ -1,0 +1,92 @@
+package dev.pawl.api.service;
+
+import dev.pawl.store.Changes;
+import java.time.Duration;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledFuture;
+import java.util.concurrent.ScheduledThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+import org.springframework.scheduling.concurrent.CustomizableThreadFactory;
+
+/** Waits on projects with no thread held. The store's notice of a change wakes a wait; a slow poll is the net. */
+@SuppressWarnings("FutureReturnValueIgnored") // The scheduled tasks only hand work to the readers.
+public final class Watches implements AutoCloseable {
+    private static final int READERS = 4;
+    private static final Duration POLL = Duration.ofSeconds(2);
+
+    private final Changes changes;
+    private final Set<Watch> open = ConcurrentHashMap.newKeySet();
+    private final ExecutorService readers =
+            Executors.newFixedThreadPool(READERS, new CustomizableThreadFactory("watch-"));
+    private final ScheduledThreadPoolExecutor clock =
+            new ScheduledThreadPoolExecutor(1, new CustomizableThreadFactory("watch-clock-"));
+    private volatile boolean stopping;
+
+    public Watches(Changes changes) {
+        this.changes = changes;
+        clock.setRemoveOnCancelPolicy(true);
+        clock.scheduleWithFixedDelay(
+                () -> open.forEach(Watch::poke), POLL.toMillis(), POLL.toMillis(), TimeUnit.MILLISECONDS);
+    }
+
+    /** Looks at once and after every change, until the watch is closed or expires. The look may read the store. */
+    public Watch watch(String projectId, Consumer<Watch> look) {
+        Watch watch = new Watch(readers, look);
+        Changes.Subscription subscription = changes.subscribe(projectId, watch::poke);
+        open.add(watch);
+        watch.onClose(() -> {
+            subscription.close();
+            open.remove(watch);
+        });
+        if (stopping) {
+            watch.expire();
+        } else {
+            watch.poke();
+        }
+        return watch;
+    }
+
+    /** The first reading that is done, or else the one taken at the limit. With no limit, it reads on this thread. */
+    public <T> CompletableFuture<T> until(String projectId, Duration limit, Supplier<T> read, Predicate<T> done) {
+        if (limit.isZero()) {
+            return CompletableFuture.completedFuture(read.get());
+        }
+        CompletableFuture<T> result = new CompletableFuture<>();
+        Watch watch = watch(projectId, self -> {
+            try {
+                T value = read.get();
+                if (done.test(value) || self.isExpired()) {
+                    result.complete(value);
+                }
+            } catch (RuntimeException e) {
+                result.completeExceptionally(e);
+            }
+        });
+        ScheduledFuture<?> deadline = clock.schedule(watch::expire, limit.toMillis(), TimeUnit.MILLISECONDS);
+        result.whenComplete((value, failure) -> {
+            watch.close();
+            deadline.cancel(false);
+        });
+        return result;
+    }
+
+    /** Ends every wait and stream, so that the server can stop without cutting them off. */
+    public void expireAll() {
+        stopping = true;
+        open.forEach(Watch::expire);
+    }
+
+    @Override
+    public void close() {
+        open.forEach(Watch::close);
+        clock.shutdownNow();
+        readers.shutdown();
+    }
+}
