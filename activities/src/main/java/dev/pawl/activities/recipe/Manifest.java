@@ -1,0 +1,114 @@
+package dev.pawl.activities.recipe;
+
+import dev.pawl.domain.BuildError;
+import dev.pawl.domain.BuildFailure;
+import dev.pawl.domain.ErrorCode;
+import dev.pawl.domain.SourceFiles;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.core.JacksonException;
+import tools.jackson.core.JsonParser;
+import tools.jackson.core.TokenStreamLocation;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.cfg.JsonNodeFeature;
+import tools.jackson.databind.json.JsonMapper;
+
+/** One package.json. A file that does not exist reads as an empty one. */
+record Manifest(String path, JsonNode json) {
+    static final String FILE = "package.json";
+
+    private static final List<String> DEPENDENCY_FIELDS =
+            List.of("dependencies", "devDependencies", "optionalDependencies", "peerDependencies");
+    private static final JsonMapper JSON =
+            JsonMapper.builder().enable(JsonNodeFeature.WRITE_PROPERTIES_SORTED).build();
+
+    static Manifest read(SourceFiles files, String path) {
+        return files.read(path)
+                .map(content -> parse(path, content))
+                .orElseGet(() -> new Manifest(path, JSON.createObjectNode()));
+    }
+
+    private static Manifest parse(String path, byte[] content) {
+        JsonNode json;
+        try {
+            json = JSON.readTree(content);
+        } catch (JacksonException e) {
+            TokenStreamLocation at = e.getLocation();
+            String reason = e.getOriginalMessage().split(" \\((?:start marker|for \\w+ starting) at ", 2)[0];
+            throw invalid(path, at == null || at.getLineNr() < 1 ? null : at.getLineNr(), "is not JSON: " + reason);
+        }
+        if (!json.isObject()) {
+            throw invalid(path, 1, "must hold a JSON object");
+        }
+        DEPENDENCY_FIELDS.forEach(field -> requireStrings(path, content, json, field));
+        return new Manifest(path, json);
+    }
+
+    private static void requireStrings(String path, byte[] content, JsonNode json, String field) {
+        JsonNode entries = json.path(field);
+        if (!entries.isObject() && (entries.isValueNode() ? !entries.isNull() : !entries.isEmpty())) {
+            throw invalid(path, lineOf(content, field, null), "must map names to versions in \"" + field + "\"");
+        }
+        for (Map.Entry<String, JsonNode> entry : entries.properties()) {
+            if (!entry.getValue().isString()) {
+                throw invalid(
+                        path,
+                        lineOf(content, field, entry.getKey()),
+                        "must give the version of \"" + entry.getKey() + "\" as a string");
+            }
+        }
+    }
+
+    private static @Nullable Integer lineOf(byte[] content, String field, @Nullable String entry) {
+        String pointer = "/" + field
+                + (entry == null ? "" : "/" + entry.replace("~", "~0").replace("/", "~1"));
+        try (JsonParser parser = JSON.createParser(content)) {
+            while (parser.nextToken() != null) {
+                if (parser.streamReadContext().pathAsPointer().toString().equals(pointer)) {
+                    return parser.currentTokenLocation().getLineNr();
+                }
+            }
+        }
+        return null;
+    }
+
+    private static BuildFailure invalid(String path, @Nullable Integer line, String problem) {
+        return new BuildFailure(BuildError.of(ErrorCode.INVALID_PACKAGE_JSON, path + " " + problem + ".")
+                .at(path, line));
+    }
+
+    /** The folder with its final slash, or nothing for the root. */
+    String folder() {
+        return path.substring(0, path.length() - FILE.length());
+    }
+
+    Optional<String> text(String pointer) {
+        return json.at(pointer).stringValueOpt().filter(value -> !value.isBlank());
+    }
+
+    Optional<String> script(String name) {
+        return json.path("scripts").path(name).stringValueOpt().filter(value -> !value.isBlank());
+    }
+
+    boolean dependsOn(String name) {
+        return DEPENDENCY_FIELDS.stream().anyMatch(field -> json.path(field).has(name));
+    }
+
+    /** What each dependency asks for: a range, a URL, a path. */
+    Stream<String> specifiers() {
+        return DEPENDENCY_FIELDS.stream()
+                .flatMap(field -> json.path(field).valueStream())
+                .map(JsonNode::asString);
+    }
+
+    /** The dependencies and these other fields, in a form that neither layout nor order changes. */
+    String canonical(List<String> otherFields) {
+        return JSON.writeValueAsString(json.deepCopy()
+                .asObject()
+                .retain(Stream.concat(DEPENDENCY_FIELDS.stream(), otherFields.stream())
+                        .toList()));
+    }
+}

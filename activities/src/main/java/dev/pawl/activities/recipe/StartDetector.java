@@ -1,0 +1,238 @@
+package dev.pawl.activities.recipe;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.pawl.domain.BuildError;
+import dev.pawl.domain.BuildFailure;
+import dev.pawl.domain.ErrorCode;
+import dev.pawl.domain.Recipe;
+import dev.pawl.domain.Settings;
+import dev.pawl.domain.SourceFiles;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** Chooses the command that serves a version. */
+record StartDetector(SourceFiles files, Manifest manifest, Installer installer, Settings settings) {
+    private static final List<String> SCRIPTS =
+            List.of("dev", "develop", "start:dev", "start", "serve", "server", "preview");
+    private static final List<String> ENTRIES = Stream.of("server", "app", "index", "main")
+            .flatMap(name -> Stream.of(name, "src/" + name, "server/" + name))
+            .flatMap(stem -> Stream.of(".js", ".mjs", ".cjs", ".ts").map(extension -> stem + extension))
+            .toList();
+    private static final Set<String> NEVER_SERVE = Set.of("""
+            echo exit true false cd export rm rimraf cp mv mkdir sleep tsc vue-tsc tsup babel eslint prettier jest
+            vitest mocha playwright prisma drizzle-kit tailwindcss postcss sass svelte-kit tee pino-pretty""".split("\\s"));
+    private static final Set<String> RUN_SEVERAL = Set.of("concurrently", "npm-run-all", "run-p", "turbo");
+    private static final Pattern BUILD_OUTPUT = Pattern.compile("(?:\\./)?((?:dist|build|out|lib|\\.output)(?:/.*)?)");
+    private static final Pattern LISTENS =
+            Pattern.compile("\\.listen\\s*+\\(|\\bcreateServer\\s*+\\(|\\bserve\\s*+\\(");
+    private static final Pattern PORT_OPTION = Pattern.compile("(?:\\bPORT=|\\s--port[= ]|\\s-p )(\\d{2,5})\\b");
+    private static final Pattern PORT_IN_CONFIG =
+            Pattern.compile("\\bserver:\\s*+\\{[^{}]{0,300}?\\bport:\\s*+(\\d{2,5})\\b");
+
+    Start detect() {
+        return Optional.ofNullable(settings.startCommand())
+                .map(command -> start(command, Optional.empty()))
+                .or(this::serverScript)
+                .or(this::scriptThatNeedsABuild)
+                .or(this::entryFile)
+                .or(() -> DevServer.dependedOn(manifest).map(this::devServer))
+                .or(this::staticFolder)
+                .orElseThrow(this::nothingToStart);
+    }
+
+    private Optional<Start> serverScript() {
+        return servingScripts()
+                .filter(name -> !needsABuild(commandsOf(name)))
+                .findFirst()
+                .map(name -> start(installer.run(name), Optional.of(installer.argumentSeparator())));
+    }
+
+    /** A framework's dev server stands in for its production server; anything else is built at each start. */
+    private Optional<Start> scriptThatNeedsABuild() {
+        return servingScripts().findFirst().map(name -> {
+            Optional<DevServer> framework = server(commandsOf(name)).flatMap(DevServer::owning);
+            if (framework.isPresent()) {
+                return devServer(framework.get());
+            }
+            String build = manifest.script("build").isPresent() ? installer.run("build") + " && " : "";
+            return start(build + installer.run(name), Optional.empty());
+        });
+    }
+
+    private Stream<String> servingScripts() {
+        return SCRIPTS.stream()
+                .filter(name -> manifest.script(name).isPresent()
+                        && server(commandsOf(name)).isPresent());
+    }
+
+    private List<Command> commandsOf(String script) {
+        return Command.expand(installer.run(script), manifest);
+    }
+
+    private static Optional<Command> server(List<Command> commands) {
+        return commands.stream().filter(StartDetector::mayServe).reduce((earlier, later) -> later);
+    }
+
+    private static boolean mayServe(Command command) {
+        if (DevServer.owning(command).isPresent()) {
+            return DevServer.startedBy(command).isPresent() || servesABuild(command);
+        }
+        return !command.program().isEmpty() && !NEVER_SERVE.contains(command.program());
+    }
+
+    private static boolean servesABuild(Command command) {
+        return DevServer.owning(command).isPresent()
+                && DevServer.startedBy(command).isEmpty()
+                && command.subcommand().matches("start|preview|serve");
+    }
+
+    private boolean needsABuild(List<Command> commands) {
+        Command server = server(commands).orElseThrow();
+        boolean buildsFirst = commands.subList(0, commands.lastIndexOf(server)).stream()
+                .anyMatch(command -> command.subcommand().equals("build")
+                        || command.program().matches("tsc|tsup|esbuild|babel|webpack"));
+        return !buildsFirst
+                && !RUN_SEVERAL.contains(server.program())
+                && (servesABuild(server) || server.arguments().stream().anyMatch(this::isAbsentBuildOutput));
+    }
+
+    private boolean isAbsentBuildOutput(String argument) {
+        Matcher output = BUILD_OUTPUT.matcher(argument);
+        return output.matches()
+                && Stream.of("", ".js", "/index.js", "/index.html")
+                        .noneMatch(suffix -> exists(output.group(1).replaceFirst("/$", "") + suffix));
+    }
+
+    private Start devServer(DevServer server) {
+        return start("./node_modules/.bin/" + server.command(), Optional.of(" "));
+    }
+
+    private Optional<Start> entryFile() {
+        return Stream.concat(
+                        manifest.text("/main").map(main -> main.replaceFirst("^\\./", "")).stream(), ENTRIES.stream())
+                .filter(path -> !path.endsWith(".ts") || installer == Installer.BUN || manifest.dependsOn("tsx"))
+                .filter(path -> text(path).filter(StartDetector::isServerSource).isPresent())
+                .findFirst()
+                .map(path -> start(runtimeFor(path) + " " + Shell.quote("./" + path), Optional.empty()));
+    }
+
+    /** A page's own script can also call something named listen, but it imports no server. */
+    private static boolean isServerSource(String source) {
+        return LISTENS.matcher(source).find()
+                && (source.contains("require(") || source.contains("import ") || source.contains("Bun."));
+    }
+
+    private String runtimeFor(String entry) {
+        if (installer == Installer.BUN) {
+            return "bun";
+        }
+        return entry.endsWith(".ts") ? "./node_modules/.bin/tsx" : "node";
+    }
+
+    private Optional<Start> staticFolder() {
+        int port = chosenPort().or(this::portInEnv).orElse(Recipe.DEFAULT_PORT);
+        return Stream.of("", "public/")
+                .filter(folder -> exists(folder + "index.html"))
+                .findFirst()
+                .map(folder -> "node \"$HOME/.pawl/sidecar.mjs\" static " + (folder.isEmpty() ? "." : "public"))
+                .map(command -> new Start("", command, port, true));
+    }
+
+    /** {@code separator} is what joins the command to further options, if it takes any. */
+    private Start start(String command, Optional<String> separator) {
+        List<Command> commands = Command.expand(command, manifest);
+        Optional<Command> server = server(commands);
+        boolean several = commands.stream()
+                .anyMatch(each -> RUN_SEVERAL.contains(each.program()) || (each.background() && mayServe(each)));
+        Optional<DevServer> dev = several ? Optional.empty() : server.flatMap(DevServer::startedBy);
+        Optional<DevServer> front = several ? DevServer.dependedOn(manifest) : dev;
+        int port = chosenPort()
+                .or(() -> server.flatMap(each -> port(PORT_OPTION, String.join(" ", each.words()))))
+                .or(() -> front.flatMap(this::portInConfig))
+                .or(() ->
+                        front.filter(each -> each.port() != Recipe.DEFAULT_PORT).map(DevServer::port))
+                .or(this::portInEnv)
+                .orElse(Recipe.DEFAULT_PORT);
+
+        String setup = "";
+        if (front.isPresent()) {
+            // A dev server in production mode drops hot updates, and Next.js stops compiling CSS.
+            setup += "[[ ${NODE_ENV-} != production ]] || unset NODE_ENV\n";
+        }
+        if (several && front.isPresent()) {
+            // The back end must keep the port that the front end's proxy expects, and not take the front end's.
+            setup += portInEnv().map(own -> "export PORT=" + own + "\n").orElse("unset PORT\n");
+        }
+        boolean passesPort = chosenPort().isPresent()
+                && separator.isPresent()
+                && dev.filter(DevServer::takesPortOption).isPresent()
+                && takesOptionsItself(command, server.orElseThrow());
+        String options = passesPort ? separator.orElseThrow() + "--port " + port : "";
+        return new Start(setup, command + options, port, dev.isPresent());
+    }
+
+    /** Options after a script's name reach only the last command of that script. */
+    private boolean takesOptionsItself(String command, Command server) {
+        String name = command.substring(command.lastIndexOf(' ') + 1);
+        String script =
+                command.equals(installer.run(name)) ? manifest.script(name).orElseThrow() : command;
+        List<Command> commands = Command.split(script);
+        return commands.get(commands.size() - 1).equals(server);
+    }
+
+    private Optional<Integer> chosenPort() {
+        return Optional.ofNullable(settings.port());
+    }
+
+    private Optional<Integer> portInEnv() {
+        return port(PORT_OPTION, "PORT=" + settings.env().getOrDefault("PORT", ""));
+    }
+
+    private Optional<Integer> portInConfig(DevServer server) {
+        String stem = server == DevServer.ASTRO ? "astro.config." : "vite.config.";
+        return Stream.of("ts", "js", "mjs", "mts")
+                .filter(extension -> server == DevServer.ASTRO || server.port() == DevServer.VITE.port())
+                .flatMap(extension -> text(stem + extension).stream())
+                .findFirst()
+                .flatMap(config -> port(PORT_IN_CONFIG, config));
+    }
+
+    private static Optional<Integer> port(Pattern pattern, String text) {
+        return pattern.matcher(text)
+                .results()
+                .map(match -> Integer.valueOf(match.group(1)))
+                .filter(port -> port > 0 && port <= 65535)
+                .findFirst();
+    }
+
+    private BuildFailure nothingToStart() {
+        if (exists(Manifest.FILE)) {
+            return new BuildFailure(BuildError.of(
+                            ErrorCode.NO_START_COMMAND,
+                            "No script in package.json starts a server. Add a \"dev\" or \"start\" script that does,"
+                                    + " or set startCommand.")
+                    .at(Manifest.FILE, null));
+        }
+        String advice = files.named(Manifest.FILE).stream()
+                .findFirst()
+                .map(path -> "There is " + path + ": move its folder's files to the root, or set installCommand and"
+                        + " startCommand.")
+                .orElse("Add one of them, or set startCommand.");
+        return new BuildFailure(BuildError.of(
+                ErrorCode.NO_START_COMMAND,
+                "The project's root has no package.json, server file or index.html. " + advice));
+    }
+
+    private boolean exists(String path) {
+        return files.hash(path).isPresent();
+    }
+
+    private Optional<String> text(String path) {
+        return files.read(path).map(content -> new String(content, UTF_8));
+    }
+}

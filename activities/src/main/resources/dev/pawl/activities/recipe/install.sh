@@ -1,0 +1,104 @@
+# shellcheck shell=bash disable=SC2154
+# Brings node_modules and the lockfile in line with package.json, whatever an earlier install left.
+# Given: installer, lockfile, ignored_lockfiles, foundation, custom_command.
+# InstallLog reads the lines that start with "pawl:".
+
+# Dev servers are dev dependencies.
+unset NODE_ENV
+export npm_config_include=dev npm_config_fetch_retries=2 pnpm_config_fetch_retries=2 \
+  npm_config_fetch_retry_mintimeout=500 npm_config_fetch_retry_maxtimeout=2000 npm_config_fetch_timeout=60000 \
+  pnpm_config_fetch_retry_mintimeout=500 pnpm_config_fetch_retry_maxtimeout=2000 \
+  YARN_ENABLE_IMMUTABLE_INSTALLS=false
+
+stamp=node_modules/.pawl-foundation
+output=$(mktemp) || exit
+trap 'rm -f "$output"' EXIT
+options=()
+notes=()
+
+# A tree without the right stamp was cut short, or came from another installer, other patches or other settings.
+discard_unusable_tree() {
+  local tree
+  if [[ -d node_modules && $(cat "$stamp" 2>/dev/null) != "$foundation" ]]; then
+    while IFS= read -r -d '' tree; do
+      [[ $tree != ./node_modules && ! -f $tree/../package.json ]] || rm -rf "$tree"
+    done < <(find . -name node_modules -prune -print0)
+    rm -f .yarn/install-state.gz
+  fi
+  rm -f "$stamp"
+}
+
+# Bun's binary lockfile becomes the text one, which can be checked. Bun deletes the original.
+convert_bun_lockfile() {
+  [[ $installer == bun && ! -f bun.lock && -f bun.lockb ]] || return 0
+  cp bun.lockb "$output"
+  timeout 10 bun install --save-text-lockfile --frozen-lockfile --lockfile-only --ignore-scripts >/dev/null 2>&1
+  [[ -f bun.lockb ]] || cp "$output" bun.lockb
+}
+
+run_installer() {
+  case $installer in
+    npm) npm install --prefer-offline --package-lock --no-engine-strict --no-progress "${options[@]}" ;;
+    pnpm)
+      # pnpm skips the install scripts of dependencies unless they are listed. The sandbox makes them safe to run.
+      grep -qsE 'BuiltDependencies|[aA]llowBuilds|built-dependencies' package.json pnpm-workspace.yaml .npmrc ||
+        set -- --config.dangerously-allow-all-builds=true
+      pnpm install --prefer-offline --no-frozen-lockfile --reporter=append-only --config.lockfile=true \
+        --config.strict-dep-builds=false --config.optimistic-repeat-install=false \
+        --config.confirm-modules-purge=false --config.engine-strict=false "$@" "${options[@]}"
+      ;;
+    yarn) yarn install --prefer-offline --production=false --non-interactive --no-progress ;;
+    berry) touch yarn.lock && YARN_ENABLE_SCRIPTS=true yarn install --inline-builds ;;
+    bun) bun install --save-text-lockfile --no-progress ;;
+  esac
+}
+
+attempt() {
+  if [[ -n $custom_command ]]; then bash -c "$custom_command"; else run_installer; fi </dev/null 2>&1 | tee "$output"
+  status=${PIPESTATUS[0]}
+}
+
+said() { grep -qE -- "$1" "$output"; }
+
+# Succeeds the first time that it is asked about a remedy.
+tried=
+first() { [[ $tried != *"$1"* ]] && tried+=" $1"; }
+
+# Succeeds if it has changed something that makes another attempt worthwhile.
+remedy() {
+  if said 'code ERESOLVE|ERR_PNPM_PEER_DEP_ISSUES' && first peers; then
+    export npm_config_legacy_peer_deps=true
+    [[ $installer != pnpm ]] || options+=(--config.strict-peer-dependencies=false)
+    notes+=("legacy peers")
+  elif [[ -z $custom_command ]] && said 'ERR_PNPM_BROKEN_LOCKFILE|(Syntax)?Error: .* in .*yarn\.lock|YAMLException' &&
+    first lockfile; then
+    rm -f "$lockfile"
+    notes+=("unreadable lockfile $lockfile")
+  elif [[ $installer == npm && -n $had_cache && -z $custom_command ]] && said 'code ETARGET' && first cache; then
+    # The cached list of a package's versions may be older than the version that is asked for.
+    options+=(--no-prefer-offline --prefer-online)
+  else
+    said 'ECONNRESET|socket hang up|(Error:|server) aborted|ConnectionClosed|error reading a body' && first download
+  fi
+}
+
+had_cache=$(compgen -G "${npm_config_cache:-$HOME/.npm}/_cacache")
+[[ -z $ignored_lockfiles ]] || notes+=("ignored $ignored_lockfiles for $lockfile")
+[[ -n $custom_command ]] || convert_bun_lockfile
+share_registry
+check_registries || exit
+discard_unusable_tree
+
+attempt
+while ((status != 0 && status != 137)) && remedy; do
+  echo "pawl: trying again"
+  attempt
+done
+
+# A name or version that does not exist stops an installer before it touches the tree. Any other failure may not.
+absent='code (E404|ETARGET)|ERR_PNPM_(FETCH_404|NO_MATCHING)|failed to resolve$|find any versions|: Not found|YN0082|Package not found'
+if ((status == 0)) || { [[ -z $custom_command ]] && ((status == 1)) && said "$absent"; }; then
+  mkdir -p node_modules && echo "$foundation" >"$stamp"
+fi
+for note in "${notes[@]}"; do echo "pawl: $note"; done
+exit "$status"

@@ -1,0 +1,28 @@
+# shellcheck shell=bash disable=SC2154
+# Opens every install and start script. Given: installer, berry_version.
+
+# Nobody is there to answer a prompt or see a browser. CI also keeps Vite alive when its input ends.
+export CI=true NO_COLOR=1 BROWSER=none DO_NOT_TRACK=1 NO_UPDATE_NOTIFIER=1 SCARF_ANALYTICS=false \
+  NEXT_TELEMETRY_DISABLED=1 NUXT_TELEMETRY_DISABLED=1 GATSBY_TELEMETRY_DISABLED=1 TURBO_TELEMETRY_DISABLED=1 \
+  ASTRO_TELEMETRY_DISABLED=1 ASTRO_DISABLE_UPDATE_CHECK=true NG_CLI_ANALYTICS=false CHECKPOINT_DISABLE=1 \
+  COREPACK_ENABLE_DOWNLOAD_PROMPT=0 COREPACK_ENABLE_AUTO_PIN=0 YARN_ENABLE_TELEMETRY=0 \
+  npm_config_update_notifier=false npm_config_yes=true npm_config_audit=false npm_config_fund=false \
+  pnpm_config_update_notifier=false pnpm_config_verify_deps_before_run=false
+
+# Next.js and Astro fail while package.json starts with a byte order mark.
+if [[ -f package.json && $(head -c 3 package.json) == $'\xef\xbb\xbf' ]]; then
+  LC_ALL=C sed -i '1s/^...//' package.json
+fi
+
+case $installer in
+  yarn) export YARN_DISABLE_SELF_UPDATE_CHECK=true YARN_IGNORE_ENGINES=true ;;
+  berry)
+    berry=$HOME/.cache/pawl/yarn-$berry_version
+    if [[ ! -x $berry/node_modules/.bin/yarn ]]; then
+      npm install --prefix "$berry" --fetch-retry-mintimeout=500 --fetch-retry-maxtimeout=2000 \
+        "@yarnpkg/cli-dist@$berry_version" || exit
+    fi
+    export PATH=$berry/node_modules/.bin:$PATH YARN_IGNORE_PATH=1 YARN_NODE_LINKER=node-modules
+    ;;
+esac
+
