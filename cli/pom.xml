@@ -45,5 +45,11 @@
       <artifactId>mockwebserver3</artifactId>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>dev.pawl</groupId>
+      <artifactId>e2b-local</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

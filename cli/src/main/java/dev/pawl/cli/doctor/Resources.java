@@ -110,7 +110,8 @@ final class Resources {
     }
 
     private static boolean wasRefused(E2bException e) {
-        return e.status() >= 400 && e.status() < 500 && e.kind() != Kind.CONFLICT;
+        boolean neverConnected = e.kind() == Kind.UNAVAILABLE && e.status() == 0;
+        return neverConnected || (e.status() >= 400 && e.status() < 500 && e.kind() != Kind.CONFLICT);
     }
 
     private static void attempt(List<String> problems, String what, Supplier<Boolean> removal) {

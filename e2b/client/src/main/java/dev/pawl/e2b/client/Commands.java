@@ -28,7 +28,7 @@ public final class Commands {
 
     /**
      * Runs a command to its end; a non-zero exit is a result, not a failure. It is killed once it has run for {@code
-     * limit} (TIMEOUT) or has written 16 Mi characters (INVALID).
+     * limit} (TIMEOUT) or has written 16 Mi characters (INVALID). If the connection breaks, it runs on.
      */
     public CommandResult run(Command command, Duration limit) {
         Duration checkedLimit = Transport.positive(limit);

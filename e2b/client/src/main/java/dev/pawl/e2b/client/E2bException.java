@@ -23,10 +23,11 @@ public final class E2bException extends RuntimeException {
         CONCURRENCY_LIMIT(true),
         /** The sandbox is between two states, or the same request is still in progress. */
         CONFLICT(true),
+        /** E2B reported a fault of its own, or could not be reached. */
         UNAVAILABLE(true),
         /** The call may still have taken effect. */
         TIMEOUT(true),
-        /** The call may still have taken effect. */
+        /** The reply was lost, cut short or unreadable. The call may still have taken effect. */
         BROKEN_CONNECTION(true),
         DISK_FULL(false),
         INVALID(false);

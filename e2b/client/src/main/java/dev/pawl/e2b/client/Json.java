@@ -47,7 +47,7 @@ final class Json {
     static String required(JsonNode node, String field) {
         String value = optional(node, field);
         if (value == null) {
-            throw new E2bException(Kind.UNAVAILABLE, "E2B's reply has no " + field);
+            throw new E2bException(Kind.BROKEN_CONNECTION, "E2B's reply has no " + field);
         }
         return value;
     }

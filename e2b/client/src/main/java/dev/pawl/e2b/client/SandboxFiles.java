@@ -8,7 +8,6 @@ import java.util.List;
 import java.util.Set;
 import okhttp3.MultipartBody;
 import okhttp3.Request;
-import okio.Okio;
 
 /** Moves files in and out of a sandbox. A transfer may take any time, as long as it does not stall. */
 public final class SandboxFiles {
@@ -38,11 +37,13 @@ public final class SandboxFiles {
             body.addPart(file.part());
         }
         Request request = envd.request(envd.url("files")).post(body.build()).build();
-        transport.send(
-                request,
-                Delivery.IDEMPOTENT,
-                Duration.ZERO,
-                response -> response.body().source().readAll(Okio.blackhole()));
+        int written = transport
+                .send(request, Delivery.IDEMPOTENT, Duration.ZERO, Transport::readJson)
+                .size();
+        // A part that the server does not take for a file is skipped, under HTTP 200.
+        if (written != files.size()) {
+            throw Failures.of(Kind.INVALID, request, "the sandbox wrote " + written + " of " + files.size() + " files");
+        }
     }
 
     /** Reads a file of up to 64 MiB. */

@@ -154,7 +154,7 @@ final class Transport implements AutoCloseable {
     static JsonNode readJson(Response response) throws IOException {
         JsonNode json = Json.parse(readAtMost(response, MAX_REPLY_BYTES));
         if (json.isMissingNode()) {
-            throw Failures.of(Kind.UNAVAILABLE, response.request(), "the reply is not JSON");
+            throw Failures.of(Kind.BROKEN_CONNECTION, response.request(), "the reply is not JSON");
         }
         return json;
     }

@@ -128,7 +128,7 @@ class E2bClientTest {
         e2b.reply(json(401, "{'message':'bad key " + ScriptedE2b.KEY + "'}"), json(201, CREATED.replace("}", "")));
 
         assertThat(failure(Kind.DENIED, () -> e2b.client.create(SPEC))).hasMessageNotContaining(ScriptedE2b.KEY);
-        assertThat(failure(Kind.UNAVAILABLE, () -> e2b.client.create(SPEC)))
+        assertThat(failure(Kind.BROKEN_CONNECTION, () -> e2b.client.create(SPEC)))
                 .hasMessageNotContaining("secret")
                 .hasNoCause();
     }

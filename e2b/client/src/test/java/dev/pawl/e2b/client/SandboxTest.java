@@ -77,7 +77,7 @@ class SandboxTest {
 
     @Test
     void uploadsAnyNameInOneRequest(@TempDir Path folder) throws Exception {
-        e2b.reply(json(200, "[]"));
+        e2b.reply(json(200, "[{},{}]"));
 
         e2b.sandbox
                 .files()
@@ -94,6 +94,14 @@ class SandboxTest {
         failure(Kind.INVALID, () -> Upload.of("a", folder.resolve("missing")));
 
         assertThat(e2b.server.getRequestCount()).isZero();
+    }
+
+    @Test
+    void aFileThatTheServerSkipsIsAFailure() {
+        e2b.reply(json(200, "[{}]"));
+
+        assertThat(failure(Kind.INVALID, () -> e2b.sandbox.files().upload(Upload.of("a", "1"), Upload.of("b", "2"))))
+                .hasMessageContaining("1 of 2");
     }
 
     @Test

@@ -38,6 +38,7 @@ class SocketFaultsTest {
                 () -> e2b.sandbox.files().download("a"));
 
         for (Runnable call : calls) {
+            // One entry, so that it passes for the reply to each call, the upload of one file included.
             e2b.reply(json(200, "").onResponseStart(HANG_UP), json(200, "{'sandboxID':'abc1'}"));
             call.run();
         }
