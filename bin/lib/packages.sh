@@ -14,6 +14,10 @@ package_manager() {
 # Packages go by their Debian names everywhere else in these scripts.
 package_name() {
   case $(package_manager):$1 in
+    apt-get:default-jdk-headless)
+      # The default JDK of an older release is too old, and a newer release has dropped 17.
+      if apt-cache show openjdk-17-jdk-headless &>/dev/null; then echo openjdk-17-jdk-headless; else echo "$1"; fi
+      ;;
     dnf:default-jdk-headless) echo java-latest-openjdk-devel ;;
     pacman:default-jdk-headless) echo jdk-openjdk ;;
     brew:default-jdk-headless) echo --cask temurin ;;

@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# Prerequisites. A script calls the need_* functions, which only look, and then `set_up`, which
+# Prerequisites. A script calls the need_* functions, which install nothing, and then `set_up`, which
 # reports everything that it cannot fix, or else asks once and installs the rest.
 
 # shellcheck source=bin/lib/packages.sh
@@ -10,6 +10,7 @@ PINNED_TEMPORAL=1.7.0
 PACKAGE_MANAGERS="pnpm@10.34.11 yarn@1.22.22 bun@1.5.0"
 
 PATH=$PATH:$TOOLS/temporal/bin
+# The folders that local sandboxes get besides the system's, separated by colons.
 export PAWL_SANDBOX_TOOLS=$TOOLS/package-managers
 
 obstacles=
@@ -62,7 +63,7 @@ need_sandboxes() {
   for package in $PACKAGE_MANAGERS; do
     name=${package%@*}
     # A sandbox sees the system's folders, and not a copy in somebody's home.
-    if [[ ! -x $PAWL_SANDBOX_TOOLS/bin/$name && $(readlink -f "$(command -v "$name")") != /usr/* ]]; then
+    if [[ ! -x $TOOLS/package-managers/bin/$name && $(readlink -f "$(command -v "$name")") != /usr/* ]]; then
       missing_package_managers+=("$package")
     fi
   done
@@ -73,6 +74,8 @@ need_chromium() {
   for name in chromium chromium-browser google-chrome; do
     # A snap, or Ubuntu's script that starts one, cannot run inside a sandbox.
     if path=$(command -v $name) && [[ $path != /snap/* ]] && ! grep -qsI /snap/bin "$path"; then
+      path=$(readlink -f "$path")
+      [[ $name == chromium && $path == /usr/* ]] || alias_chromium "$path"
       return
     fi
   done
@@ -82,6 +85,19 @@ need_chromium() {
   else
     missing_packages+=(chromium)
   fi
+}
+
+# A sandbox starts its browser as "chromium", and sees Chrome's folder under /opt only if it is given.
+alias_chromium() {
+  local command=$1
+  if [[ $1 != /usr/* ]]; then
+    PAWL_SANDBOX_TOOLS+=:$(dirname "$1")
+    command=$(basename "$1")
+  fi
+  mkdir -p "$TOOLS/browser"
+  printf '#!/bin/sh\nexec %q "$@"\n' "$command" >"$TOOLS/browser/chromium"
+  chmod 755 "$TOOLS/browser" "$TOOLS/browser/chromium"
+  PAWL_SANDBOX_TOOLS+=:$TOOLS/browser
 }
 
 need_user_namespaces() {
@@ -153,7 +169,7 @@ set_up() {
   fi
   ((${#missing_packages[@]} == 0)) || install_packages "${missing_packages[@]}"
   ((${#missing_package_managers[@]} == 0)) ||
-    quietly package-managers npm install --global --prefix "$PAWL_SANDBOX_TOOLS" --allow-scripts=bun \
+    quietly package-managers npm install --global --prefix "$TOOLS/package-managers" --allow-scripts=bun \
       "${missing_package_managers[@]}"
   ! $missing_temporal || install_temporal
 }
