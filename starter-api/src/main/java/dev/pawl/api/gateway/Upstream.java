@@ -70,8 +70,13 @@ final class Upstream {
                 .setURI(visitor.uri())
                 .setHeaders(Headers.toSandbox(visitor, endpoint, publicScheme));
         return client.request(options)
-                .compose(request -> send(visitor, body, request))
-                .compose(reply -> answer(visitor, reply, preview))
+                .compose(request -> send(visitor, body, request)
+                        .compose(reply -> answer(visitor, reply, preview))
+                        .andThen(outcome -> {
+                            if (outcome.result() != Outcome.ANSWERED) {
+                                abandon(visitor, body, request);
+                            }
+                        }))
                 .otherwise(failure -> {
                     LOG.debug(
                             "Lost the connection to {}: {}",
@@ -96,6 +101,14 @@ final class Upstream {
         // Ending it after a failure would pass off half an upload as the whole.
         visitor.pipe().endOnFailure(false).to(request).onFailure(failure -> request.reset());
         return request.response();
+    }
+
+    private static void abandon(HttpServerRequest visitor, @Nullable Buffer body, HttpClientRequest request) {
+        visitor.response().closeHandler(null);
+        if (body == null) {
+            // With an upload half sent, the next request on this connection would be read as the rest of it.
+            request.connection().close();
+        }
     }
 
     private static Future<Outcome> answer(HttpServerRequest visitor, HttpClientResponse reply, Preview preview) {

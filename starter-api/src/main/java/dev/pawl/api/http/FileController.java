@@ -6,7 +6,6 @@ import dev.pawl.api.model.DiffView;
 import dev.pawl.api.model.FileListing;
 import dev.pawl.api.service.Archive;
 import dev.pawl.api.service.FileService;
-import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
 import java.util.Objects;
@@ -21,14 +20,11 @@ import org.springframework.web.bind.annotation.RequestAttribute;
 import org.springframework.web.bind.annotation.RequestMapping;
 import org.springframework.web.bind.annotation.RequestParam;
 import org.springframework.web.bind.annotation.RestController;
-import org.springframework.web.util.UriUtils;
 
 @RestController
 @RequestMapping("/v1/projects/{project}")
 final class FileController {
     private static final MediaType TEXT = new MediaType(MediaType.TEXT_PLAIN, UTF_8);
-    /** In "/v1/projects/NAME/files/PATH". */
-    private static final int SLASHES_BEFORE_PATH = 5;
 
     private final FileService files;
 
@@ -51,13 +47,8 @@ final class FileController {
             @RequestAttribute String tenant,
             @PathVariable String project,
             @RequestParam(defaultValue = "head") String version,
-            HttpServletRequest request) {
-        // Spring's own path variable would drop everything after a semicolon.
-        String[] parts = request.getRequestURI()
-                .substring(request.getContextPath().length())
-                .split("/", SLASHES_BEFORE_PATH + 1);
-        FileService.Content file =
-                files.read(tenant, project, version, UriUtils.decode(parts[parts.length - 1], UTF_8));
+            @PathVariable String path) {
+        FileService.Content file = files.read(tenant, project, version, path.replaceFirst("^/", ""));
         return inert(file.isText() ? TEXT : MediaType.APPLICATION_OCTET_STREAM)
                 .eTag(file.sha256())
                 .body(file.bytes());

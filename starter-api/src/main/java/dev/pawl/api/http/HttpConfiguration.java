@@ -49,9 +49,9 @@ class HttpConfiguration implements WebMvcConfigurer {
     }
 
     @Bean
-    FilterRegistrationBean<Filter> jsonBodies() {
+    FilterRegistrationBean<Filter> apiRequests() {
         FilterRegistrationBean<Filter> registration = new FilterRegistrationBean<>(
-                (request, response, chain) -> chain.doFilter(new JsonBody((HttpServletRequest) request), response));
+                (request, response, chain) -> chain.doFilter(new ApiRequest((HttpServletRequest) request), response));
         registration.setOrder(Ordered.HIGHEST_PRECEDENCE);
         return registration;
     }

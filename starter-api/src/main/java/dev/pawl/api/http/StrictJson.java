@@ -13,6 +13,7 @@ import tools.jackson.core.JsonToken;
 import tools.jackson.core.StreamReadConstraints;
 import tools.jackson.core.StreamReadFeature;
 import tools.jackson.core.TokenStreamLocation;
+import tools.jackson.core.exc.InputCoercionException;
 import tools.jackson.core.json.JsonFactory;
 import tools.jackson.databind.DatabindException;
 import tools.jackson.databind.DeserializationContext;
@@ -67,7 +68,7 @@ final class StrictJson {
         if (failure instanceof MismatchedInputException mismatch && mismatch.getTargetType() != null) {
             return Problems.of(400, "INVALID_FIELD", field + " must be " + kind(mismatch.getTargetType()) + ".");
         }
-        if (failure instanceof DatabindException) {
+        if (failure instanceof DatabindException || failure instanceof InputCoercionException) {
             return Problems.of(400, "INVALID_FIELD", field + ": " + failure.getOriginalMessage());
         }
         TokenStreamLocation at = failure.getLocation();

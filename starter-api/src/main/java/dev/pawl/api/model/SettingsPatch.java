@@ -1,5 +1,7 @@
 package dev.pawl.api.model;
 
+import com.fasterxml.jackson.annotation.JsonSetter;
+import com.fasterxml.jackson.annotation.Nulls;
 import dev.pawl.domain.Project;
 import dev.pawl.domain.Settings;
 import java.util.HashMap;
@@ -15,7 +17,7 @@ public record SettingsPatch(
         @Nullable Optional<String> installCommand,
         @Nullable Optional<String> startCommand,
         @Nullable Optional<Integer> port,
-        @Nullable Optional<List<String>> checkPaths,
+        @JsonSetter(contentNulls = Nulls.FAIL) @Nullable Optional<List<String>> checkPaths,
         @Nullable Optional<String> template,
         @Nullable Optional<Integer> pauseAfterSeconds) {
 

@@ -13,14 +13,20 @@ import org.springframework.http.HttpHeaders;
 import org.springframework.http.HttpStatus;
 import org.springframework.http.MediaType;
 
-/** A request whose body has a size limit, and counts as JSON when it has no content type or curl's default one. */
-final class JsonBody extends HttpServletRequestWrapper {
+/** A request as the API reads it: its body has a size limit, and is JSON if it has no type or curl's default one. */
+final class ApiRequest extends HttpServletRequestWrapper {
     private static final int MAX_MEBIBYTES = 100;
 
     private long consumed;
 
-    JsonBody(HttpServletRequest request) {
+    ApiRequest(HttpServletRequest request) {
         super(request);
+    }
+
+    /** A semicolon is part of a name. Spring would drop it, and what follows, as a matrix variable. */
+    @Override
+    public String getRequestURI() {
+        return super.getRequestURI().replace(";", "%3B");
     }
 
     @Override
