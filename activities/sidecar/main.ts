@@ -1,6 +1,13 @@
-import { serveFolder } from "./static.ts";
-
+// Runs in each preview sandbox. It fronts the dev server, holds visitors during a trial, and reports what a browser
+// sees. It only observes and relays: the worker decides.
 const [mode, folder = "."] = process.argv.slice(2);
+
 if (mode === "static") {
+  const { serveFolder } = await import("./static.ts");
   serveFolder(folder, Number(process.env.PORT));
+} else {
+  const { start } = await import("./control.ts");
+  await start();
 }
+
+export {};

@@ -37,7 +37,7 @@ public final class LogText {
     }
 
     /** The clean lines of the end of a log, each cut to a length that is worth reading. */
-    static List<String> lines(String log) {
+    public static List<String> lines(String log) {
         return clean(log.substring(Math.max(0, log.length() - WINDOW_CHARS)))
                 .lines()
                 .map(line -> shorten(line, MAX_LINE_CHARS))
@@ -50,7 +50,7 @@ public final class LogText {
     }
 
     /** The last of these lines that say something. */
-    static String tail(List<String> lines) {
+    public static String tail(List<String> lines) {
         List<String> telling = telling(lines);
         int from = telling.size();
         int room = MAX_EXCERPT_CHARS;
@@ -70,7 +70,7 @@ public final class LogText {
     }
 
     /** The text with the project's paths as its author knows them. */
-    static String relative(String text) {
+    public static String relative(String text) {
         return text.replace("file://" + SandboxLayout.PROJECT + "/", "").replace(SandboxLayout.PROJECT + "/", "");
     }
 
@@ -91,7 +91,7 @@ public final class LogText {
         });
     }
 
-    private static String shorten(String text, int limit) {
+    public static String shorten(String text, int limit) {
         if (text.length() <= limit) {
             return text;
         }

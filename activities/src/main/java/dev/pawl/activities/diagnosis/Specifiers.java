@@ -7,7 +7,7 @@ import java.nio.charset.StandardCharsets;
 import java.util.Optional;
 
 /** Reads package names out of imports, paths and registry URLs. */
-final class Specifiers {
+public final class Specifiers {
     private static final String MODULES = "node_modules/";
     private static final Pattern NAME = Pattern.compile("^(?:@[\\w.-]+/)?\\w[\\w.-]*");
     private static final Pattern NAME_IN_URL = Pattern.compile("/((?:@[^/]+/)?[^/]+?)(?:/-/.*)?$");
@@ -15,7 +15,7 @@ final class Specifiers {
     private Specifiers() {}
 
     /** The package of `name@range`, `name/deep/path` or a path in node_modules. A project's file or alias has none. */
-    static Optional<String> packageOf(String specifier) {
+    public static Optional<String> packageOf(String specifier) {
         int modules = specifier.lastIndexOf(MODULES);
         Matcher name = NAME.matcher(modules < 0 ? specifier : specifier.substring(modules + MODULES.length()));
         return name.find() && !specifier.startsWith("src/") ? Optional.of(name.group()) : Optional.empty();

@@ -1,0 +1,117 @@
+/** What the page says of itself once its main thread is idle. */
+export interface PageState {
+  rendered: boolean;
+  scriptsRan: boolean;
+  loaded: boolean;
+  /** Whether the framework has yet to take over the server's HTML. */
+  hydrating: boolean;
+  /** When the app's next timer fires, by the wall clock. */
+  nextTimer: number | null;
+  overlay: string | null;
+}
+
+export interface Probe {
+  state(): Promise<PageState>;
+  /** Stops hot updates, so that the screenshot shows the version that was checked. */
+  mute(): void;
+}
+
+/** Runs in the page before the app does. It is sent as text, so it can use nothing outside itself. */
+export function installProbe(): void {
+  if (window !== top) return;
+  const setTimeout = window.setTimeout.bind(window);
+  const requestAnimationFrame = window.requestAnimationFrame.bind(window);
+  const now = Date.now.bind(Date);
+  const { scheduler } = window;
+  const timers = new Map<unknown, number>();
+  let muted = false;
+  let scriptsRan = false;
+  addEventListener("DOMContentLoaded", () => (scriptsRan = true), true);
+
+  // Libraries set timers for their own upkeep. The app's may change the page, as may React's, which reveal Suspense.
+  window.setTimeout = new Proxy(globalThis.setTimeout, {
+    apply(target, _, [callback, delay, ...rest]: unknown[]) {
+      const id: unknown = Reflect.apply(target, window, [callback, delay, ...rest]);
+      const caller = new Error().stack?.split("\n")[2] ?? "";
+      const isOwn = caller.includes(location.host) || caller.includes("webpack-internal:");
+      if (isOwn && (!/node_modules|\/@vite\/|\/@react-refresh|turbopack|next[_/]dist/.test(caller) || /react-dom/.test(caller))) {
+        timers.set(id, now() + (Number(delay) || 0));
+        setTimeout(() => timers.delete(id), Number(delay));
+      }
+      return id;
+    },
+  });
+  window.clearTimeout = new Proxy(clearTimeout, {
+    apply(target, _, args: unknown[]) {
+      timers.delete(args[0]);
+      Reflect.apply(target, window, args);
+    },
+  });
+  window.WebSocket = new Proxy(WebSocket, {
+    construct(target, args: unknown[], subclass) {
+      const socket = Reflect.construct(target, args, subclass) as WebSocket;
+      for (const type of ["message", "close"]) {
+        socket.addEventListener(type, (event) => muted && event.stopImmediatePropagation());
+      }
+      return socket;
+    },
+  });
+
+  const TOOLS = "script, style, noscript, nextjs-portal, next-route-announcer, astro-dev-toolbar, vite-error-overlay, [id^=__vue-devtools], #vue-inspector-container";
+  const CONTENT = "canvas, img, svg, video, audio, iframe, embed, object, input, textarea, select, button, progress, meter";
+
+  function shows(node: Node): boolean {
+    if (node instanceof Text) {
+      if (!node.data.trim()) return false;
+      const range = document.createRange();
+      range.selectNode(node);
+      return range.getBoundingClientRect().width > 0 && (!node.parentElement || getComputedStyle(node.parentElement).visibility === "visible");
+    }
+    if (!(node instanceof Element) || node.matches(TOOLS)) return false;
+    return [...node.childNodes, ...(node.shadowRoot?.childNodes ?? [])].some(shows) || paints(node);
+  }
+
+  /** An empty mount point or page-wide wrapper is not content, whatever its colour. */
+  function paints(element: Element): boolean {
+    const { width, height } = element.getBoundingClientRect();
+    const style = getComputedStyle(element);
+    if (element.matches("body, #root, #app, #__next") || width * height === 0 || style.visibility !== "visible") return false;
+    if (element.matches(CONTENT) || style.backgroundImage.includes("url(")) return true;
+    const coloured = style.backgroundColor !== "rgba(0, 0, 0, 0)" || style.backgroundImage !== "none" || style.borderWidth !== "0px";
+    return coloured && (width < innerWidth * 0.9 || height < innerHeight * 0.9);
+  }
+
+  function hydrating(): boolean {
+    const isNext = "__next_f" in window || document.getElementById("__NEXT_DATA__") !== null;
+    if (isNext) return document.querySelector("next-route-announcer") === null;
+    return document.querySelector("astro-island[ssr]:is([client=load], [client=only], [client=idle])") !== null;
+  }
+
+  const probe: Probe = {
+    async state() {
+      // No frame is drawn while a stylesheet blocks rendering.
+      await new Promise((resolve) => {
+        requestAnimationFrame(resolve);
+        setTimeout(resolve, 100);
+      });
+      // A page that is never idle, such as a game, still gets an answer.
+      await new Promise((resolve) => {
+        void scheduler.postTask(() => resolve(0), { priority: "background" });
+        setTimeout(resolve, 1000);
+      });
+      const overlay = document.querySelector("vite-error-overlay")?.shadowRoot;
+      return {
+        rendered: [...(document.documentElement?.children ?? [])].some((child) => child !== document.head && shows(child)),
+        scriptsRan: scriptsRan || document.readyState === "complete",
+        loaded: document.readyState === "complete",
+        hydrating: hydrating(),
+        nextTimer: timers.size > 0 ? Math.min(...timers.values()) : null,
+        overlay: overlay ? [...overlay.querySelectorAll(".message-body, .file, #message-content")].map((part) => part.textContent).join("\n") : null,
+      };
+    },
+    mute() {
+      muted = true;
+    },
+  };
+  Object.defineProperty(window, "__pawl", { value: probe });
+}

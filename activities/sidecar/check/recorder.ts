@@ -1,0 +1,181 @@
+import type { CDPEvents, Protocol } from "puppeteer-core";
+import { isLocal } from "../server/address.ts";
+import { type HotProtocol, hotProtocol } from "../server/kind.ts";
+import type { Tab } from "./browser.ts";
+import type { Exception } from "./observation.ts";
+
+/** A place in a script as it was served. Both numbers count from 0. */
+export interface Frame {
+  url: string;
+  line: number;
+  column: number;
+}
+
+export interface Request {
+  id: string;
+  url: string;
+  type: string;
+  external: boolean;
+  /** Whether the page cannot work without it: its own document, scripts and styles. */
+  essential: boolean;
+  imported: boolean;
+  startedAt: number;
+  from?: Frame;
+  response?: Protocol.Network.Response;
+  status: number;
+  failure?: string;
+  done: boolean;
+}
+
+export type RawException = Omit<Exception, "source"> & { frames: Frame[] };
+
+export interface HotSocket {
+  protocol: HotProtocol;
+  path: string;
+}
+
+const MOST_KEPT = 20;
+const ENDLESS_TYPES = ["EventSource", "Media", "Ping", "Prefetch", "Preflight", "CSPViolationReport", "Other"];
+
+/** Notes what happens in a tab. It starts afresh with each document, so it describes the one that the visit ends on. */
+export class Recorder {
+  document: Request | undefined;
+  requests = new Map<string, Request>();
+  exceptions: RawException[] = [];
+  consoleErrors: string[] = [];
+  hotSocket: HotSocket | undefined;
+  navigations = 0;
+  /** Grows with each request that starts or ends. */
+  activity = 0;
+  crashed = false;
+  private readonly sockets = new Map<string, string>();
+  private readonly subscriptions: (() => void)[] = [];
+  private readonly tab: Tab;
+  private readonly port: number;
+
+  constructor(tab: Tab, port: number) {
+    this.tab = tab;
+    this.port = port;
+    this.on("Network.requestWillBeSent", (event) => this.started(event));
+    this.on("Network.responseReceived", ({ requestId, response }) => this.answered(requestId, response));
+    this.on("Network.responseReceivedExtraInfo", ({ requestId, statusCode }) => {
+      // The only word of an error status when Chromium refuses the response, as it does a stylesheet's 404.
+      const request = this.requests.get(requestId);
+      if (request && statusCode >= 400) request.status = statusCode;
+    });
+    this.on("Network.loadingFinished", ({ requestId }) => this.ended(requestId));
+    this.on("Network.loadingFailed", ({ requestId, errorText, canceled, blockedReason, corsErrorStatus }) =>
+      this.ended(requestId, canceled ? undefined : (corsErrorStatus?.corsError ?? (errorText || blockedReason))),
+    );
+    this.on("Network.webSocketCreated", ({ requestId, url }) => this.sockets.set(requestId, new URL(url).pathname));
+    this.on("Network.webSocketWillSendHandshakeRequest", ({ requestId, request }) => {
+      const path = this.sockets.get(requestId) ?? "";
+      const protocol = hotProtocol(path, request.headers["Sec-WebSocket-Protocol"] ?? "");
+      if (protocol) this.hotSocket = { protocol, path };
+    });
+    this.on("Runtime.exceptionThrown", ({ exceptionDetails }) => this.thrown(exceptionDetails));
+    this.on("Runtime.consoleAPICalled", ({ type, args }) => type === "error" && this.logged(args));
+    this.on("Inspector.targetCrashed", () => (this.crashed = true));
+  }
+
+  stop(): void {
+    this.subscriptions.forEach((unsubscribe) => unsubscribe());
+  }
+
+  pending(): Request[] {
+    return [...this.requests.values()].filter(({ done, type }) => !done && !ENDLESS_TYPES.includes(type));
+  }
+
+  failed(): Request[] {
+    return [...this.requests.values()].filter(
+      (request) => request !== this.document && !["Other", "Preflight"].includes(request.type) && (request.failure ?? request.status >= 400),
+    );
+  }
+
+  private on<Name extends keyof CDPEvents>(name: Name, handler: (event: CDPEvents[Name]) => unknown): void {
+    this.tab.session.on(name, handler);
+    this.subscriptions.push(() => this.tab.session.off(name, handler));
+  }
+
+  private started({ requestId, loaderId, frameId, request: { url, headers }, type = "Other", initiator }: Protocol.Network.RequestWillBeSentEvent): void {
+    // A worker's script has no loader, and its end is reported elsewhere.
+    if (!url.startsWith("http") || !loaderId) return;
+    const external = !isLocal(url, this.port);
+    const inMainFrame = frameId === this.tab.frameId;
+    const essential = inMainFrame && !external && ["Document", "Script", "Stylesheet"].includes(type);
+    // A classic script that other code adds, such as analytics, is one that the page may do without.
+    const askedByCode = type === "Script" && initiator.type === "script";
+    const imported = askedByCode && initiator.url !== undefined;
+    const optional = askedByCode && !imported && !("Origin" in headers) && !url.includes("/_next/");
+    const request = { id: requestId, url, type, external, essential: essential && !optional, imported, startedAt: Date.now(), from: origin(initiator), status: 0, done: false };
+    if (inMainFrame && type === "Document") {
+      this.document = request;
+      this.navigations++;
+      // What went wrong before a redirect to another origin is all that there is to judge.
+      if (!external) [this.requests, this.exceptions, this.consoleErrors] = [new Map<string, Request>(), [], []];
+    }
+    this.requests.set(requestId, request);
+    this.activity++;
+  }
+
+  private answered(id: string, response: Protocol.Network.Response): void {
+    const request = this.requests.get(id);
+    if (!request) return;
+    request.response = response;
+    request.status = response.status;
+    // A dev server answers a missing script with the app's HTML page.
+    if (request.type === "Script" && response.mimeType === "text/html" && response.status < 300) request.failure = "HTML in place of a script";
+    if (response.mimeType === "text/event-stream") this.ended(id);
+  }
+
+  private ended(id: string, failure?: string): void {
+    const request = this.requests.get(id);
+    if (!request) return;
+    request.done = true;
+    request.failure ??= failure;
+    this.activity++;
+  }
+
+  private thrown({ text, exception, url, lineNumber, columnNumber, stackTrace }: Protocol.Runtime.ExceptionDetails): void {
+    const place = stackTrace?.callFrames[0]?.url || url;
+    const frames = place ? [{ url: place, line: lineNumber, column: columnNumber }] : [];
+    this.keep(text.includes("(in promise)") ? "REJECTED" : "THROWN", exception, frames, text);
+  }
+
+  private logged(args: Protocol.Runtime.RemoteObject[]): void {
+    const text = args.map(describe).join(" ");
+    const error = args.find(({ subtype }) => subtype === "error");
+    // React and Astro catch an error in rendering, and only log it.
+    if (error && /The above error occurred in|\[astro-island] Error hydrating/.test(text)) this.keep("CAUGHT_BY_BOUNDARY", error, [], text);
+    else if (this.consoleErrors.length < MOST_KEPT) this.consoleErrors.push(text.slice(0, 500));
+  }
+
+  private keep(kind: Exception["kind"], error: Protocol.Runtime.RemoteObject | undefined, place: Frame[], text: string): void {
+    const stack = (error ? describe(error) : text).slice(0, 8000);
+    const [message = ""] = stack.split(/\n\s+(?:at|in) /);
+    if (this.exceptions.length >= MOST_KEPT || this.exceptions.some((kept) => kept.message === message)) return;
+    const frames = [...framesOf(stack), ...place];
+    const isForeign = ({ url }: Frame) => url.includes("/@vite/client") || (url.startsWith("http") && !isLocal(url, this.port));
+    const foreign = frames.length > 0 && frames.every(isForeign);
+    const refusal = error?.className === "DOMException" && /^(NotAllowed|NotFound|NotReadable|NotSupported|Abort|Security)Error/.test(message);
+    this.exceptions.push({ message, kind, foreign, refusal, stack, frames });
+  }
+}
+
+function describe(value: Protocol.Runtime.RemoteObject): string {
+  const fields = value.className === "Object" && value.preview?.properties.map(({ name, value }) => `${name}: ${value}`);
+  return fields ? `{${fields.join(", ")}}` : (value.description ?? String(value.value));
+}
+
+function framesOf(stack: string): Frame[] {
+  return [...stack.matchAll(/^\s+at (?:.*? \(|async )?([\w-]+:\/\/.*?):(\d+):(\d+)\)?$/gm)].map(([, url = "", line, column]) => ({
+    url,
+    line: Number(line) - 1,
+    column: Number(column) - 1,
+  }));
+}
+
+function origin({ stack, url, lineNumber, columnNumber }: Protocol.Network.Initiator): Frame | undefined {
+  const place = url ? { url, lineNumber, columnNumber } : stack?.callFrames[0];
+  return place && { url: place.url, line: place.lineNumber ?? 0, column: place.columnNumber ?? 0 };
+}

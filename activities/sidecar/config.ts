@@ -1,0 +1,16 @@
+import { homedir } from "node:os";
+import { join } from "node:path";
+
+const { env } = process;
+
+/** The defaults match SandboxLayout on the Java side. */
+export const config = {
+  frontPort: Number(env.PAWL_FRONT_PORT ?? 49100),
+  controlPort: Number(env.PAWL_CONTROL_PORT ?? 49101),
+  address: env.PAWL_ADDRESS ?? "0.0.0.0",
+  project: env.PAWL_PROJECT ?? join(homedir(), "project"),
+  state: env.PAWL_STATE ?? join(homedir(), ".pawl"),
+  browserArgs: env.PAWL_BROWSER_ARGS ?? "",
+  /** How long a held visitor waits for a page before getting one that refreshes itself. */
+  patienceMs: Number(env.PAWL_PATIENCE_MS ?? 10_000),
+};

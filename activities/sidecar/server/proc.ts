@@ -1,0 +1,69 @@
+// Linux's /proc says which ports are open, and who opened them.
+import { readdirSync, readFileSync, readlinkSync } from "node:fs";
+import type { Address } from "./address.ts";
+
+export interface Listener extends Address {
+  inode: string;
+}
+
+const LISTEN = "0A";
+
+export function listeners(): Listener[] {
+  return ["tcp", "tcp6"]
+    .flatMap((table) => unlessGone(() => readFileSync(`/proc/net/${table}`, "utf8").split("\n"), []))
+    .map((row) => row.trim().split(/\s+/))
+    .filter((fields) => fields[3] === LISTEN)
+    .map(([, local = "", , , , , , , , inode = ""]) => {
+      const [host = "", port = ""] = local.split(":");
+      return { host: reachedAt(host), port: parseInt(port, 16), inode };
+    });
+}
+
+/** A session's processes and their descendants. */
+export function processesOf(session: number): string[] {
+  const processes = list("/proc")
+    .filter((name) => /^\d+$/.test(name))
+    .map((pid) => ({ pid, ...status(`/proc/${pid}`) }));
+  const members = new Set(processes.filter((each) => each.session === session).map((each) => each.pid));
+  for (const member of members) {
+    processes.filter((each) => each.parent === member).forEach((child) => members.add(child.pid));
+  }
+  return [...members];
+}
+
+/** What a process has open, such as "socket:[123]". */
+export function openFiles(pid: string): string[] {
+  return list(`/proc/${pid}/fd`).map((fd) => unlessGone(() => readlinkSync(`/proc/${pid}/fd/${fd}`), ""));
+}
+
+/** Whether any of a process's threads is working, or waiting for a core or the disk. */
+export function isBusy(pid: string): boolean {
+  return list(`/proc/${pid}/task`).some((thread) => /[RD]/.test(status(`/proc/${pid}/task/${thread}`).state));
+}
+
+function status(folder: string): { state: string; parent: string; session: number } {
+  const stat = unlessGone(() => readFileSync(`${folder}/stat`, "utf8"), "");
+  const [state = "", parent = "", , session] = stat.slice(stat.lastIndexOf(")") + 2).split(" ");
+  return { state, parent, session: Number(session) };
+}
+
+function list(folder: string): string[] {
+  return unlessGone(() => readdirSync(folder), []);
+}
+
+/** The kernel prints an address as little-endian words in hexadecimal. */
+function reachedAt(hex: string): string {
+  const bytes = Buffer.from(hex, "hex").swap32();
+  const tail = bytes.subarray(-4).join(".");
+  if (tail === "0.0.0.0") return "127.0.0.1";
+  return bytes.length === 16 && tail === "0.0.0.1" ? "::1" : tail;
+}
+
+/** Processes and their files come and go while they are being read. */
+export function unlessGone<T>(read: () => T, fallback: T): T {
+  try {
+    return read();
+  } catch {
+    return fallback;
+  }
+}

@@ -1,0 +1,155 @@
+package dev.pawl.activities.check;
+
+import static dev.pawl.domain.SandboxLayout.CONTROL_PORT;
+import static dev.pawl.domain.SandboxLayout.FRONT_PORT;
+
+import dev.pawl.domain.ErrorCode;
+import dev.pawl.e2b.client.E2bException;
+import dev.pawl.e2b.client.E2bException.Kind;
+import dev.pawl.e2b.client.PortReply;
+import dev.pawl.e2b.client.Sandbox;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import okhttp3.MediaType;
+import okhttp3.Request;
+import okhttp3.RequestBody;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.core.JacksonException;
+import tools.jackson.databind.json.JsonMapper;
+
+/**
+ * The worker's handle on the sidecar in one sandbox. Every call is safe to repeat.
+ *
+ * <p>A sidecar or browser that fails, or is not running, gives a {@link SidecarException}. Failures of E2B itself, such
+ * as a paused sandbox, stay {@link E2bException}s.
+ */
+public final class Sidecar {
+    private static final JsonMapper JSON = JsonMapper.shared();
+    private static final Duration QUICK = Duration.ofSeconds(10);
+    private static final Duration STARTING = Duration.ofSeconds(5);
+    private static final long RETRY_MILLIS = 15;
+
+    /** The time beyond a call's limit for starting a browser and for reporting. */
+    private static final Duration MARGIN = Duration.ofSeconds(30);
+
+    /** Reaches a port of the sandbox. */
+    interface Ports {
+        PortReply send(int port, Request request, Duration limit);
+    }
+
+    private record Answer(boolean ok) {}
+
+    private record Screenshot(byte @Nullable [] png) {}
+
+    private final Ports ports;
+    private final String token;
+
+    public Sidecar(Sandbox sandbox, String token) {
+        this(sandbox::send, token);
+    }
+
+    Sidecar(Ports ports, String token) {
+        this.ports = ports;
+        this.token = token;
+    }
+
+    /**
+     * Begins a trial: visitors and hot updates wait, and earlier log output is forgotten. A higher epoch carries on the
+     * hold of a trial that was not released. Waits a few seconds for a sidecar that is still starting.
+     *
+     * @return false if the epoch is stale: older than the sidecar's, or already released
+     */
+    public boolean hold(long epoch) {
+        long deadline = System.nanoTime() + STARTING.toNanos();
+        while (true) {
+            try {
+                return call(CONTROL_PORT, "hold", Map.of("epoch", epoch), QUICK, Answer.class)
+                        .ok();
+            } catch (SidecarException e) {
+                if (e.getCause() == null || System.nanoTime() - deadline > 0) {
+                    throw e;
+                }
+                pause(e);
+            }
+        }
+    }
+
+    /**
+     * Lets visitors through to the version on disk, and brings their open tabs to it.
+     *
+     * @return false if the epoch is older than the sidecar's, and was ignored
+     */
+    public boolean release(long epoch) {
+        return call(CONTROL_PORT, "release", Map.of("epoch", epoch), QUICK, Answer.class)
+                .ok();
+    }
+
+    /** Finds the dev server's port and sends visitors and checks there. Call it before a new sidecar's first check. */
+    public ServerState awaitServer(int port, boolean portIsFixed, Duration limit) {
+        Map<String, ?> request = Map.of("port", port, "portIsFixed", portIsFixed, "limitMs", limit.toMillis());
+        return call(CONTROL_PORT, "server", request, limit.plus(QUICK), ServerState.class);
+    }
+
+    /**
+     * Renders {@code /} and each of {@code checkPaths}, and judges them.
+     *
+     * @param changedFiles what was written or deleted under a running server; empty after a restart
+     */
+    public Verdict check(long epoch, List<String> checkPaths, List<String> changedFiles, Duration limit) {
+        Map<String, ?> request = Map.of(
+                "epoch", epoch, "checkPaths", checkPaths, "changedFiles", changedFiles, "limitMs", limit.toMillis());
+        return Judge.judge(call(CONTROL_PORT, "check", request, limit.plus(MARGIN), Observation.class));
+    }
+
+    /** Proves that the visitors' port answers through E2B's proxy, and that the dev server behind it listens. */
+    public void confirmReachable() {
+        if (!call(FRONT_PORT, "reachable", Map.of(), QUICK, Answer.class).ok()) {
+            throw new SidecarException(ErrorCode.PREVIEW_UNREACHABLE, "The dev server is not listening", null);
+        }
+    }
+
+    /** A PNG of {@code /} as the epoch's check saw it. The sidecar keeps the last few. */
+    public Optional<byte[]> screenshot(long epoch) {
+        return Optional.ofNullable(call(CONTROL_PORT, "screenshot", Map.of("epoch", epoch), QUICK, Screenshot.class)
+                .png());
+    }
+
+    private <T> T call(int port, String name, Map<String, ?> body, Duration limit, Class<T> type) {
+        ErrorCode code = port == FRONT_PORT ? ErrorCode.PREVIEW_UNREACHABLE : ErrorCode.CHECK_UNAVAILABLE;
+        Request request = new Request.Builder()
+                .url("http://sidecar/" + name)
+                .header("X-Pawl-Token", token)
+                .put(RequestBody.create(JSON.writeValueAsBytes(body), MediaType.get("application/json")))
+                .build();
+        try {
+            PortReply reply = ports.send(port, request, limit);
+            if (reply.status() != 200) {
+                String reason = reply.text().lines().findFirst().orElse("");
+                throw new SidecarException(
+                        code,
+                        String.format("The sidecar answered %s with %d: %.300s", name, reply.status(), reason),
+                        null);
+            }
+            return JSON.readValue(reply.body(), type);
+        } catch (E2bException e) {
+            if (e.kind() != Kind.PORT_CLOSED && e.kind() != Kind.BROKEN_CONNECTION) {
+                throw e;
+            }
+            throw new SidecarException(code, "The sidecar did not answer " + name, e);
+        } catch (JacksonException e) {
+            // The parser's message would quote the reply, which holds the app's log.
+            throw new SidecarException(code, "The sidecar's answer to " + name + " could not be read", null);
+        }
+    }
+
+    private static void pause(SidecarException lastFailure) {
+        try {
+            Thread.sleep(RETRY_MILLIS);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw lastFailure;
+        }
+    }
+}

@@ -1,0 +1,21 @@
+package dev.pawl.activities.check;
+
+import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+
+/** The sidecar as one file that Node 20 runs with nothing installed. */
+public final class SidecarBundle {
+    private SidecarBundle() {}
+
+    public static byte[] bytes() {
+        try (InputStream bundle = SidecarBundle.class.getResourceAsStream("sidecar.mjs")) {
+            return requireNonNull(bundle, "The build did not bundle the sidecar")
+                    .readAllBytes();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+}

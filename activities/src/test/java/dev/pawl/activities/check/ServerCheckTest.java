@@ -1,0 +1,143 @@
+package dev.pawl.activities.check;
+
+import static dev.pawl.activities.check.LocalSidecar.LIMIT;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.pawl.activities.check.ServerState.Status;
+import dev.pawl.domain.ErrorCode;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Finding and checking Node servers that have no dependencies. */
+class ServerCheckTest {
+    private static LocalSidecar local;
+
+    @BeforeAll
+    static void start(@TempDir Path home) throws IOException {
+        local = new LocalSidecar(home);
+    }
+
+    @AfterAll
+    static void stop() {
+        local.close();
+    }
+
+    @Test
+    void findsASilentServersOwnPortAmongItsOthers() throws IOException {
+        int port = LocalSidecar.freePort();
+        ServerState state = local.startNode("""
+                require('inspector').open(0);
+                http = require('http');
+                http.createServer((q, s) => s.writeHead(426).end()).listen(0, 'localhost');
+                http.createServer((q, s) => s.writeHead(200, {'content-type': 'text/html'}).end('Shop')).listen(%d, 'localhost');
+                """.formatted(port));
+
+        assertThat(state.port()).isEqualTo(port);
+        assertThat(local.sidecar.awaitServer(local.appPort, false, LIMIT).port())
+                .isEqualTo(port);
+        assertThat(local.check(Map.of()).passed()).isTrue();
+        assertThat(local.sidecar
+                        .awaitServer(local.appPort, true, Duration.ofMillis(100))
+                        .status())
+                .isEqualTo(Status.TIMED_OUT);
+    }
+
+    @Test
+    void anExitComesWithOnlyThisTrialsLog() throws IOException {
+        local.start("echo earlier");
+
+        assertThat(local.start("echo later; exit 3")).isEqualTo(new ServerState(Status.EXITED, null, 3, "later\n"));
+        assertThatThrownBy(local.sidecar::confirmReachable)
+                .isInstanceOfSatisfying(
+                        SidecarException.class, e -> assertThat(e.code()).isEqualTo(ErrorCode.PREVIEW_UNREACHABLE));
+    }
+
+    @Test
+    void aCrashUnderAFileWatcherIsAnExit() throws IOException {
+        ServerState state = local.start("echo 'nope()' > crash.js; node --watch crash.js");
+
+        assertThat(state.status()).isEqualTo(Status.EXITED);
+        assertThat(state.log()).contains("nope is not defined");
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "s.writeHead(200, {'content-type': 'application/json'}).end('{}')",
+                "s.writeHead(404).end()",
+                "s.writeHead(404, {'content-type': 'text/html'}).end('Cannot GET /')",
+                "s.writeHead(204).end()",
+                "s.writeHead(401, {'www-authenticate': 'Basic'}).end()",
+                "s.writeHead(302, {location: 'https://login.example.test/'}).end()",
+                "s.writeHead(200, {'content-type': 'application/zip'}).end('PK')",
+                "s.writeHead(200, {'content-type': 'text/event-stream'}).write('data: 1\\n\\n')"
+            })
+    void anAppWithNoPageIsJudgedByStatus(String handler) throws IOException {
+        serve(handler);
+
+        assertThat(local.check(Map.of()).error()).isNull();
+        local.sidecar.confirmReachable();
+    }
+
+    @Test
+    void anErrorStatusFailsWithWhatTheAppSaid() throws IOException {
+        serve("s.writeHead(q.url === '/' ? 200 : 500).end('No database')");
+
+        assertThat(local.check(Map.of(), "/items").error().message())
+                .isEqualTo("At /items: The app answered 500: No database");
+    }
+
+    @Test
+    void aServerThatDiesOnARequestFailsWithItsLog() throws IOException {
+        serve("nope()");
+
+        assertThat(local.check(Map.of()).error().logTail()).contains("nope is not defined");
+    }
+
+    @Test
+    void aServerThatNeverAnswersTimesOut() throws IOException {
+        serve("");
+
+        Verdict verdict = local.sidecar.check(local.hold(), List.of(), List.of(), Duration.ofMillis(700));
+
+        assertThat(verdict.error().code()).isEqualTo(ErrorCode.PAGE_TIMEOUT);
+    }
+
+    @Test
+    void aScriptThatIsBeingBundledAgainGetsAnotherLook() throws IOException {
+        serve("""
+                if (q.url !== '/dep.js') return s.writeHead(200, {'content-type': 'text/html'}).end('Shop<script type=module src=dep.js></script>');
+                s.writeHead(global.asked ? 200 : 504, {'content-type': 'text/javascript'}).end();
+                global.asked = true;
+                """);
+
+        assertThat(local.check(Map.of())).isEqualTo(new Verdict(null, List.of()));
+    }
+
+    @Test
+    void aCachedScriptDoesNotStandInForTheNewOne() throws IOException {
+        serve("""
+                const script = q.url === '/app.js';
+                s.writeHead(200, {'content-type': script ? 'text/javascript' : 'text/html', 'cache-control': 'max-age=999'});
+                s.end(script ? require('fs').readFileSync('app.js') : 'Shop<script src=app.js></script>');
+                """);
+
+        assertThat(local.check(Map.of("app.js", "")).passed()).isTrue();
+        assertThat(local.check(Map.of("app.js", "nope()")).passed()).isFalse();
+    }
+
+    private static void serve(String handler) throws IOException {
+        String code = "require('http').createServer((q, s) => {" + handler + "}).listen(process.env.PORT, '127.0.0.1')";
+        assertThat(local.startNode(code).status()).isEqualTo(Status.LISTENING);
+    }
+}
