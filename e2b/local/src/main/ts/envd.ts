@@ -3,6 +3,7 @@
 import { once } from "node:events";
 import http from "node:http";
 import net from "node:net";
+import { copyViteCaches } from "./caches.ts";
 import { type Handler, sendJson, unary } from "./connect.ts";
 import { filesystemRoutes } from "./filesystem.ts";
 import { accept } from "./ingress.ts";
@@ -33,6 +34,8 @@ const api = http.createServer({ requestTimeout: 0, keepAliveTimeout: 0 }, (reque
   if (route) route(request, response).catch(() => response.destroy());
   else sendJson(response, 501, { code: "unimplemented", message: "local sandboxes do not support this call" });
 });
+
+if (process.argv.includes("--on-snapshot")) copyViteCaches();
 
 // E2B's envd belongs to root and outlives `pkill node` and `kill 0`. So must this one.
 process.title = "envd";

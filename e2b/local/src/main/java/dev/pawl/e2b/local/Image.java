@@ -44,6 +44,7 @@ final class Image {
     private final Map<String, Path> staged = new LinkedHashMap<>();
     private final List<String> arguments = new ArrayList<>();
     private final List<String> path = new ArrayList<>();
+    private final Map<String, String> variables = new HashMap<>();
 
     Image(Path folder, List<Path> toolFolders) throws IOException {
         this.folder = folder;
@@ -55,10 +56,10 @@ final class Image {
         staged.put("image", folder);
         add("--ro-bind", "/mnt/image/envd.cjs", ENVD);
         addSystem();
-        addNode(HostTools.node());
         for (Path tools : toolFolders) {
             addTools(tools);
         }
+        addNode(HostTools.node());
         path.add("/usr/local/bin:/usr/bin:/bin:/usr/local/sbin:/usr/sbin:/sbin");
         addEtc();
         addEnvironment();
@@ -76,6 +77,11 @@ final class Image {
     /** For bubblewrap. */
     List<String> arguments() {
         return arguments;
+    }
+
+    /** For commands. envd starts without them, since loading extra certificates slows Node's start. */
+    Map<String, String> environment() {
+        return variables;
     }
 
     private void addSystem() throws IOException {
@@ -132,12 +138,8 @@ final class Image {
     }
 
     private void addEnvironment() throws IOException {
-        Map<String, String> variables = new HashMap<>(Map.of(
-                "PATH", String.join(":", path),
-                "HOME", "/home/user",
-                "USER", "user",
-                "LOGNAME", "user",
-                "LANG", "C.UTF-8"));
+        add("--setenv", "PATH", String.join(":", path));
+        variables.putAll(Map.of("HOME", "/home/user", "USER", "user", "LOGNAME", "user", "LANG", "C.UTF-8"));
         for (String name : List.of("NODE_EXTRA_CA_CERTS", "SSL_CERT_FILE")) {
             String file = System.getenv(name);
             if (file != null && Files.isRegularFile(Path.of(file))) {
@@ -146,7 +148,6 @@ final class Image {
             }
         }
         HostTools.npmRegistry().ifPresent(url -> variables.put("npm_config_registry", url));
-        variables.forEach((name, value) -> add("--setenv", name, value));
     }
 
     private void addEtcFile(String name, String content) throws IOException {

@@ -38,6 +38,10 @@ final class Jail {
         this.root = Files.getAttribute(Path.of("/proc/self"), "unix:uid").equals(0);
     }
 
+    Map<String, String> environment() {
+        return image.environment();
+    }
+
     /** Starts envd on a disk. It listens in {@code folder/handover}. */
     Process boot(Path folder, Disk disk, boolean internet) throws IOException {
         for (Path each : List.of(
@@ -59,7 +63,7 @@ final class Jail {
                 staged,
                 (internet ? "" : "--unshare-net ")
                         + "--bind /mnt/disk/home /home/user --bind /mnt/disk/tmp /tmp --bind /mnt/handover /run/handover"
-                        + " --remount-ro / node " + Image.ENVD);
+                        + " --remount-ro / node " + Image.ENVD + (overlay.isEmpty() ? "" : " --on-snapshot"));
     }
 
     /** Copies what a sandbox sees of its disk to {@code folder/disk}. This runs jailed too: the files are untrusted. */

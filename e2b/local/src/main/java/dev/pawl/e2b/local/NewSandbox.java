@@ -44,6 +44,9 @@ record NewSandbox(
         if (Stream.of(rules.allowOut(), rules.denyOut()).anyMatch(list -> list != null && !list.isEmpty())) {
             throw new ApiError(400, "Local sandboxes do not support allowOut and denyOut. Use allow_internet_access.");
         }
+        if (Stream.of(metadata, envVars).anyMatch(map -> map != null && map.containsValue(null))) {
+            throw new ApiError(400, "The values of metadata and envVars must be strings");
+        }
         return new SandboxSpec(
                 Tokens.newId(),
                 templateID,

@@ -118,7 +118,8 @@ final class Sandbox {
         Machine booted =
                 Machine.boot(host.vertx(), host.jail(), Files.createDirectories(folder), disk(), spec.internet());
         machine = booted;
-        Map<String, String> variables = new HashMap<>(envVars());
+        Map<String, String> variables = new HashMap<>(host.jail().environment());
+        variables.putAll(envVars());
         variables.putAll(Map.of("E2B_SANDBOX", "true", "E2B_SANDBOX_ID", spec.id()));
         booted.addEnvironment(variables);
         booted.onExit(() -> host.workers().execute(() -> crashed(booted)));

@@ -1,0 +1,30 @@
+package dev.pawl.e2b.local;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+
+final class HostProcesses {
+    private HostProcesses() {}
+
+    /** Among those that this test run started. */
+    static List<ProcessHandle> withArgument(String argument) {
+        return ProcessHandle.current()
+                .descendants()
+                .filter(each ->
+                        List.of(each.info().arguments().orElse(new String[0])).contains(argument))
+                .toList();
+    }
+
+    /** A zombie has ended; whether it is collected is up to the host's init. */
+    static boolean running(ProcessHandle process) {
+        try {
+            return process.isAlive()
+                    && !Files.readString(Path.of("/proc/" + process.pid() + "/status"))
+                            .contains("Z (zombie)");
+        } catch (IOException gone) {
+            return false;
+        }
+    }
+}
