@@ -8,8 +8,14 @@ import org.jspecify.annotations.Nullable;
  * @param oldest with {@code newest}, bounds the versions that its files come from. The two differ only after an
  *     interrupted write, and are 0 in a new sandbox.
  * @param installed the key of the last install that ran to a good end, if none was begun since
+ * @param lockfile the lockfile of the last install that was begun, which also tells its installer
  */
-public record Marker(int oldest, int newest, @Nullable String installed, boolean serverRuns) {
+public record Marker(
+        int oldest,
+        int newest,
+        @Nullable String installed,
+        @Nullable String lockfile,
+        boolean serverRuns) {
 
     public boolean isWhole() {
         return oldest == newest;

@@ -110,6 +110,7 @@ public final class Builds {
                         "live_version = ?, last_error = null, active_at = ?, visited = false",
                         version,
                         Database.now());
+                sandboxes.forgiveCrashes(sandbox);
                 progress.endOpenSteps(projectId, version, Step.Status.DONE);
                 conclude(handle, projectId, version, BuildStatus.READY, null);
             }

@@ -49,6 +49,11 @@ public final class LogText {
         return shorten(telling(lines).stream().limit(MAX_EXCERPT_LINES).collect(joining("\n")), MAX_EXCERPT_CHARS);
     }
 
+    /** The last lines of a log that say something. */
+    public static String ending(String log) {
+        return tail(lines(log));
+    }
+
     /** The last of these lines that say something. */
     public static String tail(List<String> lines) {
         List<String> telling = telling(lines);

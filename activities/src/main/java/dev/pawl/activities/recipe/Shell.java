@@ -10,7 +10,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** The pieces that the install and start scripts are made of. */
-final class Shell {
+public final class Shell {
     static final String INSTALL = resource("registries.sh") + resource("install.sh");
 
     private static final String PRELUDE = resource("prelude.sh");
@@ -29,7 +29,7 @@ final class Shell {
         return variable + "=" + quote(value) + "\n";
     }
 
-    static String quote(String word) {
+    public static String quote(String word) {
         return "'" + word.replace("'", "'\\''") + "'";
     }
 

@@ -1,0 +1,49 @@
+package dev.pawl.activities;
+
+import dev.pawl.e2b.client.E2bClient;
+import dev.pawl.store.Store;
+import java.util.List;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+
+/** Builds the activities that a worker runs. */
+public final class Activities implements AutoCloseable {
+    private final ExecutorService threads = Executors.newCachedThreadPool(task -> {
+        Thread thread = new Thread(task, "pawl-step");
+        thread.setDaemon(true);
+        return thread;
+    });
+    private final List<Object> implementations;
+
+    public Activities(Store store, E2bClient e2b, ActivitySettings settings) {
+        Launches launches = new Launches(store, settings);
+        Fleet fleet = new Fleet(store, e2b, settings);
+        Attempts attempts = new Attempts(store, fleet, launches, threads);
+        Logs logs = new Logs(store, launches);
+        FileWriter files = new FileWriter(store, fleet, launches);
+        implementations = List.of(
+                new StoreLedger(store, new Agenda(store, launches), launches, attempts),
+                new SandboxBuildSteps(
+                        store,
+                        fleet,
+                        launches,
+                        attempts,
+                        files,
+                        new Installs(store, logs, settings),
+                        new Screenshots(store, threads),
+                        logs,
+                        settings),
+                new E2bSandboxSteps(
+                        store, fleet, launches, attempts, new Watcher(store, fleet, launches, logs), settings),
+                new SandboxCompensations(store, fleet, attempts, files));
+    }
+
+    public Object[] implementations() {
+        return implementations.toArray();
+    }
+
+    @Override
+    public void close() {
+        threads.shutdownNow();
+    }
+}

@@ -1,0 +1,55 @@
+package dev.pawl.activities;
+
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
+
+/** One attempt at an activity, as the code that runs in it sees it. */
+final class Attempt {
+    private final int number;
+    private final List<Runnable> onTick = new CopyOnWriteArrayList<>();
+    private final CompletableFuture<Boolean> over = new CompletableFuture<>();
+    private volatile long progress;
+
+    Attempt(int number, long progress) {
+        this.number = number;
+        this.progress = progress;
+    }
+
+    boolean isRetry() {
+        return number > 1;
+    }
+
+    /** A number that reaches the next attempt with the heartbeat. */
+    long progress() {
+        return progress;
+    }
+
+    void progress(long value) {
+        progress = value;
+    }
+
+    /** Runs a task a few times a second, on another thread, until the returned handle is run. */
+    Runnable everyTick(Runnable task) {
+        onTick.add(task);
+        return () -> onTick.remove(task);
+    }
+
+    /** Runs a task when the attempt ends or is given up, to free a call that blocks. */
+    @SuppressWarnings("FutureReturnValueIgnored") // Nothing waits for the task.
+    void whenOver(Runnable task) {
+        over.thenRun(task);
+    }
+
+    boolean isOver() {
+        return over.isDone();
+    }
+
+    void tick() {
+        onTick.forEach(Runnable::run);
+    }
+
+    void end() {
+        over.complete(true);
+    }
+}

@@ -1,0 +1,190 @@
+package dev.pawl.activities;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.pawl.activities.check.SidecarException;
+import dev.pawl.activities.sandbox.Box;
+import dev.pawl.domain.BuildError;
+import dev.pawl.domain.BuildFailure;
+import dev.pawl.domain.ErrorCode;
+import dev.pawl.domain.Refusal;
+import dev.pawl.e2b.client.E2bException;
+import dev.pawl.store.Store;
+import dev.pawl.workflows.Target;
+import io.temporal.activity.Activity;
+import io.temporal.activity.ActivityExecutionContext;
+import io.temporal.failure.ApplicationFailure;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Runs an activity's body beside its heartbeat. Nothing interrupts a blocked socket, so the body gets its own thread,
+ * and a cancelled or overdue one is left to run out: the epoch keeps it from doing harm.
+ */
+final class Attempts {
+    private static final Logger LOG = LoggerFactory.getLogger(Attempts.class);
+    private static final long TICK_MILLIS = 200;
+    private static final int TICKS_PER_UPKEEP = 8;
+
+    /**
+     * What an activity is called when it goes wrong, and how closely it is watched.
+     *
+     * @param onFault the code of a platform fault that has no more exact one
+     */
+    record Rules(
+            ErrorCode onFault,
+            ErrorCode onTimeout,
+            @Nullable Duration limit,
+            int ticksPerHeartbeat) {
+        static Rules of(ErrorCode onFault, ErrorCode onTimeout) {
+            return new Rules(onFault, onTimeout, null, 1);
+        }
+
+        Rules within(Duration duration) {
+            return new Rules(onFault, onTimeout, duration, ticksPerHeartbeat);
+        }
+    }
+
+    interface Body<T> {
+        T run(Attempt attempt) throws IOException, InterruptedException;
+    }
+
+    interface Action {
+        void run(Attempt attempt) throws IOException, InterruptedException;
+    }
+
+    private final Store store;
+    private final Fleet fleet;
+    private final Launches launches;
+    private final ExecutorService threads;
+
+    Attempts(Store store, Fleet fleet, Launches launches, ExecutorService threads) {
+        this.store = store;
+        this.fleet = fleet;
+        this.launches = launches;
+        this.threads = threads;
+    }
+
+    void run(Target target, Rules rules, Action action) {
+        get(target, rules, attempt -> {
+            action.run(attempt);
+            return true;
+        });
+    }
+
+    <T> T get(Target target, Rules rules, Body<T> body) {
+        ActivityExecutionContext context = Activity.getExecutionContext();
+        boolean local = context.getInfo().isLocal();
+        Attempt attempt = new Attempt(
+                context.getInfo().getAttempt(),
+                local ? 0 : context.getHeartbeatDetails(Long.class).orElse(0L));
+        Future<T> result = threads.submit(() -> body.run(attempt));
+        try {
+            return await(target, rules, attempt, result, () -> context.heartbeat(attempt.progress()));
+        } catch (ExecutionException e) {
+            throw translate(
+                    target,
+                    rules,
+                    requireNonNull(e.getCause()),
+                    context.getInfo().getActivityType());
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw ApplicationFailure.newFailure("The worker is shutting down.", ErrorCode.INTERNAL_ERROR.name());
+        } finally {
+            attempt.end();
+        }
+    }
+
+    private <T> T await(Target target, Rules rules, Attempt attempt, Future<T> result, Runnable heartbeat)
+            throws ExecutionException, InterruptedException {
+        long started = System.nanoTime();
+        Future<?> upkeep = CompletableFuture.completedFuture(true);
+        for (long tick = 1; ; tick++) {
+            try {
+                return result.get(TICK_MILLIS, TimeUnit.MILLISECONDS);
+            } catch (TimeoutException stillRunning) {
+                if (rules.limit() != null
+                        && System.nanoTime() - started > rules.limit().toNanos()) {
+                    throw report(target, BuildError.of(rules.onTimeout()), true);
+                }
+            }
+            if (tick % rules.ticksPerHeartbeat() == 0) {
+                heartbeat.run();
+            }
+            if (tick % TICKS_PER_UPKEEP == 0 && upkeep.isDone()) {
+                upkeep = threads.submit(() -> fleet.maintain(target.sandbox()));
+            }
+            attempt.tick();
+        }
+    }
+
+    private ApplicationFailure translate(Target target, Rules rules, Throwable cause, String activity) {
+        if (cause instanceof BuildFailure failure) {
+            return report(target, failure.error(), failure.error().code() == ErrorCode.REGISTRY_UNAVAILABLE);
+        }
+        if (cause instanceof Box.FilesMoved) {
+            return report(
+                    target, BuildError.of(ErrorCode.SANDBOX_LOST, "The sandbox came back with other files."), false);
+        }
+        if (cause instanceof E2bException failure) {
+            LOG.info("{} of {} met a fault: {}", activity, target.project().workflowId(), failure.getMessage());
+            return translate(target, rules, failure);
+        }
+        if (cause instanceof SidecarException failure) {
+            LOG.info(
+                    "{} of {} met a fault in the sidecar",
+                    activity,
+                    target.project().workflowId());
+            return report(
+                    target, BuildError.of(failure.code(), failure.code().summary() + " " + failure.getMessage()), true);
+        }
+        LOG.error("{} of {} failed", activity, target.project().workflowId(), cause);
+        return report(target, BuildError.of(ErrorCode.INTERNAL_ERROR), true);
+    }
+
+    private ApplicationFailure translate(Target target, Rules rules, E2bException failure) {
+        boolean notRunning = failure.kind() == E2bException.Kind.SANDBOX_NOT_RUNNING;
+        if (notRunning && !fleet.mayBeRunning(target.sandbox())) {
+            return report(target, BuildError.of(ErrorCode.SANDBOX_LOST), false);
+        }
+        ErrorCode code = switch (failure.kind()) {
+            case DENIED -> ErrorCode.E2B_DENIED;
+            case DISK_FULL -> ErrorCode.DISK_FULL;
+            case TIMEOUT -> rules.onTimeout();
+            default -> rules.onFault();
+        };
+        ApplicationFailure reported = report(
+                target,
+                BuildError.of(code, code.summary() + " " + failure.getMessage()),
+                notRunning || failure.retryable());
+        failure.retryAfter().ifPresent(reported::setNextRetryDelay);
+        return reported;
+    }
+
+    /** The detail goes to the store. Only the code and its fixed summary go to Temporal. */
+    ApplicationFailure report(Target target, BuildError error, boolean retry) {
+        try {
+            store.faults()
+                    .record(
+                            target.project().id(),
+                            target.epoch(),
+                            error.mapText(launches.mask(target.project(), target.version())));
+        } catch (Refusal purged) {
+            LOG.debug("The project of a failed step is gone");
+        }
+        ApplicationFailure failure = ApplicationFailure.newFailure(
+                error.code().summary(), error.code().name());
+        failure.setNonRetryable(!retry);
+        failure.setStackTrace(new StackTraceElement[0]);
+        return failure;
+    }
+}

@@ -1,0 +1,153 @@
+package dev.pawl.activities;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.pawl.domain.BuildError;
+import dev.pawl.domain.BuildFailure;
+import dev.pawl.domain.ErrorCode;
+import dev.pawl.domain.Project;
+import dev.pawl.domain.Step;
+import dev.pawl.e2b.client.E2bException;
+import dev.pawl.store.Event;
+import dev.pawl.store.SandboxRecord;
+import dev.pawl.store.Store;
+import dev.pawl.workflows.SandboxSteps;
+import dev.pawl.workflows.Target;
+import java.time.Instant;
+
+final class E2bSandboxSteps implements SandboxSteps {
+    static final Attempts.Rules RELEASE = Attempts.Rules.of(ErrorCode.E2B_UNAVAILABLE, ErrorCode.E2B_UNAVAILABLE);
+
+    private static final Attempts.Rules CREATE = Attempts.Rules.of(ErrorCode.E2B_UNAVAILABLE, ErrorCode.CREATE_TIMEOUT);
+    private static final Attempts.Rules RESUME =
+            Attempts.Rules.of(ErrorCode.E2B_UNAVAILABLE, ErrorCode.CONNECT_TIMEOUT);
+    private static final Attempts.Rules PAUSE = Attempts.Rules.of(ErrorCode.PAUSE_FAILED, ErrorCode.PAUSE_TIMEOUT);
+
+    /** It runs for each awake project, and nothing waits on its cancellation, so it heartbeats seldom. */
+    private static final Attempts.Rules WATCH =
+            new Attempts.Rules(ErrorCode.E2B_UNAVAILABLE, ErrorCode.COMMAND_TIMEOUT, null, 15);
+
+    private final Store store;
+    private final Fleet fleet;
+    private final Launches launches;
+    private final Attempts attempts;
+    private final Watcher watcher;
+    private final ActivitySettings settings;
+
+    E2bSandboxSteps(
+            Store store,
+            Fleet fleet,
+            Launches launches,
+            Attempts attempts,
+            Watcher watcher,
+            ActivitySettings settings) {
+        this.store = store;
+        this.fleet = fleet;
+        this.launches = launches;
+        this.attempts = attempts;
+        this.watcher = watcher;
+        this.settings = settings;
+    }
+
+    @Override
+    public String createSandbox(Target target) {
+        return attempts.get(target, CREATE.within(settings.requestLimit()), attempt -> {
+            if (store.projects()
+                    .byId(target.project().id())
+                    .map(Project::deleted)
+                    .orElse(true)) {
+                throw new BuildFailure(BuildError.of(ErrorCode.WORKFLOW_TERMINATED, "The project was deleted."));
+            }
+            Steps.begin(store, target, Step.Name.CREATE_SANDBOX);
+            SandboxRecord sandbox;
+            try {
+                sandbox = fleet.create(target, launches.template(target.project(), target.version()));
+            } catch (E2bException e) {
+                throw waitIfPlanIsFull(target, e);
+            }
+            fleet.box(sandbox).setUp();
+            Steps.done(store, target, Step.Name.CREATE_SANDBOX);
+            return requireNonNull(sandbox.access()).sandboxId();
+        });
+    }
+
+    @Override
+    public void resumeSandbox(Target target) {
+        String id = target.project().id();
+        attempts.run(target, RESUME.within(settings.requestLimit()), attempt -> {
+            // Recorded first, so that a resume whose reply is lost leaves no running sandbox that Pawl thinks paused.
+            if (!store.sandboxes().resumed(id, target.sandbox(), target.epoch())) {
+                throw Fleet.lost();
+            }
+            try {
+                fleet.resume(fleet.record(target));
+            } catch (E2bException e) {
+                if (e.status() == 429) {
+                    store.sandboxes().paused(id, target.sandbox(), target.epoch());
+                    Steps.begin(store, target, Step.Name.CREATE_SANDBOX);
+                }
+                throw waitIfPlanIsFull(target, e);
+            }
+            Steps.done(store, target, Step.Name.CREATE_SANDBOX);
+        });
+    }
+
+    @Override
+    public void pauseSandbox(Target live) {
+        String id = live.project().id();
+        attempts.run(live, PAUSE.within(settings.requestLimit()), attempt -> {
+            // A build has one pause step, however often its version sleeps.
+            if (store.builds()
+                    .get(id, live.build())
+                    .filter(build ->
+                            build.steps().stream().noneMatch(step -> step.name() == Step.Name.PAUSE && !step.isOpen()))
+                    .isPresent()) {
+                store.progress().beginStep(id, live.build(), Step.Name.PAUSE);
+            }
+            Screenshots.awaitBeforePause(store, live);
+            fleet.pause(fleet.take(live));
+            store.atomically(id, () -> {
+                store.progress().endStep(id, live.build(), Step.Name.PAUSE, Step.Status.DONE);
+                return store.sandboxes().paused(id, live.sandbox(), live.epoch());
+            });
+        });
+    }
+
+    @Override
+    public void releaseSandbox(Target target) {
+        attempts.run(target, RELEASE, attempt -> fleet.release(target));
+    }
+
+    @Override
+    public void watchSandbox(Target target) {
+        attempts.run(target, WATCH, attempt -> watcher.watch(target, attempt));
+    }
+
+    /** Says why the work waits, makes room if it can, and hands the wait to the workflow. */
+    private RuntimeException waitIfPlanIsFull(Target target, E2bException refusal) {
+        boolean full = refusal.kind() == E2bException.Kind.CONCURRENCY_LIMIT;
+        if (!full && refusal.kind() != E2bException.Kind.RATE_LIMIT) {
+            return refusal;
+        }
+        String id = target.project().id();
+        String reason = full
+                ? "The E2B plan's limit on concurrent sandboxes is reached."
+                : "The E2B plan's limit on the rate of new sandboxes is reached.";
+        if (target.purpose() == Target.Purpose.TRIAL) {
+            store.progress().waitInStep(id, target.build(), Step.Name.CREATE_SANDBOX, reason);
+        } else {
+            store.events().notice(id, Event.Notice.WAITING_FOR_PLAN, reason);
+        }
+        if (full) {
+            store.sandboxes()
+                    .makeRoomFor(target.sandbox(), Instant.now().minus(settings.evictAfter()))
+                    .ifPresent(
+                            idlest -> store.events()
+                                    .notice(
+                                            idlest.id(),
+                                            Event.Notice.PAUSED_TO_MAKE_ROOM,
+                                            "Pausing early, because another project needs a sandbox and this one was idle longest."));
+        }
+        return new BuildFailure(BuildError.of(ErrorCode.PLAN_LIMIT, reason));
+    }
+}

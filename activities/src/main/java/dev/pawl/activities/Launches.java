@@ -1,0 +1,78 @@
+package dev.pawl.activities;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import dev.pawl.activities.recipe.Recipes;
+import dev.pawl.domain.Plan;
+import dev.pawl.domain.ProjectRef;
+import dev.pawl.domain.Recipe;
+import dev.pawl.domain.Settings;
+import dev.pawl.store.Store;
+import dev.pawl.workflows.Target;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
+
+/** How each version runs. A version never changes, so the answer is kept. */
+final class Launches {
+    private static final int CACHED_VERSIONS = 500;
+
+    /** Shorter values, such as "true" or a port, are no secrets, and masking them would ruin the logs. */
+    private static final int SHORTEST_SECRET = 8;
+
+    private static final Set<String> PLAIN_VALUES = Set.of("development", "production", "localhost", "127.0.0.1");
+
+    private record Key(String projectId, int version) {}
+
+    private final Store store;
+    private final ActivitySettings defaults;
+    private final Cache<Key, Plan.Launch> launches =
+            Caffeine.newBuilder().maximumSize(CACHED_VERSIONS).build();
+    private final Cache<Key, Settings> settings =
+            Caffeine.newBuilder().maximumSize(CACHED_VERSIONS).build();
+
+    Launches(Store store, ActivitySettings defaults) {
+        this.store = store;
+        this.defaults = defaults;
+    }
+
+    /** Throws a {@link BuildFailure} if the version could not run in any sandbox. */
+    Plan.Launch of(ProjectRef project, int version) {
+        return launches.get(new Key(project.id(), version), key -> {
+            Settings own = settings(project, version);
+            return new Plan.Launch(Recipes.detect(store.trees().at(project, version), own), own.env());
+        });
+    }
+
+    Recipe recipe(Target target) {
+        return of(target.project(), target.version()).recipe();
+    }
+
+    Settings settings(ProjectRef project, int version) {
+        return settings.get(
+                new Key(project.id(), version), key -> store.versions().settings(project.id(), version));
+    }
+
+    String template(ProjectRef project, int version) {
+        return Objects.requireNonNullElse(settings(project, version).template(), defaults.template());
+    }
+
+    /** Hides the env values of these versions in text that a sandbox printed. Version 0 has none. */
+    UnaryOperator<String> mask(ProjectRef project, int... versions) {
+        List<String> secrets = IntStream.of(versions)
+                .filter(version -> version > 0)
+                .mapToObj(version -> settings(project, version).env().values())
+                .flatMap(Collection::stream)
+                .flatMap(String::lines)
+                .map(String::strip)
+                .filter(value -> value.length() >= SHORTEST_SECRET && !PLAIN_VALUES.contains(value))
+                .distinct()
+                .sorted(Comparator.comparingInt(String::length).reversed())
+                .toList();
+        return text -> secrets.stream().reduce(text, (masked, secret) -> masked.replace(secret, "***"));
+    }
+}

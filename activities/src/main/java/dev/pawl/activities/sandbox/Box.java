@@ -1,0 +1,209 @@
+package dev.pawl.activities.sandbox;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.pawl.activities.check.Sidecar;
+import dev.pawl.activities.check.SidecarBundle;
+import dev.pawl.activities.recipe.Shell;
+import dev.pawl.domain.BuildError;
+import dev.pawl.domain.BuildFailure;
+import dev.pawl.domain.ErrorCode;
+import dev.pawl.domain.Hashes;
+import dev.pawl.domain.Limits;
+import dev.pawl.domain.Marker;
+import dev.pawl.domain.Plan;
+import dev.pawl.domain.Recipe;
+import dev.pawl.domain.SandboxLayout;
+import dev.pawl.e2b.client.Command;
+import dev.pawl.e2b.client.CommandResult;
+import dev.pawl.e2b.client.E2bException;
+import dev.pawl.e2b.client.RunningCommand;
+import dev.pawl.e2b.client.Sandbox;
+import dev.pawl.e2b.client.Upload;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** One sandbox, as the commands of pawl.sh see it. */
+public final class Box {
+    private static final byte[] SCRIPT = script();
+
+    /** The name changes with the script and the sidecar, so a sandbox that an older Pawl set up is set up again. */
+    private static final String SCRIPT_PATH = SandboxLayout.STATE + "/pawl-"
+            + Hashes.sha256(Hashes.sha256(SCRIPT) + Hashes.sha256(SidecarBundle.bytes()))
+                    .substring(0, 12) + ".sh";
+
+    private static final List<String> BASE_TOOLS = List.of("node", "chromium", "tar", "gzip", "flock", "setsid");
+    private static final Duration QUICK = Duration.ofSeconds(60);
+    private static final Duration APPLY = Duration.ofMinutes(5);
+
+    private static final int SUPERSEDED = 10;
+    private static final int MOVED = 11;
+    public static final int SERVER_DIED = 12;
+    private static final int NO_SCRIPT = 127;
+
+    private final Sandbox sandbox;
+    private final String browserArguments;
+
+    public Box(Sandbox sandbox, String browserArguments) {
+        this.sandbox = sandbox;
+        this.browserArguments = browserArguments;
+    }
+
+    public Sidecar sidecar() {
+        return new Sidecar(sandbox, controlToken());
+    }
+
+    /** Uploads the script and the sidecar, and starts that, so that its browser is warm when the install ends. */
+    public void setUp() {
+        String launcher = "export PAWL_BROWSER_ARGS=" + Shell.quote(browserArguments) + "\nexec node sidecar.mjs\n";
+        sandbox.files()
+                .upload(
+                        Upload.of(SandboxLayout.STATE + "/sidecar.mjs", SidecarBundle.bytes()),
+                        Upload.of(SandboxLayout.STATE + "/sidecar.token", controlToken()),
+                        Upload.of(SandboxLayout.STATE + "/sidecar.sh", launcher),
+                        Upload.of(SCRIPT_PATH, SCRIPT));
+        succeeded(sandbox.commands().run(command("boot"), QUICK));
+    }
+
+    /** Shuts out older work, restarts a dead sidecar, and reads what the sandbox holds. */
+    public Marker status(long epoch, List<String> tools) {
+        Command status = command(Stream.of(List.of("status", epoch), BASE_TOOLS, tools)
+                .flatMap(List::stream)
+                .distinct()
+                .toArray());
+        CommandResult result = sandbox.commands().run(status, QUICK);
+        if (result.exitCode() == NO_SCRIPT) {
+            setUp();
+            result = sandbox.commands().run(status, QUICK);
+        }
+        Map<String, String> fields = succeeded(result)
+                .stdout()
+                .lines()
+                .map(line -> line.split("=", 2))
+                .filter(field -> field.length == 2 && !field[1].isBlank())
+                .collect(Collectors.toMap(field -> field[0], field -> field[1].strip()));
+        if (fields.containsKey("missing")) {
+            throw new BuildFailure(BuildError.of(
+                    ErrorCode.TEMPLATE_INCOMPLETE,
+                    "The template lacks: " + fields.get("missing").replace(" ", ", ")
+                            + ". Build Pawl's template, or add these to yours."));
+        }
+        String[] files = requireNonNull(fields.get("files")).split(" ");
+        return new Marker(
+                Integer.parseInt(files[0]),
+                Integer.parseInt(files[1]),
+                fields.get("installed"),
+                fields.get("lockfile"),
+                fields.containsKey("server"));
+    }
+
+    /** Uploads beside the project, and then moves it in under the lock, so that a stalled worker can write nothing. */
+    public void apply(long epoch, Marker before, int version, Plan plan, Stage stage) {
+        String folder = "stage-" + Hashes.randomToken();
+        sandbox.files().upload(stage.uploads(SandboxLayout.STATE + "/" + folder));
+        succeeded(sandbox.commands()
+                .run(
+                        command(
+                                "apply",
+                                epoch,
+                                folder,
+                                span(before.oldest(), before.newest()),
+                                span(Math.min(before.oldest(), version), Math.max(before.newest(), version)),
+                                span(version, version),
+                                plan.start() ? "restart" : "",
+                                plan.wipe() ? "wipe" : ""),
+                        APPLY));
+    }
+
+    /** Starts the install, or joins the one that runs. Its whole log is stdout; its exit code is stderr. */
+    public RunningCommand install(long epoch, int version, Recipe.Install install) {
+        return sandbox.commands()
+                .start(command("install", epoch, span(version, version), install.key(), install.lockfile()));
+    }
+
+    public void startServer(long epoch, int version) {
+        succeeded(sandbox.commands().run(command("start", epoch, span(version, version)), QUICK));
+    }
+
+    /** The server's log is stdout. After {@link #SERVER_DIED}, its exit code is stderr. */
+    public RunningCommand followServer(long offset) {
+        return sandbox.commands().start(command("follow", offset));
+    }
+
+    public Optional<byte[]> readProjectFile(String path) {
+        try {
+            return Optional.of(sandbox.files().download(SandboxLayout.PROJECT + "/" + path, Limits.FILE_BYTES));
+        } catch (E2bException e) {
+            if (e.kind() == E2bException.Kind.NOT_FOUND) {
+                return Optional.empty();
+            }
+            throw e;
+        }
+    }
+
+    public static CommandResult succeeded(CommandResult result) {
+        if (result.succeeded()) {
+            return result;
+        }
+        String detail = result.stderr().strip();
+        if (result.exitCode() == SUPERSEDED) {
+            throw new BuildFailure(BuildError.of(ErrorCode.SANDBOX_LOST, "Later work has taken over the sandbox."));
+        }
+        if (result.exitCode() == MOVED) {
+            throw new FilesMoved();
+        }
+        if (detail.contains("No space left on device")) {
+            throw new BuildFailure(BuildError.of(ErrorCode.DISK_FULL));
+        }
+        if (detail.contains("flock: command not found")) {
+            throw new BuildFailure(BuildError.of(ErrorCode.TEMPLATE_INCOMPLETE, "The template lacks: flock."));
+        }
+        throw new E2bException(
+                E2bException.Kind.UNAVAILABLE,
+                "A command in the sandbox exited with " + result.exitCode() + ": "
+                        + detail.substring(0, Math.min(detail.length(), 500)));
+    }
+
+    /** The exit code of an install or a server, which the script prints last on stderr. */
+    public static int jobExitCode(String stderr) {
+        return Integer.parseInt(stderr.substring(stderr.lastIndexOf('\n') + 1));
+    }
+
+    /** The sandbox's files are not of the version that the caller last saw there. */
+    public static final class FilesMoved extends RuntimeException {
+        FilesMoved() {
+            super("The sandbox's files changed under the step");
+        }
+    }
+
+    private String controlToken() {
+        return Hashes.sha256("sidecar:" + sandbox.ref().envdToken());
+    }
+
+    private static String span(int oldest, int newest) {
+        return oldest + " " + newest;
+    }
+
+    private static Command command(Object... words) {
+        return Command.of(Stream.concat(
+                        Stream.of("/bin/bash", SCRIPT_PATH),
+                        Arrays.stream(words).map(String::valueOf))
+                .toList());
+    }
+
+    private static byte[] script() {
+        try (InputStream in = requireNonNull(Box.class.getResourceAsStream("pawl.sh"))) {
+            return in.readAllBytes();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+}

@@ -1,0 +1,117 @@
+package dev.pawl.activities.sandbox;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.pawl.activities.recipe.Shell;
+import dev.pawl.domain.Plan;
+import dev.pawl.domain.ProjectPaths;
+import dev.pawl.domain.Recipe;
+import dev.pawl.e2b.client.Upload;
+import java.io.BufferedOutputStream;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import java.util.zip.Deflater;
+import org.apache.commons.compress.archivers.tar.TarArchiveEntry;
+import org.apache.commons.compress.archivers.tar.TarArchiveOutputStream;
+import org.apache.commons.compress.compressors.gzip.GzipCompressorOutputStream;
+import org.apache.commons.compress.compressors.gzip.GzipParameters;
+
+/**
+ * All that one write sends to a sandbox. The files go as an archive, since an upload cannot set a mode. Variables and
+ * commands go as files, since E2B logs a command's arguments.
+ */
+public final class Stage implements AutoCloseable {
+    private final Path archive;
+    private final TarArchiveOutputStream tar;
+    private final Set<String> written = new HashSet<>();
+    private final Set<String> deleted = new TreeSet<>();
+    private final Map<String, String> scripts = new HashMap<>();
+
+    public Stage() throws IOException {
+        archive = Files.createTempFile("pawl-stage", ".tgz");
+        GzipParameters fast = new GzipParameters();
+        fast.setCompressionLevel(Deflater.BEST_SPEED);
+        tar = new TarArchiveOutputStream(
+                new GzipCompressorOutputStream(new BufferedOutputStream(Files.newOutputStream(archive)), fast),
+                UTF_8.name());
+        tar.setLongFileMode(TarArchiveOutputStream.LONGFILE_GNU);
+    }
+
+    /** A later write of the same path wins. */
+    public void write(String path, byte[] content, boolean executable) {
+        TarArchiveEntry entry = new TarArchiveEntry(path);
+        entry.setSize(content.length);
+        entry.setMode(executable ? 0755 : 0644);
+        try {
+            tar.putArchiveEntry(entry);
+            tar.write(content);
+            tar.closeArchiveEntry();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        written.add(path);
+    }
+
+    /** Deletes come before writes. */
+    public void delete(String path) {
+        deleted.add(path);
+    }
+
+    public void launchWith(Plan.Launch launch) {
+        Recipe recipe = launch.recipe();
+        scripts.put(
+                "env",
+                launch.env().entrySet().stream()
+                        .map(variable -> "export " + variable.getKey() + "=" + Shell.quote(variable.getValue()) + "\n")
+                        .collect(Collectors.joining()));
+        scripts.put(
+                "install.sh", recipe.install() == null ? "" : recipe.install().script());
+        scripts.put("server.sh", "export PORT=" + recipe.port() + "\n" + recipe.startScript());
+    }
+
+    List<Upload> uploads(String folder) {
+        try {
+            tar.close();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        // Innermost first, so that a folder that held only empty folders goes too.
+        Set<String> emptied = new TreeSet<>(Comparator.reverseOrder());
+        deleted.forEach(path -> emptied.addAll(ProjectPaths.folders(path)));
+        Stream<String> nowFiles = emptied.stream().filter(written::contains);
+
+        List<Upload> uploads = new ArrayList<>();
+        uploads.add(Upload.of(folder + "/files.tgz", archive));
+        if (!deleted.isEmpty()) {
+            uploads.add(Upload.of(folder + "/deletes", forXargs(Stream.concat(deleted.stream(), nowFiles))));
+            uploads.add(Upload.of(folder + "/folders", forXargs(emptied.stream())));
+        }
+        scripts.forEach((name, script) -> uploads.add(Upload.of(folder + "/" + name, script)));
+        return uploads;
+    }
+
+    private static String forXargs(Stream<String> paths) {
+        return paths.map(path -> path + '\0').collect(Collectors.joining());
+    }
+
+    @Override
+    public void close() throws IOException {
+        try {
+            tar.close();
+        } finally {
+            Files.delete(archive);
+        }
+    }
+}

@@ -1,0 +1,188 @@
+#!/bin/bash
+# Pawl's hands inside a sandbox. Every command may run twice, or late: each change happens under one lock, and is
+# refused if later work has been here. Long-running processes are jobs, which outlive the call that starts them.
+set -u
+
+readonly SUPERSEDED=10 MOVED=11 SERVER_DIED=12 SIDECAR_DIED=13
+readonly state=${0%/*}
+readonly project=${state%/*}/project
+cd "$state" || exit
+
+# Sets $value to a state file's line, or to a default.
+load() {
+  value=${2-}
+  if [[ -s $1 ]]; then read -r value <"$1"; fi
+}
+
+fence() {
+  exec 9>lock
+  flock 9
+  load epoch 0
+  ((value <= $1)) || exit $SUPERSEDED
+  ((value == $1)) || echo "$1" >epoch
+}
+
+expect_files() {
+  load files '0 0'
+  [[ $value == "$1" ]] || exit $MOVED
+}
+
+# Sets $pid. The command line tells a job from a process that got its number after a reboot.
+runs() {
+  local words
+  load "$1.pid"
+  pid=$value
+  [[ $pid ]] && mapfile -d '' words 2>/dev/null <"/proc/$pid/cmdline" && [[ ${words[2]-} == job && ${words[3]-} == "$1" ]]
+}
+
+launch() {
+  rm -f "$1.exit"
+  PAWL_JOB=$1 setsid bash "$0" job "$@" </dev/null >>"$1.log" 2>&1 &
+  pid=$!
+  echo "$pid" >"$1.pid"
+}
+
+# Kills the job's process group, and the children that left it or outlived it, which its variable gives away.
+stop() {
+  local group='' strays
+  [[ -e $1.pid ]] || return 0
+  if runs "$1"; then group=-$pid; fi
+  rm -f "$1.pid"
+  for _ in {1..300}; do
+    mapfile -t strays < <(grep -lszx "PAWL_JOB=$1" /proc/[0-9]*/environ)
+    strays=("${strays[@]//[!0-9]/}")
+    kill -KILL -- ${group:+"$group"} "${strays[@]}" 2>/dev/null || break
+    sleep 0.01
+  done
+  rm -f "$1.exit"
+}
+
+remove_dependencies() {
+  find "$project" -name node_modules -prune -exec rm -rf {} +
+  rm -f installed install.unfinished
+}
+
+job() {
+  # The lock was held until now, so that nobody looked for this job before it had its command line.
+  exec 9>&-
+  if [[ $1 == sidecar ]]; then
+    bash sidecar.sh
+    exit
+  fi
+  if [[ $1 == install ]]; then
+    if [[ -e install.unfinished ]]; then remove_dependencies; fi
+    : >install.unfinished
+  fi
+  # shellcheck disable=SC2016
+  bash -c '. "$1/env" && cd "$2" && . "$1/$3.sh"' "$1" "$state" "$project" "$1"
+  local code=$?
+  # An installer that fails by itself leaves a tree that the next install mends. One that is killed does not.
+  if [[ $1 == install ]] && ((code < 128)); then
+    rm -f install.unfinished
+    if ((code == 0)); then echo "$2" >installed; fi
+  fi
+  echo "$code" >"$1.exit.new"
+  mv "$1.exit.new" "$1.exit"
+}
+
+# boot: starts the sidecar that was just uploaded.
+boot() {
+  exec 9>lock
+  flock 9
+  mkdir -p "$project"
+  : >>server.log
+  stop sidecar
+  launch sidecar
+}
+
+# status EPOCH TOOL...: prints the marker, and the tools that are missing.
+status() {
+  fence "$1"
+  runs sidecar || { stop sidecar && launch sidecar; }
+  load files '0 0' && echo "files=$value"
+  load installed && echo "installed=$value"
+  load lockfile && echo "lockfile=$value"
+  runs server && echo server=runs
+  printf missing=
+  for tool in "${@:2}"; do command -v "$tool" >/dev/null || printf '%s ' "$tool"; done
+}
+
+# apply EPOCH STAGE FILES_BEFORE FILES_DURING FILES_AFTER [restart] [wipe]
+apply() {
+  stage=$state/$2
+  trap 'rm -rf "$stage"' EXIT
+  fence "$1"
+  expect_files "$3"
+  set -e
+  if [[ " ${*:6} " == *' restart '* ]]; then
+    stop install
+    stop server
+    mv "$stage"/{env,install.sh,server.sh} .
+  fi
+  if [[ " ${*:6} " == *' wipe '* ]]; then
+    remove_dependencies
+    rm -f lockfile
+  fi
+  echo "$4" >files
+  if [[ -s $stage/deletes ]]; then (cd "$project" && xargs -0 rm -rf -- <"$stage/deletes"); fi
+  # In place, as an editor saves, which is what dev servers' watchers expect.
+  tar --overwrite --touch --no-same-owner -xzf "$stage/files.tgz" -C "$project"
+  if [[ -s $stage/folders ]]; then (cd "$project" && xargs -0 rmdir -- <"$stage/folders" 2>/dev/null) || true; fi
+  echo "$5" >files
+}
+
+# install EPOCH FILES KEY LOCKFILE: starts the install or joins it. Its log is stdout, and its exit code is stderr.
+install() {
+  fence "$1"
+  expect_files "$2"
+  load installed
+  if [[ $value == "$3" ]]; then
+    cat install.log
+    echo 0 >&2
+    exit 0
+  fi
+  if ! runs install; then
+    stop install
+    rm -f installed
+    echo "$4" >lockfile
+    : >install.log
+    launch install "$3"
+  fi
+  exec 9>&-
+  tail -c +1 -f -s 0.02 --pid="$pid" install.log 2>/dev/null
+  load install.exit 137
+  echo "$value" >&2
+}
+
+# start EPOCH FILES
+start() {
+  fence "$1"
+  expect_files "$2"
+  runs server || { stop server && launch server; }
+}
+
+# follow OFFSET: prints the server's log from a byte on, until the server or the sidecar dies.
+follow() {
+  local words
+  load follow.pid
+  if [[ $value ]] && mapfile -d '' words 2>/dev/null <"/proc/$value/cmdline" && [[ ${words[2]-} == follow && $value != "$$" ]]; then
+    kill "$value"
+  fi
+  echo $$ >follow.pid
+  # A sandbox that came back with an older disk has a shorter log than was read from it.
+  truncate -s ">$1" server.log
+  tail -c "+$(($1 + 1))" -f -s 0.2 --pid=$$ server.log 2>/dev/null &
+  while sleep 0.5; do
+    runs sidecar || exit $SIDECAR_DIED
+    if ! runs server && [[ -e server.pid ]]; then
+      load server.exit 137
+      echo "$value" >&2
+      exit $SERVER_DIED
+    fi
+  done
+}
+
+case $1 in
+  job | boot | status | apply | install | start | follow) "$@" ;;
+  *) exit 2 ;;
+esac

@@ -1,0 +1,68 @@
+package dev.pawl.worker;
+
+import dev.pawl.activities.Activities;
+import dev.pawl.workflows.BuildWorkflowImpl;
+import dev.pawl.workflows.IterationWorkflowImpl;
+import dev.pawl.workflows.ProjectWorkflow;
+import dev.pawl.workflows.ProjectWorkflowImpl;
+import io.temporal.client.WorkflowClient;
+import io.temporal.worker.Worker;
+import io.temporal.worker.WorkerFactory;
+import io.temporal.worker.WorkerFactoryOptions;
+import io.temporal.worker.WorkerOptions;
+import java.time.Duration;
+import java.util.concurrent.TimeUnit;
+import org.springframework.context.SmartLifecycle;
+
+/** Polls Temporal while the application runs, and lets activities end before it stops. */
+final class RunningWorker implements SmartLifecycle {
+    /** Each awake project has a watcher, and each activity mostly waits, so there are far more than cores. */
+    private static final int ACTIVITY_SLOTS = 2000;
+
+    private static final long DRAIN_SECONDS = 15;
+
+    private final WorkflowClient client;
+    private final WorkerFactory factory;
+
+    RunningWorker(WorkflowClient client, Activities activities) {
+        this.client = client;
+        factory = WorkerFactory.newInstance(
+                client,
+                WorkerFactoryOptions.newBuilder()
+                        .setWorkflowCacheSize(1000)
+                        .setMaxWorkflowThreadCount(3000)
+                        .build());
+        Worker worker = factory.newWorker(
+                ProjectWorkflow.TASK_QUEUE,
+                WorkerOptions.newBuilder()
+                        .setMaxConcurrentActivityExecutionSize(ACTIVITY_SLOTS)
+                        // A cancellation arrives with the reply to a heartbeat.
+                        .setMaxHeartbeatThrottleInterval(Duration.ofSeconds(1))
+                        .setStickyQueueScheduleToStartTimeout(Duration.ofSeconds(2))
+                        // A busy machine can take longer than the default second to load a workflow's classes.
+                        .setDefaultDeadlockDetectionTimeout(
+                                Duration.ofSeconds(4).toMillis())
+                        .build());
+        worker.registerWorkflowImplementationTypes(
+                ProjectWorkflowImpl.class, BuildWorkflowImpl.class, IterationWorkflowImpl.class);
+        worker.registerActivitiesImplementations(activities.implementations());
+    }
+
+    @Override
+    public void start() {
+        SearchAttributeSetup.ensure(client);
+        factory.start();
+    }
+
+    @Override
+    public void stop() {
+        factory.shutdown();
+        factory.awaitTermination(DRAIN_SECONDS, TimeUnit.SECONDS);
+        factory.shutdownNow();
+    }
+
+    @Override
+    public boolean isRunning() {
+        return factory.isStarted() && !factory.isShutdown();
+    }
+}

@@ -1,0 +1,145 @@
+package dev.pawl.workflows;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import dev.pawl.domain.ErrorCode;
+import io.temporal.activity.Activity;
+import java.time.Duration;
+import java.util.concurrent.locks.LockSupport;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+@Timeout(60)
+class IterationWorkflowTest {
+    private final Rig rig = new Rig();
+
+    @AfterEach
+    void stop() {
+        rig.close();
+    }
+
+    @Test
+    void anEditThatNeedsNoInstallOrRestartIsOnlyChecked() {
+        rig.needs = new Needs(1, true, false, false);
+        rig.run(Rig.work(Work.Kind.ITERATE));
+
+        assertThat(rig.calls)
+                .containsSubsequence("writeFiles", "preview", "promote")
+                .doesNotContain("install", "start", "createSandbox");
+        assertThat(rig.verdict).isEqualTo("ready");
+    }
+
+    @Test
+    void aBrokenEditIsRolledBackAndCheckedBeforeItsVerdict() {
+        rig.failInTrial("preview", ErrorCode.MISSING_EXPORT);
+        rig.run(Rig.work(Work.Kind.ITERATE));
+
+        assertThat(rig.calls)
+                .containsSubsequence(
+                        "preview", "restoreLiveVersion", "install", "start", "preview", "serve", "failBuild");
+        assertThat(rig.buildHistory()).contains("CompensateRestoreLiveVersion");
+        assertThat(rig.targets)
+                .filteredOn(target -> target.purpose() == Target.Purpose.ROLLBACK)
+                .isNotEmpty()
+                .allMatch(target -> target.version() == 1 && target.epoch() == 11);
+        assertThat(rig.verdict).isEqualTo("MISSING_EXPORT");
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "writeFiles,COMMAND_TIMEOUT",
+        "install,INSTALL_TIMEOUT",
+        "start,START_TIMEOUT",
+        "preview,CHECK_UNAVAILABLE"
+    })
+    void eachTimeoutRollsBack(String step, String code) {
+        rig.on(step, target -> {
+            if (target.purpose() == Target.Purpose.TRIAL) {
+                rig.timeOut();
+            }
+        });
+        rig.run(Rig.work(Work.Kind.ITERATE));
+
+        assertThat(rig.verdict).isEqualTo(code);
+        assertThat(rig.buildHistory()).contains("CompensateRestoreLiveVersion");
+    }
+
+    @Test
+    void aResumeThatTimesOutReplacesTheSandbox() {
+        rig.on("resumeSandbox", target -> rig.timeOut());
+        rig.run(Rig.work(Work.Kind.ITERATE, true));
+
+        assertThat(rig.buildHistory()).startsWith("ResumeSandbox", "CompensateDiscardSandbox", "CreateSandbox");
+        assertThat(rig.verdict).isEqualTo("ready");
+    }
+
+    @Test
+    void aRollbackThatFailsReplacesTheSandbox() {
+        rig.on("preview", target -> {
+            if (target.sandbox().equals("old")) {
+                throw Rig.failure(ErrorCode.RUNTIME_ERROR);
+            }
+        });
+        rig.run(Rig.work(Work.Kind.ITERATE));
+
+        assertThat(rig.buildHistory())
+                .containsSubsequence(
+                        "CompensateRestoreLiveVersion", "CompensateDiscardSandbox", "CreateSandbox", "Preview");
+        assertThat(rig.calls).containsSubsequence("serve", "failBuild");
+    }
+
+    @Test
+    void aReplacementThatFailsIsReportedAndLeavesNothing() {
+        rig.failTimes("preview", 3, Rig.failure(ErrorCode.RUNTIME_ERROR));
+        rig.run(Rig.work(Work.Kind.ITERATE));
+
+        assertThat(rig.calls)
+                .containsSubsequence("discardSandbox", "releaseNewSandbox", "reportOutage", "failBuild")
+                .doesNotContain("serve");
+    }
+
+    @Test
+    void aLostSandboxDoesNotFailTheVersion() {
+        rig.failTimes("install", 1, Rig.failure(ErrorCode.SANDBOX_LOST));
+        rig.run(Rig.work(Work.Kind.ITERATE));
+
+        assertThat(rig.buildHistory()).containsSubsequence("CompensateDiscardSandbox", "CreateSandbox");
+        assertThat(rig.verdict).isEqualTo("ready");
+    }
+
+    @Test
+    void cancellingRollsBack() {
+        startAndStayInTheInstall();
+        rig.cancelRequested = true;
+        rig.lookAgain();
+        await().atMost(Duration.ofSeconds(60)).until(() -> rig.verdict != null);
+
+        assertThat(rig.verdict).isEqualTo("cancelled");
+        assertThat(rig.calls).containsSubsequence("install", "restoreLiveVersion", "preview", "serve", "failBuild");
+    }
+
+    @Test
+    void cancellingTheProjectsWorkflowLeavesTheBuildTimeToRollBack() {
+        startAndStayInTheInstall();
+        rig.workflow(Rig.PROJECT.workflowId()).cancel();
+        await().atMost(Duration.ofSeconds(60)).until(() -> rig.verdict != null);
+
+        assertThat(rig.verdict).isEqualTo("cancelled");
+        assertThat(rig.calls).contains("restoreLiveVersion", "serve");
+    }
+
+    private void startAndStayInTheInstall() {
+        rig.on("install", target -> {
+            while (target.purpose() == Target.Purpose.TRIAL) {
+                Activity.getExecutionContext().heartbeat(null);
+                LockSupport.parkNanos(10_000_000);
+            }
+        });
+        rig.start(Rig.work(Work.Kind.ITERATE));
+        await().atMost(Duration.ofSeconds(60)).until(() -> rig.calls.contains("install"));
+    }
+}

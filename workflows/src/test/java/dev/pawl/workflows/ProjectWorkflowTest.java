@@ -1,0 +1,109 @@
+package dev.pawl.workflows;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.pawl.domain.ErrorCode;
+import io.temporal.failure.ApplicationFailure;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+
+@Timeout(60)
+class ProjectWorkflowTest {
+    private final Rig rig = new Rig();
+
+    @AfterEach
+    void stop() {
+        rig.close();
+    }
+
+    @Test
+    void completesOnceTheProjectIsPaused() {
+        rig.run(Rig.work(Work.Kind.PAUSE));
+
+        assertThat(rig.projectHistory()).containsExactly("PauseSandbox");
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = {"E2B_DENIED", "SANDBOX_LOST"})
+    void aPauseThatIsRefusedOrDestroysTheSandboxReleasesIt(ErrorCode code) {
+        rig.failTimes("pauseSandbox", 1, Rig.failure(code));
+        rig.run(Rig.work(Work.Kind.PAUSE));
+
+        assertThat(rig.projectHistory()).containsExactly("PauseSandbox", "CompensateReleaseUnpausedSandbox");
+    }
+
+    @Test
+    void aPauseThatStaysUnavailableIsRetriedAndThenReleased() {
+        rig.failTimes("pauseSandbox", 100, ApplicationFailure.newFailure("503", ErrorCode.PAUSE_FAILED.name()));
+        rig.run(Rig.work(Work.Kind.PAUSE));
+
+        assertThat(rig.calls).filteredOn("pauseSandbox"::equals).hasSize(4);
+        assertThat(rig.projectHistory()).containsExactly("PauseSandbox", "CompensateReleaseUnpausedSandbox");
+    }
+
+    @Test
+    void aPauseThatTimesOutIsReleased() {
+        rig.on("pauseSandbox", target -> rig.timeOut());
+        rig.run(Rig.work(Work.Kind.PAUSE));
+
+        assertThat(rig.projectHistory()).containsExactly("PauseSandbox", "CompensateReleaseUnpausedSandbox");
+    }
+
+    @Test
+    void aWakeThatFindsTheLiveVersionNeedsNoBrowser() {
+        rig.needs = new Needs(1, false, false, false);
+        rig.run(Rig.work(Work.Kind.WAKE, true));
+
+        assertThat(rig.calls)
+                .containsSubsequence("resumeSandbox", "writeFiles", "confirm", "serve")
+                .doesNotContain("preview");
+    }
+
+    @Test
+    void aWakeWhoseServerCannotBeConfirmedInTimeReplacesTheSandbox() {
+        rig.needs = new Needs(1, false, false, false);
+        rig.on("confirm", target -> {
+            if (target.sandbox().equals("old")) {
+                rig.timeOut();
+            }
+        });
+        rig.run(Rig.work(Work.Kind.WAKE, true));
+
+        assertThat(rig.projectHistory()).startsWith("ResumeSandbox", "CompensateDiscardSandbox", "CreateSandbox");
+        assertThat(rig.calls).contains("serve");
+    }
+
+    @Test
+    void aSandboxThatWillNotPauseBeforeItsCapIsReplaced() {
+        rig.failTimes("pauseSandbox", 1, Rig.failure(ErrorCode.E2B_DENIED));
+        rig.run(Rig.work(Work.Kind.RECYCLE));
+
+        assertThat(rig.projectHistory())
+                .startsWith("PauseSandbox", "CompensateReleaseUnpausedSandbox", "CreateSandbox");
+    }
+
+    @Test
+    void aTerminatedBuildIsRolledBack() {
+        rig.run(Rig.work(Work.Kind.ABANDON));
+
+        assertThat(rig.projectHistory()).startsWith("CompensateRestoreLiveVersion");
+        assertThat(rig.verdict).isEqualTo("WORKFLOW_TERMINATED");
+    }
+
+    @Test
+    void aSignalDuringTheLastLookIsNotLost() {
+        AtomicBoolean first = new AtomicBoolean(true);
+        rig.on("nextWork", none -> {
+            if (first.getAndSet(false)) {
+                rig.lookAgain();
+            }
+        });
+        rig.run();
+
+        assertThat(rig.calls).filteredOn("nextWork"::equals).hasSizeGreaterThan(1);
+    }
+}

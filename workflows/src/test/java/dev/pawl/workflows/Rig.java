@@ -1,0 +1,175 @@
+package dev.pawl.workflows;
+
+import dev.pawl.domain.BuildStatus;
+import dev.pawl.domain.ErrorCode;
+import dev.pawl.domain.ProjectRef;
+import dev.pawl.workflows.client.ProjectSignals;
+import io.temporal.api.enums.v1.TimeoutType;
+import io.temporal.api.history.v1.HistoryEvent;
+import io.temporal.client.WorkflowStub;
+import io.temporal.failure.ApplicationFailure;
+import io.temporal.failure.TimeoutFailure;
+import io.temporal.testing.TestWorkflowEnvironment;
+import io.temporal.worker.Worker;
+import io.temporal.worker.WorkerOptions;
+import java.lang.reflect.Method;
+import java.lang.reflect.Proxy;
+import java.time.Duration;
+import java.util.Deque;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedDeque;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
+
+/** The workflows on Temporal's test server, with activities that a test scripts by method name. */
+final class Rig implements AutoCloseable {
+    static final ProjectRef PROJECT = new ProjectRef("0123456789abcdef", "default", "shop");
+
+    final TestWorkflowEnvironment temporal = TestWorkflowEnvironment.newInstance();
+    final List<String> calls = new CopyOnWriteArrayList<>();
+    final List<Target> targets = new CopyOnWriteArrayList<>();
+    final Deque<Work> agenda = new ConcurrentLinkedDeque<>();
+    volatile Needs needs = new Needs(1, true, true, true);
+    volatile boolean cancelRequested;
+    volatile String verdict;
+
+    private final Map<String, Consumer<Target>> scripts = new ConcurrentHashMap<>();
+
+    Rig() {
+        SearchKeys.ALL.forEach(key -> temporal.registerSearchAttribute(key.getName(), key.getValueType()));
+        Worker worker = temporal.newWorker(
+                ProjectWorkflow.TASK_QUEUE,
+                WorkerOptions.newBuilder()
+                        .setMaxHeartbeatThrottleInterval(Duration.ofMillis(50))
+                        .setDefaultDeadlockDetectionTimeout(20_000)
+                        .build());
+        worker.registerWorkflowImplementationTypes(
+                ProjectWorkflowImpl.class, BuildWorkflowImpl.class, IterationWorkflowImpl.class);
+        Class<?>[] interfaces = {Ledger.class, BuildSteps.class, SandboxSteps.class, Compensations.class};
+        worker.registerActivitiesImplementations(Proxy.newProxyInstance(
+                getClass().getClassLoader(), interfaces, (self, method, arguments) -> answer(method, arguments)));
+        temporal.start();
+    }
+
+    static Work work(Work.Kind kind) {
+        return work(kind, false);
+    }
+
+    static Work work(Work.Kind kind, boolean paused) {
+        boolean first = kind == Work.Kind.BUILD;
+        return new Work(kind, PROJECT, 2, first ? 0 : 1, first ? "" : "old", first ? "" : "i0", paused, 10, 0, 300_000);
+    }
+
+    /** Runs before the activity answers, and may throw. */
+    void on(String activity, Consumer<Target> script) {
+        scripts.put(activity, script);
+    }
+
+    void failInTrial(String activity, ErrorCode code) {
+        on(activity, target -> {
+            if (target.purpose() == Target.Purpose.TRIAL) {
+                throw failure(code);
+            }
+        });
+    }
+
+    void failTimes(String activity, int times, RuntimeException failure) {
+        AtomicInteger left = new AtomicInteger(times);
+        on(activity, target -> {
+            if (left.getAndDecrement() > 0) {
+                throw failure;
+            }
+        });
+    }
+
+    static ApplicationFailure failure(ErrorCode code) {
+        return ApplicationFailure.newNonRetryableFailure(code.summary(), code.name());
+    }
+
+    /** Ends the attempt as the server ends an overdue one. The test server's clock cannot skip a running activity. */
+    void timeOut() {
+        throw new TimeoutFailure("Too slow", null, TimeoutType.TIMEOUT_TYPE_START_TO_CLOSE);
+    }
+
+    void start(Work... work) {
+        agenda.addAll(List.of(work));
+        lookAgain();
+    }
+
+    void lookAgain() {
+        new ProjectSignals(temporal.getWorkflowClient()).lookAgain(PROJECT);
+    }
+
+    void run(Work... work) {
+        start(work);
+        awaitSleep();
+    }
+
+    void awaitSleep() {
+        workflow(PROJECT.workflowId()).getResult(Void.class);
+    }
+
+    WorkflowStub build() {
+        return workflow(PROJECT.buildWorkflowId(2));
+    }
+
+    WorkflowStub workflow(String id) {
+        return temporal.getWorkflowClient().newUntypedWorkflowStub(id);
+    }
+
+    List<String> buildHistory() {
+        return history(PROJECT.buildWorkflowId(2));
+    }
+
+    List<String> projectHistory() {
+        return history(PROJECT.workflowId());
+    }
+
+    /** The activities that an operator sees scheduled. */
+    private List<String> history(String workflowId) {
+        return temporal.getWorkflowClient().fetchHistory(workflowId).getEvents().stream()
+                .filter(HistoryEvent::hasActivityTaskScheduledEventAttributes)
+                .map(event -> event.getActivityTaskScheduledEventAttributes()
+                        .getActivityType()
+                        .getName())
+                .toList();
+    }
+
+    private Object answer(Method method, Object[] arguments) {
+        String name = method.getName();
+        if (method.getDeclaringClass() == Object.class) {
+            return name.equals("toString") ? "activities" : name.equals("hashCode") ? 0 : (Object) false;
+        }
+        calls.add(name);
+        Target target = arguments[0] instanceof Target given ? given : null;
+        if (target != null) {
+            targets.add(target);
+        }
+        scripts.getOrDefault(name, none -> {}).accept(target);
+        return switch (name) {
+            case "nextWork" -> Objects.requireNonNullElse(agenda.poll(), work(Work.Kind.SLEEP));
+            case "shouldCancel" -> cancelRequested;
+            case "beginBuild" -> true;
+            case "createSandbox" -> "i1";
+            case "writeFiles", "restoreLiveVersion" -> needs;
+            case "promote" -> {
+                verdict = "ready";
+                yield true;
+            }
+            case "failBuild" -> {
+                verdict = arguments[1] == null ? "cancelled" : arguments[1].toString();
+                yield BuildStatus.FAILED;
+            }
+            default -> null;
+        };
+    }
+
+    @Override
+    public void close() {
+        temporal.close();
+    }
+}
