@@ -24,14 +24,15 @@ public final class ProjectPaths {
             throw refused(path, "has a backslash; separate folders with /");
         }
         String root = SandboxLayout.PROJECT + "/";
-        if ((path.startsWith("/") && !path.startsWith(root))
-                || DRIVE.matcher(path).matches()) {
-            throw refused(path, "is outside the project; give it relative to the root, or beneath " + root);
-        }
         List<String> names = Arrays.stream(path.substring(path.startsWith(root) ? root.length() : 0)
                         .split("/"))
                 .filter(name -> !name.isEmpty() && !name.equals("."))
                 .toList();
+        String relative = String.join("/", names);
+        if ((path.startsWith("/") && !path.startsWith(root))
+                || DRIVE.matcher(relative).matches()) {
+            throw refused(path, "is outside the project; give it relative to the root, or beneath " + root);
+        }
         if (names.isEmpty()) {
             throw refused(path, "names no file");
         }
@@ -44,7 +45,7 @@ public final class ProjectPaths {
         if (names.stream().anyMatch(name -> name.getBytes(UTF_8).length > NAME_BYTES)) {
             throw refused(path, "has a name longer than " + NAME_BYTES + " bytes");
         }
-        return String.join("/", names);
+        return relative;
     }
 
     public static String fileName(String path) {
