@@ -33,14 +33,13 @@ public final class Tree implements SourceFiles {
 
     public SortedMap<String, FileEntry> all() {
         if (loaded == null) {
-            loaded = Collections.unmodifiableSortedMap(select("until_version > ?"));
+            loaded = Collections.unmodifiableSortedMap(select("size >= 0"));
         }
         return loaded;
     }
 
     public Optional<FileEntry> entry(String path) {
-        return Optional.ofNullable(
-                (loaded == null ? select("until_version > ? and path = ?", path) : loaded).get(path));
+        return Optional.ofNullable((loaded == null ? select("path = ?", path) : loaded).get(path));
     }
 
     @Override
@@ -55,7 +54,7 @@ public final class Tree implements SourceFiles {
 
     @Override
     public List<String> named(String fileName) {
-        return List.copyOf(select("until_version > ? and name = ?", fileName).keySet());
+        return List.copyOf(select("name <> '' and name = ?", fileName).keySet());
     }
 
     @Override
@@ -63,8 +62,8 @@ public final class Tree implements SourceFiles {
         if (loaded != null) {
             return List.copyOf(beneath(loaded, folder));
         }
-        return List.copyOf(select("until_version + 0 > ? and path >= ? and path < ?", folder + "/", pastLast(folder))
-                .keySet());
+        return List.copyOf(
+                select("path >= ? and path < ?", folder + "/", pastLast(folder)).keySet());
     }
 
     static Set<String> beneath(SortedMap<String, ?> files, String folder) {
@@ -75,10 +74,11 @@ public final class Tree implements SourceFiles {
         return folder + (char) ('/' + 1);
     }
 
-    /** A "+ 0" keeps the planner off a version index, which would scan the tree to find a few paths. */
+    /** A condition that is always true picks an index: see the schema. */
     private SortedMap<String, FileEntry> select(String condition, Object... values) {
-        String sql = "select path, hash, size, executable from files where project = ? and from_version + 0 <= ? and "
-                + condition;
+        String sql =
+                "select path, hash, size, executable from files where project = ? and from_version <= ? and until_version > ? and "
+                        + condition;
         Object[] arguments = Stream.concat(Stream.of(project.id(), version, version), Arrays.stream(values))
                 .toArray();
         SortedMap<String, FileEntry> files = new TreeMap<>();

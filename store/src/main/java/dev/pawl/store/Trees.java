@@ -45,8 +45,10 @@ public final class Trees {
         SortedMap<String, FileChange> changes = new TreeMap<>();
         database.read(handle -> handle.createQuery("""
                         select * from files where project = :project and from_version > :low and from_version <= :high
+                          and from_version > 0
                         union all
-                        select * from files where project = :project and until_version > :low and until_version <= :high""")
+                        select * from files where project = :project and until_version > :low and until_version <= :high
+                          and size >= 0""")
                         .bind("project", projectId)
                         .bind("low", Math.min(Math.min(from, alsoFrom), to))
                         .bind("high", Math.max(Math.max(from, alsoFrom), to))

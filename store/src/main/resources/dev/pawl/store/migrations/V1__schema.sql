@@ -94,9 +94,11 @@ create table files (
   executable boolean not null,
   primary key (project, path, until_version)
 );
-create index files_by_from on files (project, from_version);
-create index files_by_until on files (project, until_version);
-create index files_by_name on files (project, name, until_version);
+-- Each condition holds for every row, and a query picks its index by repeating it. Left to choose, PostgreSQL takes a
+-- project that its statistics have not seen for a tiny one, and reads all of it through the smallest index.
+create index files_by_from on files (project, from_version) where from_version > 0;
+create index files_by_until on files (project, until_version) where size >= 0;
+create index files_by_name on files (project, name, until_version) where name <> '';
 create index files_by_hash on files (hash);
 
 create table lockfiles (
