@@ -56,6 +56,10 @@ public final class Store implements AutoCloseable {
         return deploymentId;
     }
 
+    Database database() {
+        return database;
+    }
+
     public Changes changes() {
         return database.changes();
     }
