@@ -14,6 +14,7 @@ import dev.pawl.e2b.client.Endpoint;
 import dev.pawl.e2b.client.SandboxRef;
 import dev.pawl.store.SandboxRecord;
 import dev.pawl.store.Store;
+import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
@@ -39,6 +40,7 @@ final class Previews implements AutoCloseable {
 
     private final Cache<String, Preview> known = Caffeine.newBuilder()
             .maximumSize(MAX_REMEMBERED)
+            .expireAfterAccess(Duration.ofDays(1))
             .removalListener((@Nullable String label, @Nullable Preview preview, RemovalCause cause) ->
                     requireNonNull(preview).close())
             .build();

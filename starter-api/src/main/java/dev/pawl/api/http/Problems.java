@@ -15,6 +15,7 @@ import org.springframework.http.converter.HttpMessageNotReadableException;
 import org.springframework.web.ErrorResponse;
 import org.springframework.web.bind.annotation.ExceptionHandler;
 import org.springframework.web.bind.annotation.RestControllerAdvice;
+import org.springframework.web.context.request.async.AsyncRequestNotUsableException;
 import org.springframework.web.method.annotation.MethodArgumentTypeMismatchException;
 import tools.jackson.core.JacksonException;
 
@@ -25,7 +26,7 @@ final class Problems {
 
     @ExceptionHandler
     ResponseEntity<Problem> handle(Exception failure, HttpServletResponse response) throws Exception {
-        if (response.isCommitted()) {
+        if (response.isCommitted() || failure instanceof AsyncRequestNotUsableException) {
             // The server then cuts the connection, so that the client knows that the reply is not whole.
             throw failure;
         }
