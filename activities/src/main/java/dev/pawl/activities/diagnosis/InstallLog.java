@@ -40,7 +40,8 @@ public final class InstallLog {
             Pattern.compile(NPM + "code (?:ERESOLVE|EOVERRIDE)|ERR_PNPM_PEER_DEP_ISSUES");
     private static final Pattern CONFLICT_DETAIL =
             Pattern.compile(NPM + "(peer\\w* \\S+@\".*\" from \\S+|Override for .+)");
-    private static final Pattern CONFLICT_PACKAGE = Pattern.compile("\" from (\\S+)|Override for (\\S+)");
+    private static final Pattern CONFLICT_PACKAGE =
+            Pattern.compile("peer\\w* \\S+@\".*\" from (\\S+@\\S+)|Override for (\\S+)");
     private static final Pattern CHECKSUM = Pattern.compile(
             "code EINTEGRITY|ERR_PNPM_TARBALL_INTEGRITY|Integrity check failed|YN0018|IntegrityCheckFailed");
     private static final Pattern NETWORK = Pattern.compile(

@@ -25,7 +25,7 @@ public final class ServerLog {
     private static final Pattern EXPORTER =
             Pattern.compile("requested module '(.+?)'|was not found in module \\S*?(node_modules/\\S+)");
     private static final Pattern PARSE_ERROR = Pattern.compile("\\[PARSE_ERROR\\] (.+)|:\\d+:\\d+: ERROR: (.+)"
-            + "|Error: +[×x] (.+)|^\\s*(?:Error: )?((?:Unexpected|Expected|Unterminated) .+)"
+            + "|\\bError: {2,}[×x] (.+)|^\\s*(?:Error: )?((?:Unexpected|Expected|Unterminated) .+)"
             + "|(?:\\[ERROR\\]|error: .+?:) ((?:Unexpected|Expected|Unterminated|Missing semicolon) ?.*)");
     private static final Pattern PARSE_FAILURE = Pattern.compile(
             "Parsing \\w+ source code failed|Plugin: vite:react-babel|invalid JS syntax|CssSyntaxError|Syntax Error");

@@ -119,7 +119,7 @@ final class InstallDetector {
                 addScript(manifest, script);
             });
         }
-        if (manifest.dependsOn("@prisma/client") || manifest.dependsOn("prisma")) {
+        if (manifest.dependsOn("@prisma/client")) {
             addPrismaSchema(manifest);
         }
         if (!isRoot) {
@@ -153,6 +153,9 @@ final class InstallDetector {
                     .flatMap(word -> resolve(manifest, word.substring(word.indexOf('=') + 1)).stream())
                     .filter(path -> !path.endsWith(Manifest.FILE))
                     .forEach(path -> addFile(tracked, path));
+            if (command.words().contains("prisma")) {
+                addPrismaSchema(manifest);
+            }
             if (command.callsInstaller()) {
                 // It may install in any folder.
                 files.named(Manifest.FILE).forEach(this::visit);

@@ -47,7 +47,8 @@ run_installer() {
         --config.strict-dep-builds=false --config.optimistic-repeat-install=false \
         --config.confirm-modules-purge=false --config.engine-strict=false "$@" "${options[@]}"
       ;;
-    yarn) yarn install --prefer-offline --production=false --non-interactive --no-progress ;;
+    # With --prefer-offline, Yarn 1 fails on the remains of any dropped download in its cache.
+    yarn) yarn install --production=false --non-interactive --no-progress ;;
     berry) touch yarn.lock && YARN_ENABLE_SCRIPTS=true yarn install --inline-builds ;;
     bun) bun install --save-text-lockfile --no-progress ;;
   esac

@@ -9,7 +9,7 @@ export CI=true NO_COLOR=1 BROWSER=none DO_NOT_TRACK=1 NO_UPDATE_NOTIFIER=1 SCARF
   npm_config_update_notifier=false npm_config_yes=true npm_config_audit=false npm_config_fund=false \
   pnpm_config_update_notifier=false pnpm_config_verify_deps_before_run=false
 
-# Next.js and Astro fail while package.json starts with a byte order mark.
+# Next.js, Astro and Vite 5 fail while package.json starts with a byte order mark.
 if [[ -f package.json && $(head -c 3 package.json) == $'\xef\xbb\xbf' ]]; then
   LC_ALL=C sed -i '1s/^...//' package.json
 fi

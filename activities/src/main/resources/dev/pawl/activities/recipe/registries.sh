@@ -31,7 +31,7 @@ locked_registries() {
 }
 
 configured_registry() {
-  registry=${registry:-$(npm config get registry --workspaces=false)}
+  registry=${registry:-$(npm config get registry --workspaces=false)} || exit
   registry=${registry%/}/
 }
 

@@ -1,0 +1,60 @@
+package dev.pawl.activities.recipe;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.pawl.domain.Hashes;
+import dev.pawl.domain.Recipe;
+import dev.pawl.domain.Settings;
+import dev.pawl.domain.SourceFiles;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+
+/** A version's files in memory. */
+record Project(Map<String, String> files) implements SourceFiles {
+    static final Project EMPTY = new Project(Map.of());
+
+    /** A project whose package.json has these fields, written with single quotes. */
+    static Project of(String fields) {
+        return EMPTY.withManifest("package.json", fields);
+    }
+
+    Project withManifest(String path, String fields) {
+        return with(path, "{" + fields.replace('\'', '"') + "}");
+    }
+
+    Project with(String path, String content) {
+        Map<String, String> changed = new TreeMap<>(files);
+        changed.put(path, content);
+        return new Project(changed);
+    }
+
+    Recipe recipe() {
+        return Recipes.detect(this, Settings.DEFAULTS);
+    }
+
+    @Override
+    public Optional<String> hash(String path) {
+        return read(path).map(Hashes::sha256);
+    }
+
+    @Override
+    public Optional<byte[]> read(String path) {
+        return Optional.ofNullable(files.get(path)).map(content -> content.getBytes(UTF_8));
+    }
+
+    @Override
+    public List<String> named(String fileName) {
+        return files.keySet().stream()
+                .filter(path -> ("/" + path).endsWith("/" + fileName))
+                .toList();
+    }
+
+    @Override
+    public List<String> beneath(String folder) {
+        return files.keySet().stream()
+                .filter(path -> path.startsWith(folder + "/"))
+                .toList();
+    }
+}
