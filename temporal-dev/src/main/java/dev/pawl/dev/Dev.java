@@ -1,0 +1,91 @@
+package dev.pawl.dev;
+
+import dev.pawl.cli.Pawl;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** What bin/dev runs: the stack, until it is told to stop. The script holds the help text. */
+@Command(name = "bin/dev")
+public final class Dev implements Callable<Integer> {
+    @Parameters(arity = "0..1", paramLabel = "DIR")
+    @Nullable
+    Path folder;
+
+    @Option(names = "--port", paramLabel = "N")
+    int port = 8080;
+
+    @Option(names = "--e2b")
+    boolean cloud;
+
+    private final Path home =
+            Path.of(System.getenv().getOrDefault("PAWL_HOME", ".pawl")).toAbsolutePath();
+    private final AtomicBoolean stopping = new AtomicBoolean();
+
+    public static void main(String[] arguments) {
+        System.exit(new CommandLine(new Dev()).setExpandAtFiles(false).execute(arguments));
+    }
+
+    @Override
+    public Integer call() {
+        if (folder != null && !Files.isDirectory(folder)) {
+            return fail(ExitCode.USAGE, folder + " is not a folder.");
+        }
+        if (port < 0 || port > 65_535) {
+            return fail(ExitCode.USAGE, "--port takes a number from 0 to 65535.");
+        }
+        System.out.println("Starting Pawl with sandboxes " + (cloud ? "at E2B." : "on this machine."));
+        try {
+            return serve(DevStack.start(DevOptions.in(home)
+                    .withPort(port)
+                    .withCloud(cloud)
+                    .withProperty("logging.threshold.console", "OFF")));
+        } catch (StartException e) {
+            return fail(ExitCode.SOFTWARE, String.valueOf(e.getMessage()));
+        }
+    }
+
+    private int serve(DevStack stack) {
+        Runtime.getRuntime().addShutdownHook(new Thread(() -> stop(stack)));
+        System.out.println(
+                "  API       " + stack.info().apiUrl() + "  (its key is in " + home.resolve("dev.json") + ")");
+        System.out.println("  Temporal  " + stack.info().temporalUiUrl());
+        System.out.println("  Logs      " + home.resolve("logs") + "\n");
+        if (stack.previewsMoved()) {
+            System.out.println(
+                    "The last run's preview port is taken, so previews are on " + stack.gatewayPort() + ".\n");
+        }
+        if (folder != null) {
+            // Whatever the verdict, the stack stays up for the next build.
+            Pawl.commandLine(Map.of("PAWL_HOME", home.toString())).execute("build", "--", folder.toString());
+            System.out.println();
+        }
+        System.out.println("Pawl is running. Build with: bin/pawl build " + (folder == null ? "DIR" : folder)
+                + "\nCtrl-C stops it, and keeps its state.");
+        stack.awaitTemporalExit();
+        return stopping.get()
+                ? ExitCode.OK
+                : fail(
+                        ExitCode.SOFTWARE,
+                        "Temporal's dev server has stopped. See " + home.resolve("logs/temporal.log"));
+    }
+
+    private void stop(DevStack stack) {
+        stopping.set(true);
+        System.out.println("\nStopping Pawl.");
+        stack.close();
+    }
+
+    private static int fail(int exitCode, String message) {
+        System.err.println(message);
+        return exitCode;
+    }
+}

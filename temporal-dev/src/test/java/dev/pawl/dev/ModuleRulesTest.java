@@ -1,0 +1,155 @@
+package dev.pawl.dev;
+
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import com.tngtech.archunit.core.importer.ImportOption;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.IntStream;
+import javax.xml.xpath.XPathConstants;
+import javax.xml.xpath.XPathExpressionException;
+import javax.xml.xpath.XPathFactory;
+import org.junit.jupiter.api.Test;
+import org.w3c.dom.NodeList;
+import org.xml.sax.InputSource;
+
+/** Holds which module may use which: between modules by their poms, and within them by their classes. */
+class ModuleRulesTest {
+    private static final Map<String, Set<String>> MAY_USE = Map.of(
+            "domain", Set.of(),
+            "e2b/client", Set.of(),
+            "e2b/local", Set.of(),
+            "store", Set.of("domain"),
+            "workflows", Set.of("domain"),
+            "activities", Set.of("domain", "workflows", "store", "e2b/client"),
+            "worker", Set.of("activities"),
+            "starter-api", Set.of("domain", "workflows", "store", "e2b/client"),
+            "cli", Set.of("e2b/client"),
+            "temporal-dev", Set.of("worker", "starter-api", "e2b/local", "cli"));
+
+    private static final String INPUT_AND_OUTPUT = "java\\.io\\.(?!Serial).*|java\\.nio\\.(file|channels)\\..*"
+            + "|java\\.net\\.(?!URI|URL(En|De)coder).*|javax?\\.sql\\..*|java\\.lang\\.(Process.*|Runtime)";
+    private static final String UNREPEATABLE = "java\\.lang\\.(System|Thread)|java\\.time\\.Clock|java\\.util\\.Timer"
+            + "|java\\.security\\.SecureRandom|java\\.util\\.concurrent\\.(?!TimeUnit|CancellationException).*";
+
+    private static final JavaClasses CLASSES = new ClassFileImporter()
+            .withImportOption(new ImportOption.DoNotIncludeTests())
+            .importPackages("dev.pawl");
+
+    @Test
+    void everyModuleUsesOnlyWhatItMay() throws XPathExpressionException {
+        List<String> modules = select(".", "/*/*[name()='modules']/*");
+        assertThat(modules).containsExactlyInAnyOrderElementsOf(MAY_USE.keySet());
+
+        for (String module : modules) {
+            List<String> allowed = new ArrayList<>();
+            for (String other : MAY_USE.get(module)) {
+                allowed.addAll(select(other, "/*/*[name()='artifactId']"));
+            }
+            List<String> used = select(
+                    module,
+                    "/*/*[name()='dependencies']/*[*[name()='groupId']='dev.pawl'][not(*[name()='scope']='test')]"
+                            + "/*[name()='artifactId']");
+            assertThat(used).as("what %s uses", module).isSubsetOf(allowed);
+        }
+    }
+
+    @Test
+    void theDomainStandsAlone() {
+        classes()
+                .that()
+                .resideInAPackage("dev.pawl.domain..")
+                .should()
+                .onlyDependOnClassesThat()
+                .resideInAnyPackage("dev.pawl.domain..", "java..", "org.jspecify..")
+                .check(CLASSES);
+    }
+
+    @Test
+    void workflowsUseOnlyTheDomainAndTemporalsWorkflowApi() {
+        classes()
+                .that()
+                .resideInAPackage("dev.pawl.workflows")
+                .should()
+                .onlyDependOnClassesThat()
+                .resideInAnyPackage(
+                        "dev.pawl.workflows",
+                        "dev.pawl.domain..",
+                        "io.temporal.workflow..",
+                        "io.temporal.activity..",
+                        "io.temporal.common..",
+                        "io.temporal.failure..",
+                        "io.temporal.api.enums..",
+                        "java..",
+                        "org.jspecify..",
+                        "org.slf4j")
+                .check(CLASSES);
+    }
+
+    @Test
+    void workflowsDoNothingThatAReplayCouldNotRepeat() {
+        noClasses()
+                .that()
+                .resideInAPackage("dev.pawl.workflows")
+                .should()
+                .dependOnClassesThat()
+                .haveNameMatching(INPUT_AND_OUTPUT + "|" + UNREPEATABLE + "|org\\.slf4j\\.LoggerFactory")
+                .orShould()
+                .callMethod("java.time.Instant", "now")
+                .orShould()
+                .callMethod("java.util.UUID", "randomUUID")
+                .orShould()
+                .callMethod("java.lang.Math", "random")
+                .check(CLASSES);
+    }
+
+    @Test
+    void springStaysInTheThreeApplications() {
+        noClasses()
+                .that()
+                .resideOutsideOfPackages("dev.pawl.worker..", "dev.pawl.api..", "dev.pawl.dev..")
+                .should()
+                .dependOnClassesThat()
+                .resideInAPackage("org.springframework..")
+                .check(CLASSES);
+    }
+
+    @Test
+    void theE2bModulesKnowNothingOfPawl() {
+        noClasses()
+                .that()
+                .resideInAPackage("dev.pawl.e2b..")
+                .should()
+                .dependOnClassesThat()
+                .haveNameMatching("dev\\.pawl\\.(?!e2b\\.).*")
+                .check(CLASSES);
+    }
+
+    @Test
+    void onlyTheDoctorOfTheCliGoesAroundTheApi() {
+        noClasses()
+                .that()
+                .resideInAPackage("dev.pawl.cli")
+                .should()
+                .dependOnClassesThat()
+                .resideInAPackage("dev.pawl.e2b..")
+                .check(CLASSES);
+    }
+
+    private static List<String> select(String module, String expression) throws XPathExpressionException {
+        var pom = new InputSource(Path.of(System.getProperty("pawl.root"), module, "pom.xml")
+                .toUri()
+                .toString());
+        var nodes = (NodeList) XPathFactory.newInstance().newXPath().evaluate(expression, pom, XPathConstants.NODESET);
+        return IntStream.range(0, nodes.getLength())
+                .mapToObj(index -> nodes.item(index).getTextContent())
+                .toList();
+    }
+}
