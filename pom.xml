@@ -27,6 +27,7 @@
     <module>starter-api</module>
     <module>cli</module>
     <module>temporal-dev</module>
+    <module>bench</module>
   </modules>
 
   <properties>

@@ -13,13 +13,13 @@ import java.util.function.Consumer;
 import java.util.stream.Stream;
 
 /** Reads the files of a folder that belong to its project. */
-final class SourceFolder {
+public final class SourceFolder {
     static final long MAX_BYTES = 64L << 20;
 
     private static final Set<String> NEVER_SENT = Set.of(".git", "node_modules", ".pawl");
 
     /** A file as the API takes it. Jackson writes the bytes in base64, which keeps every file exact. */
-    record SourceFile(String path, byte[] content, String encoding, boolean executable) {}
+    public record SourceFile(String path, byte[] content, String encoding, boolean executable) {}
 
     private final Path root;
     private final Path pawlHome;
@@ -39,7 +39,7 @@ final class SourceFolder {
      * @param pawlHome holds keys, so it is left out under any name
      * @param notes hears of each skipped file that the user may have expected to be sent
      */
-    static List<SourceFile> read(Path folder, Path pawlHome, Consumer<String> notes) {
+    public static List<SourceFile> read(Path folder, Path pawlHome, Consumer<String> notes) {
         try {
             Path root = folder.toRealPath();
             var source = new SourceFolder(root, Files.exists(pawlHome) ? pawlHome.toRealPath() : pawlHome, notes);

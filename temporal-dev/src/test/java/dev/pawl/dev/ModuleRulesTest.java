@@ -22,17 +22,18 @@ import org.xml.sax.InputSource;
 
 /** Holds which module may use which: between modules by their poms, and within them by their classes. */
 class ModuleRulesTest {
-    private static final Map<String, Set<String>> MAY_USE = Map.of(
-            "domain", Set.of(),
-            "e2b/client", Set.of(),
-            "e2b/local", Set.of(),
-            "store", Set.of("domain"),
-            "workflows", Set.of("domain"),
-            "activities", Set.of("domain", "workflows", "store", "e2b/client"),
-            "worker", Set.of("activities"),
-            "starter-api", Set.of("domain", "workflows", "store", "e2b/client"),
-            "cli", Set.of("e2b/client"),
-            "temporal-dev", Set.of("worker", "starter-api", "e2b/local", "cli"));
+    private static final Map<String, Set<String>> MAY_USE = Map.ofEntries(
+            Map.entry("domain", Set.of()),
+            Map.entry("e2b/client", Set.of()),
+            Map.entry("e2b/local", Set.of()),
+            Map.entry("store", Set.of("domain")),
+            Map.entry("workflows", Set.of("domain")),
+            Map.entry("activities", Set.of("domain", "workflows", "store", "e2b/client")),
+            Map.entry("worker", Set.of("activities")),
+            Map.entry("starter-api", Set.of("domain", "workflows", "store", "e2b/client")),
+            Map.entry("cli", Set.of("e2b/client")),
+            Map.entry("bench", Set.of("temporal-dev")),
+            Map.entry("temporal-dev", Set.of("worker", "starter-api", "e2b/local", "cli")));
 
     private static final String INPUT_AND_OUTPUT = "java\\.io\\.(?!Serial).*|java\\.nio\\.(file|channels)\\..*"
             + "|java\\.net\\.(?!URI|URL(En|De)coder).*|javax?\\.sql\\..*|java\\.lang\\.(Process.*|Runtime)";

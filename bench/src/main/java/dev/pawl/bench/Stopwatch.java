@@ -1,0 +1,22 @@
+package dev.pawl.bench;
+
+import java.util.LinkedHashMap;
+import java.util.Map;
+
+/** Runs from when it is made. */
+final class Stopwatch {
+    private final long started = System.nanoTime();
+    private final Map<String, Double> steps = new LinkedHashMap<>();
+    private long lastLap = started;
+
+    /** Ends a step, which began when the last one ended. */
+    void lap(String step) {
+        long now = System.nanoTime();
+        steps.put(step, (now - lastLap) / 1e6);
+        lastLap = now;
+    }
+
+    Sample stop() {
+        return new Sample((System.nanoTime() - started) / 1e6, steps);
+    }
+}
