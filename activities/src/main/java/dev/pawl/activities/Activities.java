@@ -21,7 +21,9 @@ public final class Activities implements AutoCloseable {
         Attempts attempts = new Attempts(store, fleet, launches, threads);
         Logs logs = new Logs(store, launches);
         FileWriter files = new FileWriter(store, fleet, launches);
+        LayerChoice layers = new LayerChoice(store, launches, settings);
         implementations = List.of(
+                new E2bLayerSteps(store, e2b, fleet, attempts, layers, settings),
                 new StoreLedger(store, new Agenda(store, launches), launches, attempts),
                 new SandboxBuildSteps(
                         store,
@@ -34,7 +36,7 @@ public final class Activities implements AutoCloseable {
                         logs,
                         settings),
                 new E2bSandboxSteps(
-                        store, fleet, launches, attempts, new Watcher(store, fleet, launches, logs), settings),
+                        store, fleet, launches, attempts, new Watcher(store, fleet, launches, logs), layers, settings),
                 new SandboxCompensations(store, fleet, attempts, files));
     }
 

@@ -10,6 +10,7 @@ import java.time.Duration;
  * @param requestLimit for one create, resume, pause or kill
  * @param evictAfter how long a project must have been idle before it is paused to make room for another
  * @param browserArguments more flags for the check's Chromium
+ * @param layers whether to make snapshots of installed dependencies, and start from them
  */
 public record ActivitySettings(
         String template,
@@ -19,7 +20,8 @@ public record ActivitySettings(
         Duration startLimit,
         Duration checkLimit,
         Duration evictAfter,
-        String browserArguments) {
+        String browserArguments,
+        boolean layers) {
 
     /** The bounds stay inside the workflows' own limits, so that these ones give the error. */
     public ActivitySettings {

@@ -14,6 +14,7 @@ import dev.pawl.store.Store;
 import dev.pawl.workflows.SandboxSteps;
 import dev.pawl.workflows.Target;
 import java.time.Instant;
+import java.util.Optional;
 
 final class E2bSandboxSteps implements SandboxSteps {
     static final Attempts.Rules RELEASE = Attempts.Rules.of(ErrorCode.E2B_UNAVAILABLE, ErrorCode.E2B_UNAVAILABLE);
@@ -32,6 +33,7 @@ final class E2bSandboxSteps implements SandboxSteps {
     private final Launches launches;
     private final Attempts attempts;
     private final Watcher watcher;
+    private final LayerChoice layers;
     private final ActivitySettings settings;
 
     E2bSandboxSteps(
@@ -40,12 +42,14 @@ final class E2bSandboxSteps implements SandboxSteps {
             Launches launches,
             Attempts attempts,
             Watcher watcher,
+            LayerChoice layers,
             ActivitySettings settings) {
         this.store = store;
         this.fleet = fleet;
         this.launches = launches;
         this.attempts = attempts;
         this.watcher = watcher;
+        this.layers = layers;
         this.settings = settings;
     }
 
@@ -61,11 +65,13 @@ final class E2bSandboxSteps implements SandboxSteps {
             Steps.begin(store, target, Step.Name.CREATE_SANDBOX);
             SandboxRecord sandbox;
             try {
-                sandbox = fleet.create(target, launches.template(target.project(), target.version()));
+                sandbox = fleet.create(
+                        target, launches.template(target.project(), target.version()), () -> layers.choose(target));
             } catch (E2bException e) {
                 throw waitIfPlanIsFull(target, e);
             }
-            fleet.box(sandbox).setUp();
+            fleet.box(sandbox)
+                    .setUp(Optional.ofNullable(sandbox.origin()).flatMap(origin -> layers.adopt(target, origin)));
             Steps.done(store, target, Step.Name.CREATE_SANDBOX);
             return requireNonNull(sandbox.access()).sandboxId();
         });

@@ -36,7 +36,10 @@ final class FileWriter {
         Box box = fleet.box(sandbox);
         Plan.Launch launch = launches.of(target.project(), target.version());
         Marker marker = status(target, sandbox, box, launch.recipe());
-        box.sidecar().hold(target.epoch());
+        if (marker.newest() > 0) {
+            // A new sandbox has no visitors, and its sidecar is still starting.
+            box.sidecar().hold(target.epoch());
+        }
 
         List<FileChange> touched =
                 store.trees().touched(target.project().id(), marker.oldest(), marker.newest(), target.version());
@@ -44,7 +47,7 @@ final class FileWriter {
         if (plan.start() || marker.oldest() != target.version() || !marker.isWhole()) {
             try (Stage stage = new Stage()) {
                 fill(stage, target, marker, plan, launch);
-                box.apply(target.epoch(), marker, target.version(), plan, stage);
+                box.apply(target.epoch(), marker, target.version(), stage, plan.start(), plan.wipe());
             } catch (Box.FilesMoved e) {
                 throw new E2bException(E2bException.Kind.CONFLICT, "An earlier attempt wrote at the same time.");
             }
@@ -86,14 +89,18 @@ final class FileWriter {
             put(stage, marker.lockfile(), tree.read(marker.lockfile()));
         }
         Recipe.Install install = launch.recipe().install();
-        if (plan.install() && install != null) {
+        if (install != null && (plan.install() || marker.oldest() == 0)) {
             put(
                     stage,
                     install.lockfile(),
                     store.lockfiles().best(target.project(), install).or(() -> tree.read(install.lockfile())));
         }
         if (plan.start()) {
-            stage.launchWith(launch);
+            stage.launchWith(
+                    launch.env(),
+                    install == null ? "" : install.script(),
+                    "export PORT=" + launch.recipe().port() + "\n"
+                            + launch.recipe().startScript());
         }
     }
 

@@ -22,6 +22,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Supplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -61,7 +62,10 @@ public final class Fleet {
     }
 
     Box box(SandboxRecord sandbox) {
-        SandboxRecord.Access access = access(sandbox);
+        return box(access(sandbox));
+    }
+
+    Box box(SandboxRecord.Access access) {
         return new Box(
                 e2b.sandbox(new SandboxRef(
                         access.sandboxId(),
@@ -72,22 +76,20 @@ public final class Fleet {
     }
 
     /** Makes the sandbox, or finds the one that an earlier attempt made. */
-    SandboxRecord create(Target target, String template) {
+    SandboxRecord create(Target target, String template, Supplier<Optional<SandboxRecord.Origin>> layer) {
         SandboxRecord claim = store.sandboxes()
                 .claim(target.project().id(), target.sandbox(), template, target.epoch())
                 .orElseThrow(Fleet::lost);
         if (claim.access() == null) {
+            if (claim.creates() == 1) {
+                layer.get().ifPresent(origin -> store.sandboxes().startFrom(claim.key(), origin));
+            }
             Optional<SandboxInfo> earlier =
                     claim.creates() > 1 ? labelled(claim).stream().findFirst() : Optional.empty();
             SandboxRef made = earlier.flatMap(found -> connect(found.id()))
-                    .orElseGet(() -> request(target, claim))
+                    .orElseGet(() -> request(target, record(target)))
                     .ref();
-            if (!store.sandboxes()
-                            .created(
-                                    claim.key(),
-                                    new SandboxRecord.Access(
-                                            made.id(), made.domain(), made.envdToken(), made.trafficToken()))
-                    && !isRecorded(claim.key(), made.id())) {
+            if (!store.sandboxes().created(claim.key(), access(made)) && !isRecorded(claim.key(), made.id())) {
                 e2b.kill(made.id());
             }
         }
@@ -97,14 +99,21 @@ public final class Fleet {
     private Sandbox request(Target target, SandboxRecord claim) {
         Map<String, String> labels = new HashMap<>(labels(claim));
         labels.put("pawl-project", target.project().workflowId());
+        SandboxRecord.Origin origin = claim.origin();
+        String template = origin == null ? claim.template() : origin.snapshot();
         try {
-            return e2b.create(NewSandbox.of(claim.template(), settings.lease())
+            return e2b.create(NewSandbox.of(template, settings.lease())
                     .withMetadata(labels)
                     .withAutoPause(true)
-                    .withIdempotencyKey(claim.key()));
+                    .withIdempotencyKey(claim.key() + template));
         } catch (E2bException e) {
             if (e.status() == 429) {
                 store.sandboxes().refused(claim.key());
+            }
+            if (origin != null && !e.retryable()) {
+                // The snapshot is gone or forbidden. The next sandbox starts from the template.
+                store.layers().retire(origin.layer());
+                throw lost();
             }
             if (e.kind() == E2bException.Kind.NOT_FOUND) {
                 throw new BuildFailure(BuildError.of(
@@ -234,6 +243,10 @@ public final class Fleet {
 
     private Map<String, String> labels(SandboxRecord sandbox) {
         return Map.of(DEPLOYMENT_LABEL, store.deploymentId(), KEY_LABEL, sandbox.key());
+    }
+
+    static SandboxRecord.Access access(SandboxRef made) {
+        return new SandboxRecord.Access(made.id(), made.domain(), made.envdToken(), made.trafficToken());
     }
 
     private static SandboxRecord.Access access(SandboxRecord sandbox) {

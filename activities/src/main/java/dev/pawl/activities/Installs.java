@@ -7,10 +7,12 @@ import dev.pawl.domain.BuildError;
 import dev.pawl.domain.BuildFailure;
 import dev.pawl.domain.ErrorCode;
 import dev.pawl.domain.Recipe;
+import dev.pawl.domain.Warning;
 import dev.pawl.e2b.client.CommandResult;
 import dev.pawl.e2b.client.E2bException;
 import dev.pawl.store.Store;
 import dev.pawl.workflows.Target;
+import java.util.List;
 import java.util.Optional;
 
 /** Runs a version's install, or joins it, and keeps the lockfile that it leaves. */
@@ -34,16 +36,21 @@ final class Installs {
             throw new BuildFailure(
                     BuildError.of(ErrorCode.INSTALL_TIMEOUT, message).withLog(LogText.ending(end.tail())));
         }
-        Box.succeeded(new CommandResult(end.exitCode().getAsInt(), "", end.stderr()));
-        int exitCode = Box.jobExitCode(end.stderr());
-        if (exitCode != 0) {
-            // The next attempt, if there is one, starts a new log.
-            attempt.progress(0);
-            throw new BuildFailure(InstallLog.failure(exitCode, end.tail()));
-        }
-        Steps.warn(store, target, InstallLog.warnings(end.tail()));
+        // The next attempt, if there is one, starts a new log.
+        attempt.progress(0);
+        Steps.warn(store, target, outcome(end.exitCode().getAsInt(), end.stderr(), end.tail()));
         lockfile(box, install)
                 .ifPresent(content -> store.lockfiles().record(target.project(), target.version(), install, content));
+    }
+
+    /** The warnings of an install that worked, from what {@link Box#install} printed. Throws if it did not. */
+    static List<Warning> outcome(int scriptExitCode, String stderr, String log) {
+        Box.succeeded(new CommandResult(scriptExitCode, "", stderr));
+        int exitCode = Box.jobExitCode(stderr);
+        if (exitCode != 0) {
+            throw new BuildFailure(InstallLog.failure(exitCode, log));
+        }
+        return InstallLog.warnings(log);
     }
 
     private static Optional<byte[]> lockfile(Box box, Recipe.Install install) {

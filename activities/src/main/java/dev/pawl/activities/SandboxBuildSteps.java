@@ -97,6 +97,7 @@ final class SandboxBuildSteps implements BuildSteps {
         attempts.run(target, RUN, attempt -> {
             Steps.begin(store, target, Step.Name.START);
             Box box = boxWithSidecar(target, attempt);
+            box.sidecar().hold(target.epoch());
             box.startServer(target.epoch(), target.version());
             awaitServer(target, box.sidecar());
             Steps.done(store, target, Step.Name.START);

@@ -27,6 +27,15 @@ public final class Lockfiles {
                         project.id()));
     }
 
+    /** Whether these dependencies were ever installed to a good end. */
+    public boolean has(ProjectRef project, Recipe.Install install) {
+        return database.read(handle -> handle.select(
+                        "select 1 from lockfiles where project = ? and install_key = ?", project.id(), install.key())
+                .mapTo(int.class)
+                .findOne()
+                .isPresent());
+    }
+
     /** The lockfile of these very dependencies, or else the latest that grew from the same beginning. */
     public Optional<byte[]> best(ProjectRef project, Recipe.Install install) {
         return database.read(handle -> handle.select("""

@@ -1,5 +1,7 @@
 package dev.pawl.store;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.pawl.domain.Project;
 import dev.pawl.domain.Wish;
 import java.sql.ResultSet;
@@ -42,6 +44,11 @@ public final class Sandboxes {
             handle.execute("update sandboxes set creates = creates + 1 where id = ? and state = 'CLAIMED'", key);
             return get(key).filter(sandbox -> sandbox.state() != SandboxRecord.State.RELEASED);
         });
+    }
+
+    /** Call it before the first create only, so that any repeat asks for the same. */
+    public void startFrom(String key, SandboxRecord.Origin origin) {
+        set("origin = ? where id = ?", requireNonNull(Json.write(origin)), key);
     }
 
     /** Takes back the count of a create that E2B plainly refused. */
@@ -160,6 +167,15 @@ public final class Sandboxes {
         });
     }
 
+    /** Whether any sandbox waits for a slot of the plan. */
+    public boolean anyWaits() {
+        return database.read(handle -> handle.select(
+                        "select 1 from sandboxes where waiting and state in ('CLAIMED', 'PAUSED') limit 1")
+                .mapTo(int.class)
+                .findOne()
+                .isPresent());
+    }
+
     private boolean move(String projectId, String key, long epoch, SandboxRecord.State state, String more) {
         return database.write(projectId, handle -> {
             boolean moved = set(
@@ -193,6 +209,7 @@ public final class Sandboxes {
                 key,
                 row.getString("project"),
                 row.getString("template"),
+                Json.read(row.getString("origin"), SandboxRecord.Origin.class),
                 SandboxRecord.State.valueOf(row.getString("state")),
                 access == null ? null : cipher.open(access, key, SandboxRecord.Access.class),
                 row.getLong("epoch"),

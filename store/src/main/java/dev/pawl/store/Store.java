@@ -17,6 +17,7 @@ public final class Store implements AutoCloseable {
     private final Lockfiles lockfiles;
     private final Sandboxes sandboxes;
     private final Faults faults;
+    private final Layers layers;
 
     private Store(Database database, Cipher cipher) {
         this.database = database;
@@ -32,6 +33,7 @@ public final class Store implements AutoCloseable {
         versions = new Versions(database, cipher, projects, builds, trees, blobs, events);
         lockfiles = new Lockfiles(database, blobs);
         faults = new Faults(database);
+        layers = new Layers(database, cipher);
     }
 
     /**
@@ -102,6 +104,10 @@ public final class Store implements AutoCloseable {
 
     public Sandboxes sandboxes() {
         return sandboxes;
+    }
+
+    public Layers layers() {
+        return layers;
     }
 
     public Faults faults() {

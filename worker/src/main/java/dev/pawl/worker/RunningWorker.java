@@ -3,6 +3,7 @@ package dev.pawl.worker;
 import dev.pawl.activities.Activities;
 import dev.pawl.workflows.BuildWorkflowImpl;
 import dev.pawl.workflows.IterationWorkflowImpl;
+import dev.pawl.workflows.LayerWorkflowImpl;
 import dev.pawl.workflows.ProjectWorkflow;
 import dev.pawl.workflows.ProjectWorkflowImpl;
 import io.temporal.client.WorkflowClient;
@@ -44,7 +45,10 @@ final class RunningWorker implements SmartLifecycle {
                                 Duration.ofSeconds(4).toMillis())
                         .build());
         worker.registerWorkflowImplementationTypes(
-                ProjectWorkflowImpl.class, BuildWorkflowImpl.class, IterationWorkflowImpl.class);
+                ProjectWorkflowImpl.class,
+                BuildWorkflowImpl.class,
+                IterationWorkflowImpl.class,
+                LayerWorkflowImpl.class);
         worker.registerActivitiesImplementations(activities.implementations());
     }
 

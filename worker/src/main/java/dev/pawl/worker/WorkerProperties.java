@@ -14,10 +14,19 @@ record WorkerProperties(
         @DefaultValue("2m") Duration startLimit,
         @DefaultValue("90s") Duration checkLimit,
         @DefaultValue("10s") Duration evictAfter,
-        @DefaultValue("") String browserArgs) {
+        @DefaultValue("") String browserArgs,
+        @DefaultValue("true") boolean layers) {
 
     ActivitySettings forActivities(String template) {
         return new ActivitySettings(
-                template, sandboxLease, requestLimit, installLimit, startLimit, checkLimit, evictAfter, browserArgs);
+                template,
+                sandboxLease,
+                requestLimit,
+                installLimit,
+                startLimit,
+                checkLimit,
+                evictAfter,
+                browserArgs,
+                layers);
     }
 }

@@ -11,6 +11,9 @@ public final class BuildWorkflowImpl implements BuildWorkflow {
             }
         } catch (TemporalFailure failure) {
             throw Verdict.fail(build, failure);
+        } finally {
+            // After a failure too: the fix is likely to have the same dependencies.
+            LayerWorkflowImpl.offer(build.trial());
         }
     }
 }

@@ -31,8 +31,11 @@ final class LiveVersion {
 
     private static void serve(Target live, Supplier<Target> repair) {
         try {
-            Call.untilDone(BuildSteps.class)
-                    .serve(live.hasSandbox() ? repairOrReplace(live, repair) : Pipeline.inNewSandbox(live));
+            Target ready = live.hasSandbox() ? repairOrReplace(live, repair) : Pipeline.inNewSandbox(live);
+            Call.untilDone(BuildSteps.class).serve(ready);
+            if (!ready.equals(live)) {
+                LayerWorkflowImpl.offer(ready);
+            }
         } catch (ApplicationFailure failure) {
             Call.untilDone(Ledger.class).reportOutage(live, Failures.codeOf(failure));
         }

@@ -48,8 +48,13 @@ final class Rig implements AutoCloseable {
                         .setDefaultDeadlockDetectionTimeout(20_000)
                         .build());
         worker.registerWorkflowImplementationTypes(
-                ProjectWorkflowImpl.class, BuildWorkflowImpl.class, IterationWorkflowImpl.class);
-        Class<?>[] interfaces = {Ledger.class, BuildSteps.class, SandboxSteps.class, Compensations.class};
+                ProjectWorkflowImpl.class,
+                BuildWorkflowImpl.class,
+                IterationWorkflowImpl.class,
+                LayerWorkflowImpl.class);
+        Class<?>[] interfaces = {
+            Ledger.class, BuildSteps.class, SandboxSteps.class, Compensations.class, LayerSteps.class
+        };
         worker.registerActivitiesImplementations(Proxy.newProxyInstance(
                 getClass().getClassLoader(), interfaces, (self, method, arguments) -> answer(method, arguments)));
         temporal.start();
@@ -154,6 +159,7 @@ final class Rig implements AutoCloseable {
             case "nextWork" -> Objects.requireNonNullElse(agenda.poll(), work(Work.Kind.SLEEP));
             case "shouldCancel" -> cancelRequested;
             case "beginBuild" -> true;
+            case "requestLayer", "snapshotInertLayer" -> "";
             case "createSandbox" -> "i1";
             case "writeFiles", "restoreLiveVersion" -> needs;
             case "promote" -> {

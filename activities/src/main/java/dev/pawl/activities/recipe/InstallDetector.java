@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Gathers all that decides a version's installed tree, and writes the script that installs it. */
 final class InstallDetector {
-    private static final List<String> TREE_FIELDS = List.of("""
+    static final List<String> TREE_FIELDS = List.of("""
             overrides resolutions workspaces packageManager devEngines engines os cpu pnpm prisma catalog catalogs
             bundleDependencies bundledDependencies dependenciesMeta peerDependenciesMeta installConfig
             trustedDependencies patchedDependencies allowScripts""".split("\\s"));
@@ -32,9 +32,9 @@ final class InstallDetector {
             .toList();
     private static final List<String> LIFECYCLE =
             List.of("preinstall", "install", "postinstall", "prepublish", "preprepare", "prepare", "postprepare");
-    private static final List<String> CONFIGS = List.of(
+    static final List<String> CONFIGS = List.of(
             ".npmrc", ".yarnrc", ".yarnrc.yml", "pnpm-workspace.yaml", ".pnpmfile.cjs", ".pnpmfile.mjs", "bunfig.toml");
-    private static final Pattern INSTALLER_ENV =
+    static final Pattern INSTALLER_ENV =
             Pattern.compile("(?i)(?:npm|pnpm|yarn|bun|corepack|prisma|puppeteer|playwright|cypress|sharp)_.*"
                     + "|(?:https?|no|all)_proxy|node_options|node_extra_ca_certs|path");
     private static final Pattern VARIABLE = Pattern.compile("\\$\\{?+(\\w++)");
@@ -89,12 +89,17 @@ final class InstallDetector {
                 + Shell.assign("ignored_lockfiles", command.isEmpty() ? ignoredLockfiles() : "")
                 + Shell.assign("foundation", foundation)
                 + Shell.assign("custom_command", command)
+                + Shell.assign("own_scripts", hasOwnScripts(root) ? "true" : "")
                 + Shell.INSTALL;
         return new Recipe.Install(
                 script,
                 Hashes.sha256(lineage + foundation + digest(tracked)),
                 installer.writtenLockfile(files),
                 lineage);
+    }
+
+    static boolean hasOwnScripts(Manifest manifest) {
+        return LIFECYCLE.stream().anyMatch(event -> manifest.script(event).isPresent());
     }
 
     private void visit(String path) {

@@ -7,6 +7,7 @@ import dev.pawl.domain.SourceFiles;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
@@ -95,6 +96,14 @@ record Manifest(String path, JsonNode json) {
 
     boolean dependsOn(String name) {
         return DEPENDENCY_FIELDS.stream().anyMatch(field -> json.path(field).has(name));
+    }
+
+    /** Each dependency's name, with what it asks for. */
+    Map<String, String> dependencies() {
+        Map<String, String> all = new TreeMap<>();
+        DEPENDENCY_FIELDS.forEach(field ->
+                json.path(field).forEachEntry((name, specifier) -> all.putIfAbsent(name, specifier.asString())));
+        return all;
     }
 
     /** What each dependency asks for: a range, a URL, a path. */

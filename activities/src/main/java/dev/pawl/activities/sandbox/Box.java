@@ -11,7 +11,6 @@ import dev.pawl.domain.ErrorCode;
 import dev.pawl.domain.Hashes;
 import dev.pawl.domain.Limits;
 import dev.pawl.domain.Marker;
-import dev.pawl.domain.Plan;
 import dev.pawl.domain.Recipe;
 import dev.pawl.domain.SandboxLayout;
 import dev.pawl.e2b.client.Command;
@@ -62,7 +61,7 @@ public final class Box {
     }
 
     /** Uploads the script and the sidecar, and starts that, so that its browser is warm when the install ends. */
-    public void setUp() {
+    public void setUp(Optional<Recipe.Install> doneByLayer) {
         String launcher = "export PAWL_BROWSER_ARGS=" + Shell.quote(browserArguments) + "\nexec node sidecar.mjs\n";
         sandbox.files()
                 .upload(
@@ -70,7 +69,21 @@ public final class Box {
                         Upload.of(SandboxLayout.STATE + "/sidecar.token", controlToken()),
                         Upload.of(SandboxLayout.STATE + "/sidecar.sh", launcher),
                         Upload.of(SCRIPT_PATH, SCRIPT));
-        succeeded(sandbox.commands().run(command("boot"), QUICK));
+        succeeded(sandbox.commands()
+                .run(
+                        command(Stream.concat(Stream.of("boot"), doneByLayer.map(Recipe.Install::key).stream())
+                                .toArray()),
+                        QUICK));
+    }
+
+    /** A layer's sandbox has no sidecar. */
+    public Marker setUpForLayer(long epoch) {
+        sandbox.files().upload(Upload.of(SCRIPT_PATH, SCRIPT));
+        return status(epoch, List.of());
+    }
+
+    public void seal() {
+        succeeded(sandbox.commands().run(command("seal"), APPLY));
     }
 
     /** Shuts out older work, restarts a dead sidecar, and reads what the sandbox holds. */
@@ -81,7 +94,7 @@ public final class Box {
                 .toArray());
         CommandResult result = sandbox.commands().run(status, QUICK);
         if (result.exitCode() == NO_SCRIPT) {
-            setUp();
+            setUp(Optional.empty());
             result = sandbox.commands().run(status, QUICK);
         }
         Map<String, String> fields = succeeded(result)
@@ -106,7 +119,7 @@ public final class Box {
     }
 
     /** Uploads beside the project, and then moves it in under the lock, so that a stalled worker can write nothing. */
-    public void apply(long epoch, Marker before, int version, Plan plan, Stage stage) {
+    public void apply(long epoch, Marker before, int version, Stage stage, boolean restart, boolean wipe) {
         String folder = "stage-" + Hashes.randomToken();
         sandbox.files().upload(stage.uploads(SandboxLayout.STATE + "/" + folder));
         succeeded(sandbox.commands()
@@ -118,8 +131,8 @@ public final class Box {
                                 span(before.oldest(), before.newest()),
                                 span(Math.min(before.oldest(), version), Math.max(before.newest(), version)),
                                 span(version, version),
-                                plan.start() ? "restart" : "",
-                                plan.wipe() ? "wipe" : ""),
+                                restart ? "restart" : "",
+                                wipe ? "wipe" : ""),
                         APPLY));
     }
 

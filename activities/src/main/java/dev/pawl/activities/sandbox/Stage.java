@@ -3,9 +3,7 @@ package dev.pawl.activities.sandbox;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.pawl.activities.recipe.Shell;
-import dev.pawl.domain.Plan;
 import dev.pawl.domain.ProjectPaths;
-import dev.pawl.domain.Recipe;
 import dev.pawl.e2b.client.Upload;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
@@ -69,16 +67,14 @@ public final class Stage implements AutoCloseable {
         deleted.add(path);
     }
 
-    public void launchWith(Plan.Launch launch) {
-        Recipe recipe = launch.recipe();
+    public void launchWith(Map<String, String> env, String installScript, String serverScript) {
         scripts.put(
                 "env",
-                launch.env().entrySet().stream()
+                env.entrySet().stream()
                         .map(variable -> "export " + variable.getKey() + "=" + Shell.quote(variable.getValue()) + "\n")
                         .collect(Collectors.joining()));
-        scripts.put(
-                "install.sh", recipe.install() == null ? "" : recipe.install().script());
-        scripts.put("server.sh", "export PORT=" + recipe.port() + "\n" + recipe.startScript());
+        scripts.put("install.sh", installScript);
+        scripts.put("server.sh", serverScript);
     }
 
     List<Upload> uploads(String folder) {

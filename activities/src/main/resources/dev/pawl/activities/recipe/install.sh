@@ -1,6 +1,6 @@
 # shellcheck shell=bash disable=SC2154
 # Brings node_modules and the lockfile in line with package.json, whatever an earlier install left.
-# Given: installer, lockfile, ignored_lockfiles, foundation, custom_command.
+# Given: installer, lockfile, ignored_lockfiles, foundation, custom_command, own_scripts; for a layer, inert.
 # InstallLog reads the lines that start with "pawl:".
 
 # Dev servers are dev dependencies.
@@ -11,6 +11,7 @@ export npm_config_include=dev npm_config_fetch_retries=2 pnpm_config_fetch_retri
   YARN_ENABLE_IMMUTABLE_INSTALLS=false
 
 stamp=node_modules/.pawl-foundation
+pending=node_modules/.pawl-scripts-pending
 output=$(mktemp) || exit
 trap 'rm -f "$output"' EXIT
 options=()
@@ -83,18 +84,37 @@ remedy() {
   fi
 }
 
+# An inert layer has run no package's scripts. They run once the tree holds only this project's packages.
+run_pending_scripts() {
+  local packages
+  mapfile -t packages < <(node -e '
+    for (const [path, entry] of Object.entries(require("./node_modules/.package-lock.json").packages))
+      if (entry.hasInstallScript) console.log("./" + path);')
+  if ((${#packages[@]})); then npm rebuild "${packages[@]}" </dev/null 2>&1 || status=$?; fi
+  ((status == 0)) || return
+  rm "$pending"
+  options=()
+  if [[ -n $own_scripts ]]; then attempt; fi
+}
+
 had_cache=$(compgen -G "${npm_config_cache:-$HOME/.npm}/_cacache")
 [[ -z $ignored_lockfiles ]] || notes+=("ignored $ignored_lockfiles for $lockfile")
 [[ -n $custom_command ]] || convert_bun_lockfile
 share_registry
 check_registries || exit
 discard_unusable_tree
+if [[ -n ${inert-} || -e $pending ]]; then options+=(--ignore-scripts); fi
 
 attempt
 while ((status != 0 && status != 137)) && remedy; do
   echo "pawl: trying again"
   attempt
 done
+if ((status == 0)) && [[ -n ${inert-} ]]; then
+  touch "$pending"
+elif ((status == 0)) && [[ -e $pending ]]; then
+  run_pending_scripts
+fi
 
 # A name or version that does not exist stops an installer before it touches the tree. Any other failure may not.
 absent='code (E404|ETARGET)|ERR_PNPM_(FETCH_404|NO_MATCHING)|failed to resolve$|find any versions|: Not found|YN0082|Package not found'

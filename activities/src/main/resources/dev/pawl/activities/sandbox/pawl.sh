@@ -85,11 +85,24 @@ job() {
   mv "$1.exit.new" "$1.exit"
 }
 
-# boot: starts the sidecar that was just uploaded.
+# seal: readies a layer for its snapshot. A cached list of versions would go stale in it.
+seal() {
+  stop install
+  rm -rf ~/.npm/_cacache ~/.npm/_logs ~/.cache/pnpm ~/.cache/yarn ~/.bun/install/cache
+  : >layer
+}
+
+# boot [KEY]: starts the sidecar that was just uploaded. Of a layer, it keeps only the dependencies, which
+# count as the install with this key.
 boot() {
   exec 9>lock
   flock 9
-  mkdir -p "$project"
+  if [[ -e layer ]]; then
+    find "$project" -mindepth 1 -maxdepth 1 ! -name node_modules -exec rm -rf {} +
+    rm -f epoch files installed install.*
+    if (($#)); then echo "$1" >installed; fi
+    rm layer
+  fi
   : >>server.log
   stop sidecar
   launch sidecar
@@ -98,7 +111,7 @@ boot() {
 # status EPOCH TOOL...: prints the marker, and the tools that are missing.
 status() {
   fence "$1"
-  runs sidecar || { stop sidecar && launch sidecar; }
+  if [[ -e sidecar.sh ]] && ! runs sidecar; then stop sidecar && launch sidecar; fi
   load files '0 0' && echo "files=$value"
   load installed && echo "installed=$value"
   load lockfile && echo "lockfile=$value"
@@ -114,6 +127,7 @@ apply() {
   fence "$1"
   expect_files "$3"
   set -e
+  [[ -d $project ]] || mkdir "$project"
   if [[ " ${*:6} " == *' restart '* ]]; then
     stop install
     stop server
@@ -137,7 +151,7 @@ install() {
   expect_files "$2"
   load installed
   if [[ $value == "$3" ]]; then
-    cat install.log
+    cat install.log 2>/dev/null
     echo 0 >&2
     exit 0
   fi
@@ -183,6 +197,6 @@ follow() {
 }
 
 case $1 in
-  job | boot | status | apply | install | start | follow) "$@" ;;
+  job | seal | boot | status | apply | install | start | follow) "$@" ;;
   *) exit 2 ;;
 esac

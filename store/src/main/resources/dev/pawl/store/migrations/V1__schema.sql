@@ -127,6 +127,7 @@ create table sandboxes (
   id text primary key,
   project text not null references projects on delete cascade,
   template text not null,
+  origin text,
   state text not null,
   e2b_id text,
   access bytea,
@@ -143,6 +144,7 @@ create table sandboxes (
   state_since bigint not null
 );
 create index sandboxes_by_project on sandboxes (project);
+create index sandboxes_waiting on sandboxes (state) where waiting;
 create index sandboxes_by_state on sandboxes (state, state_since);
 
 -- The detail of a step's failure, on its way to the build. It can quote logs, so it stays out of workflow histories.
@@ -152,3 +154,22 @@ create table faults (
   error text not null,
   primary key (project, epoch)
 );
+
+-- Snapshots with one set of dependencies installed. A row is written before its sandbox is asked for.
+create table layers (
+  id text primary key,
+  tenant text not null references tenants,
+  state text not null,
+  -- What was asked for, and the same with the lockfile that the install produced.
+  request_key text not null,
+  result_key text,
+  family text not null,
+  source bytea not null,
+  result text,
+  access bytea,
+  created_at bigint not null,
+  used_at bigint not null
+);
+create unique index layers_by_request on layers (tenant, request_key) where state != 'RETIRED';
+create index layers_by_result on layers (tenant, result_key);
+create index layers_by_family on layers (tenant, family);
