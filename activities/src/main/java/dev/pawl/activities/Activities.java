@@ -1,5 +1,6 @@
 package dev.pawl.activities;
 
+import dev.pawl.activities.cleanup.Sweeps;
 import dev.pawl.e2b.client.E2bClient;
 import dev.pawl.store.Store;
 import java.util.List;
@@ -37,7 +38,8 @@ public final class Activities implements AutoCloseable {
                         settings),
                 new E2bSandboxSteps(
                         store, fleet, launches, attempts, new Watcher(store, fleet, launches, logs), layers, settings),
-                new SandboxCompensations(store, fleet, attempts, files));
+                new SandboxCompensations(store, fleet, attempts, files),
+                new Sweeps(store, e2b));
     }
 
     public Object[] implementations() {

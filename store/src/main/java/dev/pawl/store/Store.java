@@ -18,6 +18,7 @@ public final class Store implements AutoCloseable {
     private final Sandboxes sandboxes;
     private final Faults faults;
     private final Layers layers;
+    private final Leftovers leftovers;
 
     private Store(Database database, Cipher cipher) {
         this.database = database;
@@ -34,6 +35,7 @@ public final class Store implements AutoCloseable {
         lockfiles = new Lockfiles(database, blobs);
         faults = new Faults(database);
         layers = new Layers(database, cipher);
+        leftovers = new Leftovers(database, projects, sandboxes, events);
     }
 
     /**
@@ -112,6 +114,10 @@ public final class Store implements AutoCloseable {
 
     public Faults faults() {
         return faults;
+    }
+
+    public Leftovers leftovers() {
+        return leftovers;
     }
 
     /** Runs several calls about one project as one transaction, with no other write to it in between. */

@@ -6,6 +6,7 @@ import dev.pawl.workflows.IterationWorkflowImpl;
 import dev.pawl.workflows.LayerWorkflowImpl;
 import dev.pawl.workflows.ProjectWorkflow;
 import dev.pawl.workflows.ProjectWorkflowImpl;
+import dev.pawl.workflows.cleanup.CleanupWorkflowImpl;
 import io.temporal.client.WorkflowClient;
 import io.temporal.worker.Worker;
 import io.temporal.worker.WorkerFactory;
@@ -23,9 +24,11 @@ final class RunningWorker implements SmartLifecycle {
     private static final long DRAIN_SECONDS = 15;
 
     private final WorkflowClient client;
+    private final CleanupProperties cleanup;
     private final WorkerFactory factory;
 
-    RunningWorker(WorkflowClient client, Activities activities) {
+    RunningWorker(WorkflowClient client, Activities activities, CleanupProperties cleanup) {
+        this.cleanup = cleanup;
         this.client = client;
         factory = WorkerFactory.newInstance(
                 client,
@@ -48,7 +51,8 @@ final class RunningWorker implements SmartLifecycle {
                 ProjectWorkflowImpl.class,
                 BuildWorkflowImpl.class,
                 IterationWorkflowImpl.class,
-                LayerWorkflowImpl.class);
+                LayerWorkflowImpl.class,
+                CleanupWorkflowImpl.class);
         worker.registerActivitiesImplementations(activities.implementations());
     }
 
@@ -56,6 +60,7 @@ final class RunningWorker implements SmartLifecycle {
     public void start() {
         SearchAttributeSetup.ensure(client);
         factory.start();
+        CleanupSchedule.ensure(client, cleanup);
     }
 
     @Override

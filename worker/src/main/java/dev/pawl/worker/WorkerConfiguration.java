@@ -16,7 +16,7 @@ import org.springframework.core.env.Environment;
 
 /** Wires a worker. The store and the two clients are shared with the API when both run in one process. */
 @Configuration(proxyBeanMethods = false)
-@EnableConfigurationProperties(WorkerProperties.class)
+@EnableConfigurationProperties({WorkerProperties.class, CleanupProperties.class})
 public class WorkerConfiguration {
     @Bean
     @ConditionalOnMissingBean
@@ -46,7 +46,7 @@ public class WorkerConfiguration {
     }
 
     @Bean
-    RunningWorker runningWorker(WorkflowClient client, Activities activities) {
-        return new RunningWorker(client, activities);
+    RunningWorker runningWorker(WorkflowClient client, Activities activities, CleanupProperties cleanup) {
+        return new RunningWorker(client, activities, cleanup);
     }
 }

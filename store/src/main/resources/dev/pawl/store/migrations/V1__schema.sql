@@ -72,6 +72,7 @@ create table builds (
 create index builds_by_status on builds (project, status, version);
 create unique index builds_by_idempotency_key on builds (project, idempotency_key) where idempotency_key is not null;
 create index builds_by_screenshot on builds (screenshot) where screenshot is not null;
+create index screenshots_by_age on builds (created_at) where screenshot is not null;
 
 -- Contents are kept apart by tenant, so that one tenant can learn nothing of another's.
 create table blobs (
@@ -121,6 +122,7 @@ create table events (
   primary key (project, id)
 );
 create index events_by_version on events (project, version, id);
+create index logs_by_age on events (created_at) where type = 'LOG';
 
 -- A row is written before its sandbox is asked for, and removed after the sandbox is gone.
 create table sandboxes (

@@ -1,0 +1,47 @@
+package dev.pawl.activities.cleanup;
+
+import dev.pawl.store.Leftovers;
+import dev.pawl.workflows.cleanup.CleanupRules;
+import dev.pawl.workflows.cleanup.Sweep;
+import dev.pawl.workflows.cleanup.Swept;
+import java.time.Instant;
+import java.util.List;
+
+/** The sweeps of the database, which work in batches. */
+final class RowSweeps {
+    private static final int PAGE = 200;
+
+    private final Leftovers leftovers;
+
+    RowSweeps(Leftovers leftovers) {
+        this.leftovers = leftovers;
+    }
+
+    Swept aged(Sweep sweep, CleanupRules rules, Leftovers.Aged rows, Instant before) {
+        int count = rules.dryRun()
+                ? leftovers.count(rows, before, rules.maxRows())
+                : leftovers.remove(rows, before, rules.maxRows());
+        return new Swept(sweep, count, 0, count == rules.maxRows(), List.of(), "");
+    }
+
+    /** No index finds unused contents, so each run looks at the next stretch of them all. */
+    Swept contents(CleanupRules rules, Instant before, String resumeAt) {
+        String position = resumeAt;
+        int count = 0;
+        for (int left = rules.maxRows(); left > 0; left -= PAGE) {
+            int size = Math.min(PAGE, left);
+            int slash = position.lastIndexOf('/');
+            List<Leftovers.Content> page = leftovers.contentsAfter(
+                    position.substring(0, Math.max(0, slash)), position.substring(slash + 1), before, size);
+            List<Leftovers.Content> unused =
+                    page.stream().filter(Leftovers.Content::unused).toList();
+            count += rules.dryRun() ? unused.size() : leftovers.removeContents(unused, before);
+            if (page.size() < size) {
+                position = "";
+                break;
+            }
+            position = page.get(size - 1).tenant() + "/" + page.get(size - 1).hash();
+        }
+        return new Swept(Sweep.CONTENTS, count, 0, count == rules.maxRows(), List.of(), position);
+    }
+}

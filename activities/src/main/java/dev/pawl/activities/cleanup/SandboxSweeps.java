@@ -1,0 +1,99 @@
+package dev.pawl.activities.cleanup;
+
+import dev.pawl.activities.Fleet;
+import dev.pawl.e2b.client.E2bClient;
+import dev.pawl.e2b.client.SandboxInfo;
+import dev.pawl.e2b.client.SandboxState;
+import dev.pawl.store.SandboxRecord;
+import dev.pawl.store.Store;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * Compares this deployment's sandboxes with their records. A record is written before its sandbox is asked for, and is
+ * read here after the listing. It names one sandbox for good. So however stale the listing, a sandbox in it whose
+ * record is missing or names another will never be used.
+ */
+final class SandboxSweeps {
+    /** A sandbox that makes a layer has no record. */
+    private static final String LAYER_LABEL = "pawl-layer";
+
+    private final Store store;
+    private final E2bClient e2b;
+
+    SandboxSweeps(Store store, E2bClient e2b) {
+        this.store = store;
+        this.e2b = e2b;
+    }
+
+    /** Once the record is gone, any duplicates are orphans. */
+    void released(Tally tally, Instant before) {
+        for (SandboxRecord sandbox : recorded(SandboxRecord.State.RELEASED, before, tally)) {
+            tally.act(name(sandbox), () -> {
+                if (sandbox.access() != null) {
+                    e2b.kill(sandbox.access().sandboxId());
+                }
+                store.sandboxes().forget(sandbox.key());
+                return true;
+            });
+        }
+    }
+
+    void stray(Tally tally, Instant before) {
+        for (SandboxInfo listed : listed()) {
+            if (listed.startedAt().isBefore(before) && isStray(listed)) {
+                tally.act(listed.id(), () -> e2b.kill(listed.id()));
+            }
+        }
+    }
+
+    void unpaused(Tally tally, Instant before) {
+        for (SandboxInfo listed : listed(SandboxState.RUNNING)) {
+            recordOf(listed)
+                    .filter(sandbox -> name(sandbox).equals(listed.id())
+                            && store.leftovers().sleeps(sandbox, before))
+                    .ifPresent(sandbox ->
+                            tally.act(listed.id(), () -> store.leftovers().pauseAgain(sandbox, before)));
+        }
+    }
+
+    void longPaused(Tally tally, Instant before) {
+        for (SandboxRecord sandbox : recorded(SandboxRecord.State.PAUSED, before, tally)) {
+            if (store.leftovers().sleeps(sandbox, before)) {
+                tally.act(name(sandbox), () -> store.leftovers().expire(sandbox, before));
+            }
+        }
+    }
+
+    /** While a record names no sandbox, its create may still adopt any that has its key. */
+    private boolean isStray(SandboxInfo listed) {
+        return recordOf(listed)
+                .map(sandbox -> sandbox.access() != null
+                        && !sandbox.access().sandboxId().equals(listed.id()))
+                .orElse(true);
+    }
+
+    private List<SandboxInfo> listed(SandboxState... states) {
+        // The label is checked again here, since an E2B that ignored the filter would list others' sandboxes.
+        return e2b.list(Map.of(Fleet.DEPLOYMENT_LABEL, store.deploymentId()), states).stream()
+                .filter(listed -> store.deploymentId().equals(listed.metadata().get(Fleet.DEPLOYMENT_LABEL)))
+                .filter(listed -> !listed.metadata().containsKey(LAYER_LABEL))
+                .toList();
+    }
+
+    private List<SandboxRecord> recorded(SandboxRecord.State state, Instant before, Tally tally) {
+        return store.leftovers().sandboxesIn(state, before, tally.wanted()).stream()
+                .flatMap(key -> store.sandboxes().get(key).stream())
+                .toList();
+    }
+
+    private Optional<SandboxRecord> recordOf(SandboxInfo listed) {
+        return store.sandboxes().get(listed.metadata().getOrDefault(Fleet.KEY_LABEL, ""));
+    }
+
+    private static String name(SandboxRecord sandbox) {
+        return sandbox.access() == null ? sandbox.key() : sandbox.access().sandboxId();
+    }
+}

@@ -1,0 +1,76 @@
+package dev.pawl.activities.cleanup;
+
+import dev.pawl.domain.ProjectRef;
+import dev.pawl.e2b.client.E2bClient;
+import dev.pawl.store.Leftovers.Aged;
+import dev.pawl.store.Store;
+import dev.pawl.workflows.cleanup.CleanupRules;
+import dev.pawl.workflows.cleanup.CleanupSteps;
+import dev.pawl.workflows.cleanup.Sweep;
+import dev.pawl.workflows.cleanup.Swept;
+import io.temporal.activity.Activity;
+import io.temporal.api.enums.v1.WorkflowExecutionStatus;
+import io.temporal.client.WorkflowClient;
+import io.temporal.client.WorkflowNotFoundException;
+import java.time.Instant;
+import java.util.function.Consumer;
+
+public final class Sweeps implements CleanupSteps {
+    private final Store store;
+    private final SandboxSweeps sandboxes;
+    private final RowSweeps rows;
+
+    public Sweeps(Store store, E2bClient e2b) {
+        this.store = store;
+        sandboxes = new SandboxSweeps(store, e2b);
+        rows = new RowSweeps(store.leftovers());
+    }
+
+    @Override
+    public Swept sweep(Sweep sweep, CleanupRules rules, String resumeAt) {
+        Instant now = Instant.now();
+        Instant settled = now.minus(rules.grace());
+        return switch (sweep) {
+            case STALLED_PROJECTS -> tallied(sweep, rules, this::stalledProjects);
+            case RELEASED_SANDBOXES -> tallied(sweep, rules, tally -> sandboxes.released(tally, settled));
+            case STRAY_SANDBOXES -> tallied(sweep, rules, tally -> sandboxes.stray(tally, settled));
+            case UNPAUSED_SANDBOXES -> tallied(sweep, rules, tally -> sandboxes.unpaused(tally, settled));
+            case LONG_PAUSED_SANDBOXES ->
+                tallied(sweep, rules, tally -> sandboxes.longPaused(tally, now.minus(rules.keepPaused())));
+            case LOGS -> rows.aged(sweep, rules, Aged.LOGS, now.minus(rules.keepLogs()));
+            case SCREENSHOTS -> rows.aged(sweep, rules, Aged.SCREENSHOTS, now.minus(rules.keepScreenshots()));
+            case FAULTS -> rows.aged(sweep, rules, Aged.FAULTS, settled);
+            case CONTENTS -> rows.contents(rules, settled, resumeAt);
+        };
+    }
+
+    private static Swept tallied(Sweep sweep, CleanupRules rules, Consumer<Tally> body) {
+        Tally tally = new Tally(sweep, rules.dryRun(), rules.maxSandboxes());
+        body.accept(tally);
+        return tally.result();
+    }
+
+    /** A signal is all that it takes: the new workflow finds in the store what the last one left undone. */
+    private void stalledProjects(Tally tally) {
+        WorkflowClient temporal = Activity.getExecutionContext().getWorkflowClient();
+        for (ProjectRef project : store.leftovers().awakeProjects()) {
+            if (!isRunning(temporal, project)) {
+                tally.act(project.workflowId(), () -> {
+                    store.projects().nudge(project.id());
+                    return true;
+                });
+            }
+        }
+    }
+
+    private static boolean isRunning(WorkflowClient temporal, ProjectRef project) {
+        try {
+            return temporal.newUntypedWorkflowStub(project.workflowId())
+                            .describe()
+                            .getStatus()
+                    == WorkflowExecutionStatus.WORKFLOW_EXECUTION_STATUS_RUNNING;
+        } catch (WorkflowNotFoundException pastItsRetention) {
+            return false;
+        }
+    }
+}

@@ -1,0 +1,24 @@
+package dev.pawl.workflows.cleanup;
+
+/** The parts of a cleanup, in the order in which they run. Each may leave work for a later one. */
+public enum Sweep {
+    STALLED_PROJECTS("Restart the workflows of awake projects that have none"),
+    RELEASED_SANDBOXES("Kill released sandboxes that are still there"),
+    STRAY_SANDBOXES("Kill duplicate and orphaned sandboxes"),
+    UNPAUSED_SANDBOXES("Pause sandboxes that run while their project sleeps"),
+    LONG_PAUSED_SANDBOXES("Stop projects that have been paused for long"),
+    LOGS("Remove old log lines"),
+    SCREENSHOTS("Remove old screenshots"),
+    FAULTS("Remove the details of failures that were reported"),
+    CONTENTS("Remove file contents that nothing refers to");
+
+    private final String summary;
+
+    Sweep(String summary) {
+        this.summary = summary;
+    }
+
+    String summary() {
+        return summary;
+    }
+}
