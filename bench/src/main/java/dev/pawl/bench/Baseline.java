@@ -167,7 +167,7 @@ abstract class Baseline implements Preview {
     /** The hold returns once the sidecar answers. It keeps out only visitors, of whom a baseline has none. */
     private void startBrowser() {
         Box box = Stack.box(sandbox());
-        box.setUp();
+        box.setUp(Optional.empty());
         box.sidecar().hold(1);
     }
 

@@ -69,7 +69,7 @@ class BuildWorkflowTest {
         "preview,CHECK_UNAVAILABLE"
     })
     void eachTimeoutHasItsOwnErrorAndReleasesTheSandbox(String step, String code) {
-        rig.on(step, target -> rig.timeOut());
+        rig.timeOut(step, target -> true);
         rig.run(Rig.work(Work.Kind.BUILD));
 
         assertThat(rig.verdict).isEqualTo(code);

@@ -57,11 +57,7 @@ class IterationWorkflowTest {
         "preview,CHECK_UNAVAILABLE"
     })
     void eachTimeoutRollsBack(String step, String code) {
-        rig.on(step, target -> {
-            if (target.purpose() == Target.Purpose.TRIAL) {
-                rig.timeOut();
-            }
-        });
+        rig.timeOut(step, target -> target.purpose() == Target.Purpose.TRIAL);
         rig.run(Rig.work(Work.Kind.ITERATE));
 
         assertThat(rig.verdict).isEqualTo(code);
@@ -70,7 +66,7 @@ class IterationWorkflowTest {
 
     @Test
     void aResumeThatTimesOutReplacesTheSandbox() {
-        rig.on("resumeSandbox", target -> rig.timeOut());
+        rig.timeOut("resumeSandbox", target -> true);
         rig.run(Rig.work(Work.Kind.ITERATE, true));
 
         assertThat(rig.buildHistory()).startsWith("ResumeSandbox", "CompensateDiscardSandbox", "CreateSandbox");

@@ -47,7 +47,7 @@ class ProjectWorkflowTest {
 
     @Test
     void aPauseThatTimesOutIsReleased() {
-        rig.on("pauseSandbox", target -> rig.timeOut());
+        rig.timeOut("pauseSandbox", target -> true);
         rig.run(Rig.work(Work.Kind.PAUSE));
 
         assertThat(rig.projectHistory()).containsExactly("PauseSandbox", "CompensateReleaseUnpausedSandbox");
@@ -66,11 +66,7 @@ class ProjectWorkflowTest {
     @Test
     void aWakeWhoseServerCannotBeConfirmedInTimeReplacesTheSandbox() {
         rig.needs = new Needs(1, false, false, false);
-        rig.on("confirm", target -> {
-            if (target.sandbox().equals("old")) {
-                rig.timeOut();
-            }
-        });
+        rig.timeOut("confirm", target -> target.sandbox().equals("old"));
         rig.run(Rig.work(Work.Kind.WAKE, true));
 
         assertThat(rig.projectHistory()).startsWith("ResumeSandbox", "CompensateDiscardSandbox", "CreateSandbox");

@@ -9,8 +9,10 @@ import io.temporal.api.history.v1.HistoryEvent;
 import io.temporal.client.WorkflowStub;
 import io.temporal.failure.ApplicationFailure;
 import io.temporal.failure.TimeoutFailure;
+import io.temporal.testing.TestEnvironmentOptions;
 import io.temporal.testing.TestWorkflowEnvironment;
 import io.temporal.worker.Worker;
+import io.temporal.worker.WorkerFactoryOptions;
 import io.temporal.worker.WorkerOptions;
 import java.lang.reflect.Method;
 import java.lang.reflect.Proxy;
@@ -24,12 +26,19 @@ import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 
 /** The workflows on Temporal's test server, with activities that a test scripts by method name. */
 final class Rig implements AutoCloseable {
     static final ProjectRef PROJECT = new ProjectRef("0123456789abcdef", "default", "shop");
 
-    final TestWorkflowEnvironment temporal = TestWorkflowEnvironment.newInstance();
+    private final Impatience impatience = new Impatience();
+
+    final TestWorkflowEnvironment temporal = TestWorkflowEnvironment.newInstance(TestEnvironmentOptions.newBuilder()
+            .setWorkerFactoryOptions(WorkerFactoryOptions.newBuilder()
+                    .setWorkerInterceptors(impatience)
+                    .build())
+            .build());
     final List<String> calls = new CopyOnWriteArrayList<>();
     final List<Target> targets = new CopyOnWriteArrayList<>();
     final Deque<Work> agenda = new ConcurrentLinkedDeque<>();
@@ -95,9 +104,14 @@ final class Rig implements AutoCloseable {
         return ApplicationFailure.newNonRetryableFailure(code.summary(), code.name());
     }
 
-    /** Ends the attempt as the server ends an overdue one. The test server's clock cannot skip a running activity. */
-    void timeOut() {
-        throw new TimeoutFailure("Too slow", null, TimeoutType.TIMEOUT_TYPE_START_TO_CLOSE);
+    /** The activity stays silent for these targets, and the server is told to give it up almost at once. */
+    void timeOut(String activity, Predicate<Target> when) {
+        impatience.about(activity, when);
+        on(activity, target -> {
+            if (when.test(target)) {
+                throw new TimeoutFailure("Too slow", null, TimeoutType.TIMEOUT_TYPE_START_TO_CLOSE);
+            }
+        });
     }
 
     void start(Work... work) {
