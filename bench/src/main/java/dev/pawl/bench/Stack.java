@@ -40,7 +40,9 @@ final class Stack implements AutoCloseable {
 
     Stack(Map<String, String> properties) throws IOException {
         home = Files.createTempDirectory("pawl-bench");
-        DevOptions options = DevOptions.in(home).withProperty("pawl.browser-args", LOCAL_NAMES_ONLY);
+        DevOptions options = DevOptions.in(home)
+                .withProperty("pawl.browser-args", LOCAL_NAMES_ONLY)
+                .withProperty("logging.threshold.console", "off");
         for (Map.Entry<String, String> property : properties.entrySet()) {
             options = options.withProperty(property.getKey(), property.getValue());
         }
