@@ -12,5 +12,7 @@ await build({
   minify: true,
   logLevel: "warning",
   // Bundled CommonJS packages call require for Node's own modules.
-  banner: { js: 'import { createRequire as pawlRequire } from "node:module"; const require = pawlRequire(import.meta.url);' },
+  banner: {
+    js: 'import { createRequire as pawlRequire } from "node:module"; const require = pawlRequire(import.meta.url);',
+  },
 });

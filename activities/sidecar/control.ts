@@ -41,7 +41,8 @@ export async function start(): Promise<void> {
     "/screenshot": async ({ epoch }: { epoch: number }) => ({ png: await checker.screenshot(epoch) }),
   };
 
-  const isWorker = (request: IncomingMessage) => timingSafeEqual(token, digest(String(request.headers["x-pawl-token"])));
+  const isWorker = (request: IncomingMessage) =>
+    timingSafeEqual(token, digest(String(request.headers["x-pawl-token"])));
 
   async function answer(request: IncomingMessage, response: ServerResponse): Promise<void> {
     const call = calls[request.url ?? ""];
@@ -56,7 +57,10 @@ export async function start(): Promise<void> {
   }
 
   const front = await listen(createFront(gate, server, isWorker), config.frontPort);
-  const control = await listen(createServer((request, response) => void answer(request, response)), config.controlPort);
+  const control = await listen(
+    createServer((request, response) => void answer(request, response)),
+    config.controlPort,
+  );
   console.log(`Listening on ${front} and ${control}`);
   // A stray failure in one visit or check must not take the preview down.
   process.on("unhandledRejection", (error) => console.error(error));

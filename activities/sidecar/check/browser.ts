@@ -56,7 +56,16 @@ export class WarmBrowser {
   }
 
   private async open(old: Tab | undefined): Promise<Tab> {
-    if (old && !(await within(3000, old.page.close().then(() => true, () => false)))) {
+    if (
+      old &&
+      !(await within(
+        3000,
+        old.page.close().then(
+          () => true,
+          () => false,
+        ),
+      ))
+    ) {
       this.browser?.process()?.kill("SIGKILL");
       this.browser = undefined;
     }
@@ -85,7 +94,12 @@ async function park({ page, session }: Tab): Promise<boolean> {
     if (result.value !== true) await page.goto("about:blank");
     return true;
   };
-  return (await within(1000, leave().catch(() => false))) ?? false;
+  return (
+    (await within(
+      1000,
+      leave().catch(() => false),
+    )) ?? false
+  );
 }
 
 function launchChromium(): Promise<Browser> {

@@ -65,7 +65,10 @@ export class Checker {
     return this.screenshots.get(epoch);
   }
 
-  private async observe({ epoch, checkPaths, changedFiles, limitMs }: CheckRequest, abort: AbortController): Promise<Observation> {
+  private async observe(
+    { epoch, checkPaths, changedFiles, limitMs }: CheckRequest,
+    abort: AbortController,
+  ): Promise<Observation> {
     const { address } = this.server;
     if (!address) throw new Error("No dev server has been found yet");
     const deadline = Date.now() + limitMs;
@@ -125,7 +128,9 @@ export class Checker {
       return true;
     }
     // The server restarted by itself, as Vite and Next.js do when their configuration changes.
-    if ([...recorder.requests.values()].some(({ essential, failure }) => essential && failure?.includes("ERR_CONNECTION"))) {
+    if (
+      [...recorder.requests.values()].some(({ essential, failure }) => essential && failure?.includes("ERR_CONNECTION"))
+    ) {
       await until(Math.min(deadline, Date.now() + 3000), () => signal.aborted || this.server.isListening());
       signal.throwIfAborted();
       return this.server.isListening();
@@ -134,7 +139,10 @@ export class Checker {
   }
 
   private capture(epoch: number, { session }: Tab): void {
-    const shot = session.send("Page.captureScreenshot", { optimizeForSpeed: true }).then(({ data }) => data, () => undefined);
+    const shot = session.send("Page.captureScreenshot", { optimizeForSpeed: true }).then(
+      ({ data }) => data,
+      () => undefined,
+    );
     const png = within(5000, shot);
     this.screenshots.set(epoch, png);
     [...this.screenshots.keys()].slice(0, -SCREENSHOTS_KEPT).forEach((old) => this.screenshots.delete(old));
@@ -150,19 +158,28 @@ export class Checker {
 
   private async servesPages(address: Address): Promise<boolean> {
     if (this.liveHasPage || this.watcher.isStatic) return true;
-    if (this.watcher.hot?.protocol === "next" || (await get(address, "/_next/static/development/_devPagesManifest.json", 2000))?.ok) return !hasOnlyRouteHandlers();
+    if (
+      this.watcher.hot?.protocol === "next" ||
+      (await get(address, "/_next/static/development/_devPagesManifest.json", 2000))?.ok
+    )
+      return !hasOnlyRouteHandlers();
     return (await get(address, "/@vite/client", 2000))?.ok === true;
   }
 }
 
 function lostServer({ status, ending, failedRequests }: Page): boolean {
-  return (status === 0 && ending === "FAILED") || failedRequests.some((request) => !request.external && /EMPTY_RESPONSE|ERR_CONNECTION/.test(request.reason));
+  return (
+    (status === 0 && ending === "FAILED") ||
+    failedRequests.some((request) => !request.external && /EMPTY_RESPONSE|ERR_CONNECTION/.test(request.reason))
+  );
 }
 
 /** Whether a Next.js project is an API. */
 function hasOnlyRouteHandlers(): boolean {
   const files = ["app", "src/app", "pages", "src/pages"].flatMap((folder) =>
-    unlessGone(() => readdirSync(join(config.project, folder), { recursive: true, encoding: "utf8" }), []).map((file) => `${folder}/${file}`),
+    unlessGone(() => readdirSync(join(config.project, folder), { recursive: true, encoding: "utf8" }), []).map(
+      (file) => `${folder}/${file}`,
+    ),
   );
   const isPage = (file: string) => /app\/(.*\/)?page\.\w+$|pages\/(?!api\/|_).*\.\w+$/.test(file);
   return !files.some(isPage) && files.some((file) => /\/route\.\w+$|pages\/api\//.test(file));

@@ -21,7 +21,10 @@ export class LazyImports {
       const fresh = imports.filter(({ target }) => !linked.has(target) && linked.add(target));
       if (fresh.length === 0) break;
       const expression = `(${link.toString()})(${JSON.stringify(fresh.map(({ target }) => target))})`;
-      await within(deadline - Date.now(), tab.session.send("Runtime.evaluate", { expression, awaitPromise: true }).catch(() => undefined));
+      await within(
+        deadline - Date.now(),
+        tab.session.send("Runtime.evaluate", { expression, awaitPromise: true }).catch(() => undefined),
+      );
       const sites = new Map(fresh.map(({ target, site }) => [target, site]));
       recorder.failed().forEach((request) => (request.from = sites.get(request.url) ?? request.from));
     }
@@ -53,9 +56,19 @@ function isAppScript({ essential, type, url, status, failure }: Request): boolea
 function dynamicImports(url: string, code: string): Import[] {
   try {
     return parse(code)[0].flatMap((found) => {
-      if (found.type !== "dynamic" || found.glob || !found.specifier || found.attributesStart >= 0 || !/^\.{0,2}\/(?!\/)/.test(found.specifier)) return [];
+      if (
+        found.type !== "dynamic" ||
+        found.glob ||
+        !found.specifier ||
+        found.attributesStart >= 0 ||
+        !/^\.{0,2}\/(?!\/)/.test(found.specifier)
+      )
+        return [];
       const before = code.slice(0, found.start).split("\n");
-      return { target: new URL(found.specifier, url).href, site: { url, line: before.length - 1, column: before.at(-1)?.length ?? 0 } };
+      return {
+        target: new URL(found.specifier, url).href,
+        site: { url, line: before.length - 1, column: before.at(-1)?.length ?? 0 },
+      };
     });
   } catch {
     // The browser has already reported a script that does not parse.
@@ -67,5 +80,7 @@ function dynamicImports(url: string, code: string): Import[] {
 async function link(targets: string[]): Promise<void> {
   const module = (code: string) => `data:text/javascript,${encodeURIComponent(code)}`;
   const linkOne = (target: string) => import(module(`import "${module("throw 0")}"; import ${JSON.stringify(target)}`));
-  await Promise.all(targets.map((target) => linkOne(target).catch((error) => error instanceof SyntaxError && reportError(error))));
+  await Promise.all(
+    targets.map((target) => linkOne(target).catch((error) => error instanceof SyntaxError && reportError(error))),
+  );
 }

@@ -34,7 +34,8 @@ export interface Page {
   log: string;
 }
 
-export type Ending = "RENDERED" | "BLANK" | "NOT_HTML" | "LEFT_ORIGIN" | "FAILED" | "TIMED_OUT" | "FROZEN" | "RELOADING";
+export type Ending =
+  "RENDERED" | "BLANK" | "NOT_HTML" | "LEFT_ORIGIN" | "FAILED" | "TIMED_OUT" | "FROZEN" | "RELOADING";
 
 export interface Source {
   file: string;

@@ -7,6 +7,8 @@ export interface PageState {
   hydrating: boolean;
   /** When the app's next timer fires, by the wall clock. */
   nextTimer: number | null;
+  /** Whether the app has an interval running. */
+  ticking: boolean;
   overlay: string | null;
 }
 
@@ -24,29 +26,37 @@ export function installProbe(): void {
   const now = Date.now.bind(Date);
   const { scheduler } = window;
   const timers = new Map<unknown, number>();
+  const intervals = new Set<unknown>();
   let muted = false;
   let scriptsRan = false;
   addEventListener("DOMContentLoaded", () => (scriptsRan = true), true);
 
   // Libraries set timers for their own upkeep. The app's may change the page, as may React's, which reveal Suspense.
-  window.setTimeout = new Proxy(globalThis.setTimeout, {
-    apply(target, _, [callback, delay, ...rest]: unknown[]) {
-      const id: unknown = Reflect.apply(target, window, [callback, delay, ...rest]);
-      const caller = new Error().stack?.split("\n")[2] ?? "";
-      const isOwn = caller.includes(location.host) || caller.includes("webpack-internal:");
-      if (isOwn && (!/node_modules|\/@vite\/|\/@react-refresh|turbopack|next[_/]dist/.test(caller) || /react-dom/.test(caller))) {
-        timers.set(id, now() + (Number(delay) || 0));
-        setTimeout(() => timers.delete(id), Number(delay));
-      }
-      return id;
-    },
+  function watchCalls<T extends object>(original: T, note: (id: unknown, delay: number) => void): T {
+    return new Proxy(original, {
+      apply(target, _, args: unknown[]) {
+        const id: unknown = Reflect.apply(target as () => unknown, window, args);
+        const caller = new Error().stack?.split("\n")[2] ?? "";
+        const isOwn = caller.includes(location.host) || caller.includes("webpack-internal:");
+        const isLibrary = /node_modules|\/@vite\/|\/@react-refresh|turbopack|next[_/]dist|\/webpack\.js/.test(caller);
+        if (isOwn && (!isLibrary || caller.includes("react-dom"))) note(id, Number(args[1]) || 0);
+        return id;
+      },
+    });
+  }
+  window.setTimeout = watchCalls(globalThis.setTimeout, (id, delay) => {
+    timers.set(id, now() + delay);
+    setTimeout(() => timers.delete(id), delay);
   });
-  window.clearTimeout = new Proxy(clearTimeout, {
-    apply(target, _, args: unknown[]) {
-      timers.delete(args[0]);
-      Reflect.apply(target, window, args);
-    },
-  });
+  window.setInterval = watchCalls(globalThis.setInterval, (id) => intervals.add(id));
+  for (const name of ["clearTimeout", "clearInterval"] as const) {
+    const clear = window[name].bind(window);
+    window[name] = (id) => {
+      timers.delete(id);
+      intervals.delete(id);
+      clear(id as number);
+    };
+  }
   window.WebSocket = new Proxy(WebSocket, {
     construct(target, args: unknown[], subclass) {
       const socket = Reflect.construct(target, args, subclass) as WebSocket;
@@ -57,15 +67,20 @@ export function installProbe(): void {
     },
   });
 
-  const TOOLS = "script, style, noscript, nextjs-portal, next-route-announcer, astro-dev-toolbar, vite-error-overlay, [id^=__vue-devtools], #vue-inspector-container";
-  const CONTENT = "canvas, img, svg, video, audio, iframe, embed, object, input, textarea, select, button, progress, meter";
+  const TOOLS =
+    "script, style, noscript, nextjs-portal, next-route-announcer, astro-dev-toolbar, vite-error-overlay, [id^=__vue-devtools], #vue-inspector-container";
+  const CONTENT =
+    "canvas, img, svg, video, audio, iframe, embed, object, input, textarea, select, button, progress, meter";
 
   function shows(node: Node): boolean {
     if (node instanceof Text) {
       if (!node.data.trim()) return false;
       const range = document.createRange();
       range.selectNode(node);
-      return range.getBoundingClientRect().width > 0 && (!node.parentElement || getComputedStyle(node.parentElement).visibility === "visible");
+      return (
+        range.getBoundingClientRect().width > 0 &&
+        (!node.parentElement || getComputedStyle(node.parentElement).visibility === "visible")
+      );
     }
     if (!(node instanceof Element) || node.matches(TOOLS)) return false;
     return [...node.childNodes, ...(node.shadowRoot?.childNodes ?? [])].some(shows) || paints(node);
@@ -75,9 +90,11 @@ export function installProbe(): void {
   function paints(element: Element): boolean {
     const { width, height } = element.getBoundingClientRect();
     const style = getComputedStyle(element);
-    if (element.matches("body, #root, #app, #__next") || width * height === 0 || style.visibility !== "visible") return false;
+    if (element.matches("body, #root, #app, #__next") || width * height === 0 || style.visibility !== "visible")
+      return false;
     if (element.matches(CONTENT) || style.backgroundImage.includes("url(")) return true;
-    const coloured = style.backgroundColor !== "rgba(0, 0, 0, 0)" || style.backgroundImage !== "none" || style.borderWidth !== "0px";
+    const coloured =
+      style.backgroundColor !== "rgba(0, 0, 0, 0)" || style.backgroundImage !== "none" || style.borderWidth !== "0px";
     return coloured && (width < innerWidth * 0.9 || height < innerHeight * 0.9);
   }
 
@@ -97,16 +114,23 @@ export function installProbe(): void {
       // A page that is never idle, such as a game, still gets an answer.
       await new Promise((resolve) => {
         void scheduler.postTask(() => resolve(0), { priority: "background" });
-        setTimeout(resolve, 1000);
+        setTimeout(resolve, 500);
       });
       const overlay = document.querySelector("vite-error-overlay")?.shadowRoot;
       return {
-        rendered: [...(document.documentElement?.children ?? [])].some((child) => child !== document.head && shows(child)),
+        rendered: [...(document.documentElement?.children ?? [])].some(
+          (child) => child !== document.head && shows(child),
+        ),
         scriptsRan: scriptsRan || document.readyState === "complete",
         loaded: document.readyState === "complete",
         hydrating: hydrating(),
         nextTimer: timers.size > 0 ? Math.min(...timers.values()) : null,
-        overlay: overlay ? [...overlay.querySelectorAll(".message-body, .file, #message-content")].map((part) => part.textContent).join("\n") : null,
+        ticking: intervals.size > 0,
+        overlay: overlay
+          ? [...overlay.querySelectorAll(".message-body, .file, #message-content")]
+              .map((part) => part.textContent)
+              .join("\n")
+          : null,
       };
     },
     mute() {

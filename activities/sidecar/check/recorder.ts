@@ -35,6 +35,7 @@ export interface HotSocket {
 }
 
 const MOST_KEPT = 20;
+const LATE_STATUS_MS = 100;
 const ENDLESS_TYPES = ["EventSource", "Media", "Ping", "Prefetch", "Preflight", "CSPViolationReport", "Other"];
 
 /** Notes what happens in a tab. It starts afresh with each document, so it describes the one that the visit ends on. */
@@ -48,7 +49,7 @@ export class Recorder {
   /** Grows with each request that starts or ends. */
   activity = 0;
   crashed = false;
-  private readonly sockets = new Map<string, string>();
+  private readonly errorStatuses = new Map<string, number>();
   private readonly subscriptions: (() => void)[] = [];
   private readonly tab: Tab;
   private readonly port: number;
@@ -60,17 +61,23 @@ export class Recorder {
     this.on("Network.responseReceived", ({ requestId, response }) => this.answered(requestId, response));
     this.on("Network.responseReceivedExtraInfo", ({ requestId, statusCode }) => {
       // The only word of an error status when Chromium refuses the response, as it does a stylesheet's 404.
+      // It comes from another process, so it may be before or after the request's other events.
+      if (statusCode < 400) return;
+      this.errorStatuses.set(requestId, statusCode);
       const request = this.requests.get(requestId);
-      if (request && statusCode >= 400) request.status = statusCode;
+      if (request) request.status = statusCode;
     });
     this.on("Network.loadingFinished", ({ requestId }) => this.ended(requestId));
-    this.on("Network.loadingFailed", ({ requestId, errorText, canceled, blockedReason, corsErrorStatus }) =>
-      this.ended(requestId, canceled ? undefined : (corsErrorStatus?.corsError ?? (errorText || blockedReason))),
-    );
-    this.on("Network.webSocketCreated", ({ requestId, url }) => this.sockets.set(requestId, new URL(url).pathname));
-    this.on("Network.webSocketWillSendHandshakeRequest", ({ requestId, request }) => {
-      const path = this.sockets.get(requestId) ?? "";
-      const protocol = hotProtocol(path, request.headers["Sec-WebSocket-Protocol"] ?? "");
+    this.on("Network.loadingFailed", ({ requestId, errorText, canceled, blockedReason, corsErrorStatus }) => {
+      const blocked = blockedReason === "inspector" ? "no answer in time" : blockedReason;
+      if (!canceled) this.ended(requestId, corsErrorStatus?.corsError ?? blocked ?? errorText);
+      else if (this.requests.get(requestId)?.status === 0) setTimeout(() => this.ended(requestId), LATE_STATUS_MS);
+      else this.ended(requestId);
+    });
+    this.on("Network.webSocketCreated", ({ url, initiator }) => {
+      // The socket need not connect: a project may point it at a public port that only visitors can reach.
+      const { pathname: path } = new URL(url);
+      const protocol = initiator?.stack?.callFrames.some(isViteClient) ? "vite" : hotProtocol(path, "");
       if (protocol) this.hotSocket = { protocol, path };
     });
     this.on("Runtime.exceptionThrown", ({ exceptionDetails }) => this.thrown(exceptionDetails));
@@ -88,7 +95,10 @@ export class Recorder {
 
   failed(): Request[] {
     return [...this.requests.values()].filter(
-      (request) => request !== this.document && !["Other", "Preflight"].includes(request.type) && (request.failure ?? request.status >= 400),
+      (request) =>
+        request !== this.document &&
+        !["Other", "Preflight"].includes(request.type) &&
+        (request.failure ?? request.status >= 400),
     );
   }
 
@@ -97,9 +107,18 @@ export class Recorder {
     this.subscriptions.push(() => this.tab.session.off(name, handler));
   }
 
-  private started({ requestId, loaderId, frameId, request: { url, headers }, type = "Other", initiator }: Protocol.Network.RequestWillBeSentEvent): void {
+  private started({
+    requestId,
+    loaderId,
+    frameId,
+    request: { url, headers },
+    type = "Other",
+    initiator,
+  }: Protocol.Network.RequestWillBeSentEvent): void {
     // A worker's script has no loader, and its end is reported elsewhere.
     if (!url.startsWith("http") || !loaderId) return;
+    const from = origin(initiator);
+    if (type === "Fetch" && isViteClient(from)) return;
     const external = !isLocal(url, this.port);
     const inMainFrame = frameId === this.tab.frameId;
     const essential = inMainFrame && !external && ["Document", "Script", "Stylesheet"].includes(type);
@@ -107,7 +126,19 @@ export class Recorder {
     const askedByCode = type === "Script" && initiator.type === "script";
     const imported = askedByCode && initiator.url !== undefined;
     const optional = askedByCode && !imported && !("Origin" in headers) && !url.includes("/_next/");
-    const request = { id: requestId, url, type, external, essential: essential && !optional, imported, startedAt: Date.now(), from: origin(initiator), status: 0, done: false };
+    const status = this.errorStatuses.get(requestId) ?? 0;
+    const request = {
+      id: requestId,
+      url,
+      type,
+      external,
+      essential: essential && !optional,
+      imported,
+      startedAt: Date.now(),
+      from,
+      status,
+      done: false,
+    };
     if (inMainFrame && type === "Document") {
       this.document = request;
       this.navigations++;
@@ -124,7 +155,8 @@ export class Recorder {
     request.response = response;
     request.status = response.status;
     // A dev server answers a missing script with the app's HTML page.
-    if (request.type === "Script" && response.mimeType === "text/html" && response.status < 300) request.failure = "HTML in place of a script";
+    if (request.type === "Script" && response.mimeType === "text/html" && response.status < 300)
+      request.failure = "HTML in place of a script";
     if (response.mimeType === "text/event-stream") this.ended(id);
   }
 
@@ -136,7 +168,14 @@ export class Recorder {
     this.activity++;
   }
 
-  private thrown({ text, exception, url, lineNumber, columnNumber, stackTrace }: Protocol.Runtime.ExceptionDetails): void {
+  private thrown({
+    text,
+    exception,
+    url,
+    lineNumber,
+    columnNumber,
+    stackTrace,
+  }: Protocol.Runtime.ExceptionDetails): void {
     const place = stackTrace?.callFrames[0]?.url || url;
     const frames = place ? [{ url: place, line: lineNumber, column: columnNumber }] : [];
     this.keep(text.includes("(in promise)") ? "REJECTED" : "THROWN", exception, frames, text);
@@ -145,34 +184,52 @@ export class Recorder {
   private logged(args: Protocol.Runtime.RemoteObject[]): void {
     const text = args.map(describe).join(" ");
     const error = args.find(({ subtype }) => subtype === "error");
+    // When the stack of an error is all React's, this names the component.
+    if (!error && text.includes("The above error occurred in")) this.exceptions.at(-1)?.frames.push(...framesOf(text));
     // React and Astro catch an error in rendering, and only log it.
-    if (error && /The above error occurred in|\[astro-island] Error hydrating/.test(text)) this.keep("CAUGHT_BY_BOUNDARY", error, [], text);
+    if (error && /The above error occurred in|\[astro-island] Error hydrating/.test(text))
+      this.keep("CAUGHT_BY_BOUNDARY", error, [], text);
     else if (this.consoleErrors.length < MOST_KEPT) this.consoleErrors.push(text.slice(0, 500));
   }
 
-  private keep(kind: Exception["kind"], error: Protocol.Runtime.RemoteObject | undefined, place: Frame[], text: string): void {
+  private keep(
+    kind: Exception["kind"],
+    error: Protocol.Runtime.RemoteObject | undefined,
+    place: Frame[],
+    text: string,
+  ): void {
     const stack = (error ? describe(error) : text).slice(0, 8000);
     const [message = ""] = stack.split(/\n\s+(?:at|in) /);
     if (this.exceptions.length >= MOST_KEPT || this.exceptions.some((kept) => kept.message === message)) return;
     const frames = [...framesOf(stack), ...place];
-    const isForeign = ({ url }: Frame) => url.includes("/@vite/client") || (url.startsWith("http") && !isLocal(url, this.port));
+    const isForeign = (frame: Frame) =>
+      isViteClient(frame) || (frame.url.startsWith("http") && !isLocal(frame.url, this.port));
     const foreign = frames.length > 0 && frames.every(isForeign);
-    const refusal = error?.className === "DOMException" && /^(NotAllowed|NotFound|NotReadable|NotSupported|Abort|Security)Error/.test(message);
+    const refusal =
+      error?.className === "DOMException" &&
+      /^(NotAllowed|NotFound|NotReadable|NotSupported|Abort|Security)Error/.test(message);
     this.exceptions.push({ message, kind, foreign, refusal, stack, frames });
   }
 }
 
+function isViteClient(frame: { url: string } | undefined): boolean {
+  return frame?.url.includes("/@vite/client") === true;
+}
+
 function describe(value: Protocol.Runtime.RemoteObject): string {
-  const fields = value.className === "Object" && value.preview?.properties.map(({ name, value }) => `${name}: ${value}`);
+  const fields =
+    value.className === "Object" && value.preview?.properties.map(({ name, value }) => `${name}: ${value}`);
   return fields ? `{${fields.join(", ")}}` : (value.description ?? String(value.value));
 }
 
 function framesOf(stack: string): Frame[] {
-  return [...stack.matchAll(/^\s+at (?:.*? \(|async )?([\w-]+:\/\/.*?):(\d+):(\d+)\)?$/gm)].map(([, url = "", line, column]) => ({
-    url,
-    line: Number(line) - 1,
-    column: Number(column) - 1,
-  }));
+  return [...stack.matchAll(/^\s+at (?:.*? \(|async )?([\w-]+:\/\/.*?):(\d+):(\d+)\)?$/gm)].map(
+    ([, url = "", line, column]) => ({
+      url,
+      line: Number(line) - 1,
+      column: Number(column) - 1,
+    }),
+  );
 }
 
 function origin({ stack, url, lineNumber, columnNumber }: Protocol.Network.Initiator): Frame | undefined {

@@ -13,10 +13,10 @@ const EXTRAS_MS = 1100;
 /** How long an empty page with nothing under way gets, for work that cannot be seen from here. */
 const EMPTY_IDLE_MS = 2000;
 /** How long an empty page gets while its timers or requests are pending. */
-const EMPTY_BUSY_MS = 15_000;
+const EMPTY_BUSY_MS = 12_000;
 /** How long another origin's script or stylesheet may keep the page from running. */
 const STALL_MS = 4000;
-const FROZEN_MS = 12_000;
+const FROZEN_MS = 10_000;
 const MOST_NAVIGATIONS = 25;
 
 export interface Settled {
@@ -27,17 +27,26 @@ export interface Settled {
 }
 
 /** `examine` runs once the page has rendered, and returns whether the page then deserves another look. */
-export async function settle(tab: Tab, recorder: Recorder, deadline: number, signal: AbortSignal, examine: () => Promise<boolean>): Promise<Settled> {
+export async function settle(
+  tab: Tab,
+  recorder: Recorder,
+  deadline: number,
+  signal: AbortSignal,
+  examine: () => Promise<boolean>,
+): Promise<Settled> {
   let examined: Request | undefined;
   let loadedAt: number | undefined;
   let busyAt = Date.now();
   let state: PageState | undefined;
-  for (let navigations = 0; Date.now() < deadline; ) {
+  for (let navigations = 0; Date.now() < deadline;) {
     signal.throwIfAborted();
     if (recorder.crashed || tab.session.detached) throw new Error("The browser's tab crashed");
     const ending = endingOfLoad(recorder);
     if (ending) return { ending };
-    const stalled = recorder.pending().filter(blocksPage).filter(({ startedAt }) => Date.now() - startedAt > STALL_MS);
+    const stalled = recorder
+      .pending()
+      .filter(blocksPage)
+      .filter(({ startedAt }) => Date.now() - startedAt > STALL_MS);
     if (stalled.length > 0) return { ending: "TIMED_OUT", stalled };
     if (navigations !== recorder.navigations) [navigations, loadedAt] = [recorder.navigations, undefined];
 
@@ -53,11 +62,13 @@ export async function settle(tab: Tab, recorder: Recorder, deadline: number, sig
       loadedAt ??= Date.now();
       const age = Date.now() - loadedAt;
       const timerIn = (state.nextTimer ?? Infinity) - loadedAt;
-      const fetching = activity !== recorder.activity || recorder.pending().some(({ type }) => type === "Fetch" || type === "XHR");
+      const fetching =
+        activity !== recorder.activity || recorder.pending().some(({ type }) => type === "Fetch" || type === "XHR");
       const threw = recorder.exceptions.some(({ foreign, kind }) => !foreign && kind !== "REJECTED");
       if (state.rendered) {
         const waitsForData = age < DATA_MS && (fetching || (state.hydrating && !threw));
-        const waitsForExtras = age < EXTRAS_MS && (!state.loaded || timerIn < EXTRAS_MS || recorder.pending().length > 0);
+        const waitsForExtras =
+          age < EXTRAS_MS && (!state.loaded || timerIn < EXTRAS_MS || recorder.pending().length > 0);
         if (!waitsForData && !waitsForExtras) {
           if (examined === recorder.document) return { ending: "RENDERED" };
           examined = recorder.document;
@@ -65,7 +76,7 @@ export async function settle(tab: Tab, recorder: Recorder, deadline: number, sig
           return { ending: "RENDERED" };
         }
       } else {
-        const busy = fetching || timerIn < EMPTY_BUSY_MS || recorder.pending().length > 0;
+        const busy = fetching || state.ticking || timerIn < EMPTY_BUSY_MS || recorder.pending().length > 0;
         if (busy) busyAt = Date.now();
         const idleFor = Date.now() - Math.max(busyAt, loadedAt);
         if (age > EMPTY_BUSY_MS || idleFor > EMPTY_IDLE_MS || (threw && !fetching)) return { ending: "BLANK" };
@@ -81,7 +92,8 @@ function endingOfLoad(recorder: Recorder): Ending | undefined {
   const { document } = recorder;
   if (document?.external) return "LEFT_ORIGIN";
   if (recorder.navigations > MOST_NAVIGATIONS) return "RELOADING";
-  if (recorder.failed().some(({ essential, type, status }) => essential && (status >= 500 || type === "Script"))) return "FAILED";
+  if (recorder.failed().some(({ essential, type, status }) => essential && (status >= 500 || type === "Script")))
+    return "FAILED";
   if (!document) return undefined;
   if (document.response && !document.response.mimeType.includes("html") && document.status < 400) return "NOT_HTML";
   if (document.done && (document.status >= 400 || document.failure)) return "FAILED";

@@ -24,7 +24,9 @@ export class Sources {
 
   /** The first of the frames that is in the project's own code. */
   async locate(frames: Frame[]): Promise<Source | undefined> {
-    for (const frame of frames.filter(({ url }) => !url.includes("node_modules") && (!url.startsWith("http") || isLocal(url, this.port)))) {
+    for (const frame of frames.filter(
+      ({ url }) => !url.includes("node_modules") && (!url.startsWith("http") || isLocal(url, this.port)),
+    )) {
       const place = await this.original(frame).catch(() => ({ url: frame.url, line: undefined }));
       const file = projectFile(place.url);
       if (file) return { file, line: place.line };
@@ -40,29 +42,40 @@ export class Sources {
   }
 
   private async original({ url, line, column }: Frame): Promise<{ url: string; line: number | undefined }> {
-    const mapUrl = (await (this.mapUrls ??= this.listMaps())).get(url);
+    const mapUrl = (await (this.mapUrls ??= this.listMaps())).get(url) ?? (await this.mapNamedIn(url));
     if (!mapUrl) return { url, line: line + 1 };
     const inline = mapUrl.startsWith("data:");
     const location = inline ? mapUrl : new URL(mapUrl, url).href;
     if (!inline && !isLocal(location, this.port)) return { url, line: undefined };
-    const response = await fetch(location, { signal: AbortSignal.timeout(3000), redirect: "error" });
-    const map = new AnyMap(await response.text(), url.startsWith("http") ? url : null);
+    const map = new AnyMap(await read(location), url.startsWith("http") ? url : null);
     const needle = { line: line + 1, column };
     const before = originalPositionFor(map, needle);
     const found = before.source ? before : originalPositionFor(map, { ...needle, bias: LEAST_UPPER_BOUND });
     return { url: found.source ?? url, line: found.line ?? undefined };
   }
 
+  /** The debugger does not list a module that never ran. */
+  private async mapNamedIn(url: string): Promise<string | undefined> {
+    return isLocal(url, this.port) ? /\/\/# sourceMappingURL=(\S+)\s*$/.exec(await read(url))?.[1] : undefined;
+  }
+
   /** The debugger slows a page down, so it is on only for as long as it takes to list the scripts. */
   private async listMaps(): Promise<Map<string, string>> {
     const { session } = this.tab;
     const maps = new Map<string, string>();
-    const note = ({ url, sourceMapURL = "" }: { url: string } & Pick<Protocol.Debugger.ScriptParsedEvent, "sourceMapURL">) => void maps.set(url, sourceMapURL);
+    const note = ({
+      url,
+      sourceMapURL = "",
+    }: { url: string } & Pick<Protocol.Debugger.ScriptParsedEvent, "sourceMapURL">) => void maps.set(url, sourceMapURL);
     session.on("Debugger.scriptParsed", note);
     await within(2000, Promise.all([session.send("Debugger.enable"), session.send("Debugger.disable")]));
     session.off("Debugger.scriptParsed", note);
     return maps;
   }
+}
+
+async function read(url: string): Promise<string> {
+  return (await fetch(url, { signal: AbortSignal.timeout(3000), redirect: "error" })).text();
 }
 
 /** Where one of the served files imports a specifier. */

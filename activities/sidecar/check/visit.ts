@@ -42,7 +42,10 @@ export async function visit(trip: Trip, path: string, lazy: LazyImports): Promis
     tab.session.send("Page.navigate", { url: origin + path }).catch(() => undefined);
     const settled = await settle(tab, recorder, deadline, signal, async () => {
       const mayShowOverlay = recorder.hotSocket !== undefined && trip.log().includes("[ERROR]");
-      const [followed] = await Promise.all([lazy.follow(tab, recorder, deadline), mayShowOverlay && sleep(OVERLAY_DELAY_MS)]);
+      const [followed] = await Promise.all([
+        lazy.follow(tab, recorder, deadline),
+        mayShowOverlay && sleep(OVERLAY_DELAY_MS),
+      ]);
       return followed || mayShowOverlay;
     });
     return { ...settled, path, recorder };
@@ -58,8 +61,14 @@ export async function report({ tab, address, log }: Trip, { path, ending, overla
   const { document } = recorder;
 
   async function bodyOf({ id, url }: Request): Promise<string | undefined> {
-    const kept = await within(500, tab.session.send("Network.getResponseBody", { requestId: id }).catch(() => undefined));
-    if (kept?.body) return Buffer.from(kept.body, kept.base64Encoded ? "base64" : "utf8").toString().slice(0, MOST_BODY_CHARS);
+    const kept = await within(
+      500,
+      tab.session.send("Network.getResponseBody", { requestId: id }).catch(() => undefined),
+    );
+    if (kept?.body)
+      return Buffer.from(kept.body, kept.base64Encoded ? "base64" : "utf8")
+        .toString()
+        .slice(0, MOST_BODY_CHARS);
     // Chromium discards the body of a script that failed.
     const again = await get(address, pathOf(url), 3000);
     return (await again?.text().catch(() => undefined))?.slice(0, MOST_BODY_CHARS);
@@ -97,7 +106,10 @@ export async function report({ tab, address, log }: Trip, { path, ending, overla
     exceptions: await Promise.all(recorder.exceptions.map(exception)),
     failedRequests: await Promise.all(failed.slice(0, MOST_FAILURES).map(failure)),
     consoleErrors: recorder.consoleErrors,
-    pending: recorder.pending().flatMap(({ essential, url }) => (essential ? pathOf(url) : [])).slice(0, MOST_FAILURES),
+    pending: recorder
+      .pending()
+      .flatMap(({ essential, url }) => (essential ? pathOf(url) : []))
+      .slice(0, MOST_FAILURES),
     log: log(),
   };
 }

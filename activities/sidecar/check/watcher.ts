@@ -16,7 +16,10 @@ import { pathOf } from "./visit.ts";
 const DEBOUNCE_MS = 140;
 /** How long a busy server, or one that polls the disk, gets to notice a change. */
 const LONGEST_MS = 2500;
-const ANNOUNCEMENTS = { vite: ["update", "full-reload", "error"], next: ["built", "serverComponentChanges", "serverOnlyChanges", "addedPage", "removedPage", "reloadPage"] };
+const ANNOUNCEMENTS = {
+  vite: ["update", "full-reload", "error"],
+  next: ["built", "serverComponentChanges", "serverOnlyChanges", "addedPage", "removedPage", "reloadPage"],
+};
 
 /** Listens on the dev server's hot-update socket, to learn when it has seen the files that were just written. */
 export class Watcher {
@@ -36,7 +39,8 @@ export class Watcher {
     this.hot = recorder.hotSocket ?? this.hot;
     this.isStatic = recorder.document?.response?.headers.Server === STATIC_SERVER;
     for (const { essential, type, url, status, failure } of recorder.requests.values()) {
-      if (essential && type === "Script" && !failure && status < 400) this.served.set(unescape(new URL(url).pathname), pathOf(url));
+      if (essential && type === "Script" && !failure && status < 400)
+        this.served.set(unescape(new URL(url).pathname), pathOf(url));
     }
     this.connect(address);
   }
@@ -47,9 +51,13 @@ export class Watcher {
 
   async awaitSeen(files: string[], address: Address, deadline: number): Promise<void> {
     if (files.length === 0 || this.isStatic) return;
-    const changes = [...files, ...this.touchImportersOfMoved(files)].map((file) => ({ ...changeOf(file), path: this.servedAt(file) }));
+    const changes = [...files, ...this.touchImportersOfMoved(files)].map((file) => ({
+      ...changeOf(file),
+      path: this.servedAt(file),
+    }));
     const latest = (some: typeof changes) => some.reduce((time, { at }) => Math.max(time, at), 0);
-    const wait = (end: number, condition: () => boolean | Promise<boolean>) => until(Math.min(deadline, end), condition);
+    const wait = (end: number, condition: () => boolean | Promise<boolean>) =>
+      until(Math.min(deadline, end), condition);
 
     const cached = changes.filter(({ path, deleted }) => path && !deleted);
     const writtenAt = latest(cached.length > 0 ? cached : changes);
@@ -79,10 +87,12 @@ export class Watcher {
     const moved = files.filter((file) => this.servedAt(file) && changeOf(file).deleted && written.has(stem(file)));
     if (moved.length === 0) return [];
     const names = moved.map((file) => basename(stem(file)));
-    const importers = [...this.served.keys()].flatMap((path) => projectFile(path) ?? []).filter((file) => {
-      const code = readFileSync(join(config.project, file), "utf8");
-      return names.some((name) => code.includes(`/${name}`));
-    });
+    const importers = [...this.served.keys()]
+      .flatMap((path) => projectFile(path) ?? [])
+      .filter((file) => {
+        const code = readFileSync(join(config.project, file), "utf8");
+        return names.some((name) => code.includes(`/${name}`));
+      });
     importers.forEach((file) => utimesSync(join(config.project, file), new Date(), new Date()));
     return importers;
   }
@@ -97,7 +107,10 @@ export class Watcher {
     if (!this.hot || this.socket) return;
     const { protocol, path } = this.hot;
     const headers = { host: `localhost:${address.port}` };
-    this.socket = new WebSocket(socketUrl(address, path), protocol === "vite" ? ["vite-hmr"] : [], { headers, handshakeTimeout: 10_000 })
+    this.socket = new WebSocket(socketUrl(address, path), protocol === "vite" ? ["vite-hmr"] : [], {
+      headers,
+      handshakeTimeout: 10_000,
+    })
       .on("message", (data: Buffer) => {
         const { type = "" } = parseHotMessage(data);
         if (type === "building" || type === "built") this.building = type === "building";
@@ -105,9 +118,10 @@ export class Watcher {
         if (type === "full-reload" || type === "update") this.reloadedAt = Date.now();
       })
       .on("error", () => undefined)
+      // The next server may be of another kind.
+      .on("open", () => this.socket?.once("close", () => (this.hot = undefined)))
       .on("close", () => {
         this.socket = undefined;
-        this.hot = undefined;
         this.building = false;
         this.served.clear();
       });

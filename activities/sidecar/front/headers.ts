@@ -4,7 +4,14 @@ import { isLocal } from "../server/address.ts";
 
 const HOP_BY_HOP = /^(connection|keep-alive|proxy-connection|te|upgrade|expect)$/;
 const NOT_FOR_THE_APP = /^(e2b-.*|x-pawl-.*|forwarded|x-forwarded-(host|proto|port))$/;
-const NAME_A_URL = ["location", "content-location", "refresh", "x-action-redirect", "x-nextjs-redirect", "access-control-allow-origin"];
+const NAME_A_URL = [
+  "location",
+  "content-location",
+  "refresh",
+  "x-action-redirect",
+  "x-nextjs-redirect",
+  "access-control-allow-origin",
+];
 
 export function toApp(visitor: IncomingHttpHeaders, port: number): IncomingHttpHeaders {
   const headers = without(visitor, HOP_BY_HOP, NOT_FOR_THE_APP);

@@ -1,4 +1,11 @@
-import { Agent, createServer, type IncomingMessage, request as send, type Server, type ServerResponse } from "node:http";
+import {
+  Agent,
+  createServer,
+  type IncomingMessage,
+  request as send,
+  type Server,
+  type ServerResponse,
+} from "node:http";
 import { Readable } from "node:stream";
 import { config } from "../config.ts";
 import type { Address } from "../server/address.ts";
@@ -29,14 +36,17 @@ export function createFront(gate: Gate, server: DevServer, isWorker: (request: I
     socket.on("error", () => socket.destroy());
     gate
       .opened(LONGEST_WAIT_MS)
-      .then((open) => (open && server.address ? relaySocket(request, socket, head, gate, server.address) : socket.destroy()))
+      .then((open) =>
+        open && server.address ? relaySocket(request, socket, head, gate, server.address) : socket.destroy(),
+      )
       .catch(() => socket.destroy());
   });
 }
 
 async function serve(request: IncomingMessage, response: ServerResponse, gate: Gate, server: DevServer): Promise<void> {
   const { method, headers } = request;
-  const repeatable = (method === "GET" || method === "HEAD") && !headers["content-length"] && !headers["transfer-encoding"];
+  const repeatable =
+    (method === "GET" || method === "HEAD") && !headers["content-length"] && !headers["transfer-encoding"];
   const patience = repeatable && headers.accept?.includes("text/html") ? config.patienceMs : LONGEST_WAIT_MS;
 
   while ((await gate.opened(patience)) && server.address && !response.destroyed) {
@@ -71,7 +81,13 @@ function forward(request: IncomingMessage, body: Readable, response: ServerRespo
 }
 
 /** A body of unknown length stops while the gate is closed, and is cut off if the trial wrote to it and failed. */
-function deliver(answer: IncomingMessage, request: IncomingMessage, response: ServerResponse, gate: Gate, address: Address) {
+function deliver(
+  answer: IncomingMessage,
+  request: IncomingMessage,
+  response: ServerResponse,
+  gate: Gate,
+  address: Address,
+) {
   if (answer.destroyed) return askToWait(response);
   response.writeHead(answer.statusCode ?? 502, toVisitor(answer.headers, request.headers, address.port));
   if (answer.headers["content-length"]) return void answer.on("error", () => response.destroy()).pipe(response);
@@ -89,5 +105,7 @@ function deliver(answer: IncomingMessage, request: IncomingMessage, response: Se
 
 function askToWait(response: ServerResponse): void {
   if (response.headersSent) return void response.destroy();
-  response.writeHead(503, { "Content-Type": "text/html", "Cache-Control": "no-store", "Retry-After": "1" }).end(WAITING_PAGE);
+  response
+    .writeHead(503, { "Content-Type": "text/html", "Cache-Control": "no-store", "Retry-After": "1" })
+    .end(WAITING_PAGE);
 }

@@ -14,18 +14,32 @@ const ECHO_MS = 1000;
 const SERVICE_RESTART = 1012;
 
 /** Joins a visitor's WebSocket to the app's. */
-export function relaySocket(request: IncomingMessage, socket: Duplex, head: Buffer, gate: Gate, address: Address): void {
+export function relaySocket(
+  request: IncomingMessage,
+  socket: Duplex,
+  head: Buffer,
+  gate: Gate,
+  address: Address,
+): void {
   const path = request.url ?? "/";
   const protocols = request.headers["sec-websocket-protocol"]?.split(/\s*,\s*/) ?? [];
-  const headers = Object.entries(toApp(request.headers, address.port)).filter(([name]) => !name.startsWith("sec-websocket-"));
-  const app = new WebSocket(socketUrl(address, path), protocols, { headers: Object.fromEntries(headers), perMessageDeflate: false });
+  const headers = Object.entries(toApp(request.headers, address.port)).filter(
+    ([name]) => !name.startsWith("sec-websocket-"),
+  );
+  const app = new WebSocket(socketUrl(address, path), protocols, {
+    headers: Object.fromEntries(headers),
+    perMessageDeflate: false,
+  });
   const refuse = () => socket.end("HTTP/1.1 502 Bad Gateway\r\nConnection: close\r\nContent-Length: 0\r\n\r\n");
   app.on("error", () => undefined).once("close", refuse);
   socket.once("close", () => app.close());
   app.once("open", () => {
     app.off("close", refuse);
-    new WebSocketServer({ noServer: true, handleProtocols: () => app.protocol || false }).handleUpgrade(request, socket, head, (visitor) =>
-      join(visitor, app, gate, hotProtocol(path, app.protocol)),
+    new WebSocketServer({ noServer: true, handleProtocols: () => app.protocol || false }).handleUpgrade(
+      request,
+      socket,
+      head,
+      (visitor) => join(visitor, app, gate, hotProtocol(path, app.protocol)),
     );
   });
 }

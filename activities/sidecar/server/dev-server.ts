@@ -70,12 +70,15 @@ export class DevServer {
       if (exitCode !== undefined) return { status: "EXITED", exitCode, log: this.log() };
       const own = ownListeners(portIsFixed ? port : undefined);
       const found =
-        own.find(({ inode }) => inode === this.listener?.inode) ?? own.find((each) => each.port === port) ?? this.choose(own, probes);
+        own.find(({ inode }) => inode === this.listener?.inode) ??
+        own.find((each) => each.port === port) ??
+        this.choose(own, probes);
       if (found) {
         this.listener = found;
         return { status: "LISTENING", port: found.port, log: this.log() };
       }
-      if (own.length === 0 && this.crashedUnderWatcher(started)) return { status: "EXITED", exitCode: 1, log: this.log() };
+      if (own.length === 0 && this.crashedUnderWatcher(started))
+        return { status: "EXITED", exitCode: 1, log: this.log() };
     }
     return { status: "TIMED_OUT", log: this.log() };
   }

@@ -16,6 +16,7 @@ final class ErrorPages {
             .build();
     private static final Pattern VITE = Pattern.compile("(?:const error = |new ErrorOverlay\\()(\\{.*)");
     private static final Pattern NEXT = Pattern.compile("id=\"__NEXT_DATA__\"[^>]*>(\\{.*)");
+    private static final Pattern NEXT_MESSAGE = Pattern.compile("data-next-error-message=\"([^\"]*)");
     private static final Pattern MARKUP = Pattern.compile(
             "(?is)<head\\b.*?</head>|<script\\b.*?(?:</script>|$)|<style\\b.*?</style>|</?[a-z!][^>]*>");
 
@@ -35,10 +36,12 @@ final class ErrorPages {
 
     /** What a person would read on the page. */
     static String text(@Nullable String body) {
-        return MARKUP.matcher(body == null ? "" : body.replace("<br>", "\n"))
+        String html = body == null ? "" : body.replace("<br>", "\n");
+        Matcher next = NEXT_MESSAGE.matcher(html);
+        return MARKUP.matcher(next.find() ? next.group(1) : html)
                 .replaceAll("")
                 .replace("&nbsp;", " ")
-                .replace("&#39;", "'")
+                .replaceAll("&#(?:39|x27);", "'")
                 .replace("&quot;", "\"")
                 .replace("&lt;", "<")
                 .replace("&gt;", ">")

@@ -25,6 +25,7 @@ final class Explain {
 
     private static final Pattern NO_EXPORT =
             Pattern.compile("requested module '(.+?)(?:\\?.*)?' does not provide an export named '(.+)'");
+    private static final Pattern WEBPACK_NO_EXPORT = Pattern.compile("\\./(.+)\nAttempted import error: (.+)");
     private static final Pattern NO_MODULE =
             Pattern.compile("(?:Failed to resolve module specifier|Cannot find module) [\"'](.+?)[\"']");
     private static final Pattern BUNDLED_PACKAGE = Pattern.compile("/\\.?vite/deps/(@[^_]+_)?([^_]+?)(?:_.*)?\\.js$");
@@ -110,7 +111,17 @@ final class Explain {
     private static Optional<BuildError> fromServer(@Nullable String body, String visitLog, String trialLog) {
         return Stream.of(ErrorPages.asLog(body), visitLog, trialLog)
                 .flatMap(text -> ServerLog.find(text).stream())
-                .findFirst();
+                .reduce((first, later) -> first.file() == null && later.code() == first.code() ? later : first)
+                .or(() -> unexported(trialLog));
+    }
+
+    /** Webpack only warns of a missing export. The page then fails with an error that names no file. */
+    private static Optional<BuildError> unexported(String log) {
+        Matcher warning = WEBPACK_NO_EXPORT.matcher(LogText.clean(log));
+        return warning.find()
+                ? Optional.of(BuildError.of(ErrorCode.MISSING_EXPORT, brief(warning.group(2)))
+                        .at(warning.group(1), null))
+                : Optional.empty();
     }
 
     private static BuildError status(Page page, String text) {

@@ -60,11 +60,22 @@ class JudgeTest {
         Page page = status(
                 "/",
                 500,
-                "<pre>TypeError: f is not a function<br> &nbsp; &nbsp;at /home/user/project/server.js:7:3</pre>");
+                "<pre>TypeError: x is not a function<br> &nbsp; &nbsp;at /home/user/project/server.js:7:3</pre>");
 
         assertThat(judge(page).error())
                 .extracting(BuildError::code, BuildError::file, BuildError::line)
                 .containsExactly(ErrorCode.RUNTIME_ERROR, "server.js", 7);
+    }
+
+    @Test
+    void webpacksWarningExplainsThePageThatItBroke() {
+        Page page = status("/", 500, "<template data-next-error-message=\"It&#x27;s undefined\"></template>");
+        String log = "⚠ ./app/page.tsx\nAttempted import error: 'Cart' is not exported from './ui'.\n";
+
+        assertThat(judge(page).error().message()).isEqualTo("The app answered 500: It's undefined");
+        assertThat(Judge.judge(new Observation(List.of(page), null, true, log)).error())
+                .extracting(BuildError::code, BuildError::file)
+                .containsExactly(ErrorCode.MISSING_EXPORT, "app/page.tsx");
     }
 
     @Test

@@ -136,6 +136,28 @@ class ServerCheckTest {
         assertThat(local.check(Map.of("app.js", "nope()")).passed()).isFalse();
     }
 
+    @Test
+    void aServerThatPollsTheDiskIsGivenTimeToSeeTheChange() throws IOException {
+        local.startNode("""
+                const read = () => require('fs').readFileSync('app.js', 'utf8');
+                let cached;
+                const server = require('http').createServer((q, s) => {
+                  s.setHeader('content-type', q.url === '/' ? 'text/html' : 'text/javascript');
+                  if (q.url === '/') s.end('Shop<script src=/@vite/client></script><script src=/app.js></script>');
+                  else s.end(q.url === '/app.js' ? (cached ??= read()) : 'new WebSocket("/", "vite-hmr")');
+                }).listen(process.env.PORT, '127.0.0.1');
+                const hot = new (require('%s/node_modules/ws').Server)({server});
+                setInterval(() => {
+                  if (!cached || cached === read()) return;
+                  cached = undefined;
+                  hot.clients.forEach(client => client.send('{"type":"update"}'));
+                }, 1500);
+                """.formatted(System.getProperty("pawl.root")));
+
+        assertThat(local.check(Map.of("app.js", "1")).passed()).isTrue();
+        assertThat(local.check(Map.of("app.js", "nope()")).error().code()).isEqualTo(ErrorCode.RUNTIME_ERROR);
+    }
+
     private static void serve(String handler) throws IOException {
         String code = "require('http').createServer((q, s) => {" + handler + "}).listen(process.env.PORT, '127.0.0.1')";
         assertThat(local.startNode(code).status()).isEqualTo(Status.LISTENING);
