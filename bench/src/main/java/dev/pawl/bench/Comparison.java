@@ -58,6 +58,7 @@ final class Comparison {
             stack.use(Network.LOCAL);
             closeLive();
             stack.dropLayers();
+            tenant = stack.newTenant();
         }
     }
 
