@@ -6,7 +6,7 @@ import io.vertx.core.http.HttpServerRequest;
 import java.util.regex.Pattern;
 import tools.jackson.databind.node.ObjectNode;
 
-/** The proxy's own answers: a page for browsers, JSON for everyone else. */
+/** The proxy's own answers: a page with E2B's heading for browsers, JSON for everyone else. */
 final class ProxyErrors {
     private static final Pattern BROWSER =
             Pattern.compile("mozilla|chrome|safari|firefox|edge|opera|msie", Pattern.CASE_INSENSITIVE);
@@ -14,22 +14,24 @@ final class ProxyErrors {
     private ProxyErrors() {}
 
     static void notFound(HttpServerRequest request, String sandboxId) {
-        send(request, sandboxId, 502, "The sandbox was not found");
+        send(request, sandboxId, 502, "Sandbox Not Found", "The sandbox was not found");
     }
 
     static void portClosed(HttpServerRequest request, String sandboxId, int port) {
         send(
                 request,
                 502,
+                "Closed Port Error",
                 "The sandbox is running but port is not open",
                 Json.object().put("sandboxId", sandboxId).put("port", port));
     }
 
-    static void send(HttpServerRequest request, String sandboxId, int status, String message) {
-        send(request, status, message, Json.object().put("sandboxId", sandboxId));
+    static void send(HttpServerRequest request, String sandboxId, int status, String heading, String message) {
+        send(request, status, heading, message, Json.object().put("sandboxId", sandboxId));
     }
 
-    private static void send(HttpServerRequest request, int status, String message, ObjectNode details) {
+    private static void send(
+            HttpServerRequest request, int status, String heading, String message, ObjectNode details) {
         if (!request.isEnded()) {
             request.handler(null).resume();
         }
@@ -39,7 +41,7 @@ final class ProxyErrors {
             request.response()
                     .setStatusCode(status)
                     .putHeader("Content-Type", "text/html; charset=utf-8")
-                    .end("<!doctype html><h1>" + message + "</h1>");
+                    .end("<!doctype html><h1 class=\"error-title\">" + heading + "</h1><p>" + message);
         } else {
             new Reply(status, details.put("message", message).put("code", status)).send(request.response());
         }

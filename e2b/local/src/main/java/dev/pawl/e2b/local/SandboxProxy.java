@@ -57,7 +57,7 @@ final class SandboxProxy {
         int port = portText.matches("\\d{1,5}") ? Integer.parseInt(portText) : 0;
         Sandbox sandbox = sandboxes.find(id);
         if (port < 1 || port > 65_535) {
-            ProxyErrors.send(request, id, 400, "Invalid sandbox port");
+            ProxyErrors.send(request, id, 400, "Bad Request", "Invalid sandbox port");
         } else if (sandbox == null || (sandbox.runningMachine() == null && !sandbox.spec.autoResume())) {
             ProxyErrors.notFound(request, id);
         } else if (port == Machine.ENVD_PORT) {
@@ -69,6 +69,7 @@ final class SandboxProxy {
                     request,
                     id,
                     403,
+                    "Invalid Traffic Access Token",
                     "Sandbox is secured with traffic access token. Token header 'e2b-traffic-access-token' is missing or invalid");
         }
     }

@@ -95,7 +95,7 @@ class EnvdTest extends SharedServer {
         assertThat(box.run("cat /proc/net/tcp")).contains("0100007F:0BB8");
         assertThat(box.request(3001, "POST", "/", body, "User-Agent", "Mozilla/5.0")
                         .text())
-                .contains("<h1>", "port is not open");
+                .contains("<h1 class=\"error-title\">Closed Port Error</h1>");
     }
 
     @Test
