@@ -37,6 +37,7 @@
     <spring-boot.version>4.2.0</spring-boot.version>
     <temporal.version>1.38.0</temporal.version>
     <jgit.version>7.8.1.202611041320-r</jgit.version>
+    <mcp.version>2.2.0</mcp.version>
     <!-- Tests tagged "full" run under bin/test with its flag for the slow ones. -->
     <excludedGroups>full</excludedGroups>
   </properties>
@@ -108,6 +109,16 @@
         <groupId>com.google.re2j</groupId>
         <artifactId>re2j</artifactId>
         <version>1.8</version>
+      </dependency>
+      <dependency>
+        <groupId>io.modelcontextprotocol.sdk</groupId>
+        <artifactId>mcp-core</artifactId>
+        <version>${mcp.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.modelcontextprotocol.sdk</groupId>
+        <artifactId>mcp-json-jackson3</artifactId>
+        <version>${mcp.version}</version>
       </dependency>
       <dependency>
         <groupId>info.picocli</groupId>

@@ -9,7 +9,7 @@
   </parent>
 
   <artifactId>pawl-starter-api</artifactId>
-  <description>The REST API, event streams and the preview gateway.</description>
+  <description>The REST API, event streams, tools for agents and the preview gateway.</description>
 
   <dependencies>
     <dependency>
@@ -50,6 +50,18 @@
     <dependency>
       <groupId>com.github.ben-manes.caffeine</groupId>
       <artifactId>caffeine</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>com.google.re2j</groupId>
+      <artifactId>re2j</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.modelcontextprotocol.sdk</groupId>
+      <artifactId>mcp-core</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.modelcontextprotocol.sdk</groupId>
+      <artifactId>mcp-json-jackson3</artifactId>
     </dependency>
   </dependencies>
 
