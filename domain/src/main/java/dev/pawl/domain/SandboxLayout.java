@@ -1,5 +1,7 @@
 package dev.pawl.domain;
 
+import org.jspecify.annotations.Nullable;
+
 /** Where things are in a preview sandbox. */
 public final class SandboxLayout {
     public static final String HOME = "/home/user";
@@ -11,11 +13,18 @@ public final class SandboxLayout {
     /** The sidecar's port for visitors. It is the only one that the gateway reaches. */
     public static final int FRONT_PORT = 49100;
 
-    /** The sidecar's port for the worker. */
+    /** The sidecar's port for the worker and the API. */
     public static final int CONTROL_PORT = 49101;
 
     /** Tells the sidecar the origin that the visitor sees, since E2B overwrites X-Forwarded-Host. */
     public static final String ORIGIN_HEADER = "X-Pawl-Origin";
 
+    public static final String CONTROL_TOKEN_HEADER = "X-Pawl-Token";
+
     private SandboxLayout() {}
+
+    /** What the sidecar's control calls take. It is derived, so that there is no further secret to store. */
+    public static String controlToken(@Nullable String envdToken) {
+        return Hashes.sha256("sidecar:" + envdToken);
+    }
 }

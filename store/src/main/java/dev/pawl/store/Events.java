@@ -20,10 +20,27 @@ public final class Events {
     /** The events after an id, oldest first; only those of one version or type if it is given. */
     public List<Event> after(
             String projectId, long id, @Nullable Integer version, Event.@Nullable Type type, int limit) {
-        String sql = "select * from events where project = :project and id > :id"
+        return page("id > :id", "id", projectId, id, version, type, limit);
+    }
+
+    /** The same for the events before an id, newest first. */
+    public List<Event> before(
+            String projectId, long id, @Nullable Integer version, Event.@Nullable Type type, int limit) {
+        return page("id < :id", "id desc", projectId, id, version, type, limit);
+    }
+
+    private List<Event> page(
+            String range,
+            String order,
+            String projectId,
+            long id,
+            @Nullable Integer version,
+            Event.@Nullable Type type,
+            int limit) {
+        String sql = "select * from events where project = :project and " + range
                 + (version == null ? "" : " and version = :version")
                 + (type == null ? "" : " and type = :type")
-                + " order by id limit :limit";
+                + " order by " + order + " limit :limit";
         return database.read(handle -> handle.createQuery(sql)
                 .bind("project", projectId)
                 .bind("id", id)

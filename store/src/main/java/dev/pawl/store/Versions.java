@@ -60,16 +60,22 @@ public final class Versions {
 
     /** Makes the project if it is new. */
     public Accepted submit(String tenant, String name, Change change, @Nullable Idempotency idempotency) {
+        return submit(tenant, name, change, UnaryOperator.identity(), idempotency);
+    }
+
+    /** Changes the files and the settings in one version. */
+    public Accepted submit(
+            String tenant,
+            String name,
+            Change change,
+            UnaryOperator<Settings> edit,
+            @Nullable Idempotency idempotency) {
         return database.write(handle -> {
             Project project = projects.obtain(handle, tenant, name);
             return once(handle, project, idempotency, () -> {
                 int base = change.onLive() ? liveVersion(project) : project.headVersion();
-                return append(
-                        handle,
-                        project,
-                        base,
-                        change,
-                        base == 0 ? projects.settings(project.id()) : settings(project.id(), base));
+                Settings before = base == 0 ? projects.settings(project.id()) : settings(project.id(), base);
+                return append(handle, project, base, change, SettingsRules.check(edit.apply(before)));
             });
         });
     }

@@ -1,6 +1,7 @@
 package dev.pawl.activities.check;
 
 import static dev.pawl.domain.SandboxLayout.CONTROL_PORT;
+import static dev.pawl.domain.SandboxLayout.CONTROL_TOKEN_HEADER;
 import static dev.pawl.domain.SandboxLayout.FRONT_PORT;
 
 import dev.pawl.domain.ErrorCode;
@@ -120,7 +121,7 @@ public final class Sidecar {
         ErrorCode code = port == FRONT_PORT ? ErrorCode.PREVIEW_UNREACHABLE : ErrorCode.CHECK_UNAVAILABLE;
         Request request = new Request.Builder()
                 .url("http://sidecar/" + name)
-                .header("X-Pawl-Token", token)
+                .header(CONTROL_TOKEN_HEADER, token)
                 .put(RequestBody.create(JSON.writeValueAsBytes(body), MediaType.get("application/json")))
                 .build();
         try {

@@ -198,7 +198,7 @@ public final class Box {
     }
 
     private String controlToken() {
-        return Hashes.sha256("sidecar:" + sandbox.ref().envdToken());
+        return SandboxLayout.controlToken(sandbox.ref().envdToken());
     }
 
     private static String span(int oldest, int newest) {

@@ -76,6 +76,9 @@ final class Problems {
             case PROJECT_NOT_FOUND, VERSION_NOT_FOUND, FILE_NOT_FOUND, SCREENSHOT_NOT_FOUND -> 404;
             case NO_LIVE_VERSION, VERSION_CONFLICT -> 409;
             case LIMIT_EXCEEDED -> 413;
+            case GIT_HOST_NOT_ALLOWED -> 403;
+            case GIT_FAILED -> 422;
+            case BUSY, PREVIEW_UNAVAILABLE -> 503;
             case IDEMPOTENCY_MISMATCH -> 422;
             default -> 400;
         };
