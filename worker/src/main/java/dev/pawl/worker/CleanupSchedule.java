@@ -49,6 +49,8 @@ final class CleanupSchedule {
                         .setOptions(WorkflowOptions.newBuilder()
                                 .setWorkflowId(CleanupWorkflow.SCHEDULE_ID)
                                 .setTaskQueue(ProjectWorkflow.TASK_QUEUE)
+                                // The SDK cannot read back a Schedule that has a summary and no details.
+                                .setStaticDetails("The worker's `pawl.cleanup.*` properties set the input.")
                                 .setStaticSummary(
                                         properties.dryRun()
                                                 ? "Report what was left behind (dry run)"
