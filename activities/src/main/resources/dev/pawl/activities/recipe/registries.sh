@@ -12,7 +12,8 @@ probe() {
   case $? in 6 | 7 | 28) echo down ;; *) echo "$status" ;; esac
 }
 
-project_configs() { cat .npmrc .yarnrc .yarnrc.yml bunfig.toml pnpm-workspace.yaml 2>/dev/null | sed 's/^\xef\xbb\xbf//'; }
+# Unlike cat, grep ends a file's last line.
+project_configs() { grep -ahs '' .npmrc .yarnrc .yarnrc.yml bunfig.toml pnpm-workspace.yaml | sed 's/^\xef\xbb\xbf//'; }
 
 # The registries in the project's own configuration. A scope's counts only if the project uses that scope.
 named_registries() {
