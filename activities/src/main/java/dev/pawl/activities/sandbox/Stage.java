@@ -13,7 +13,6 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -33,7 +32,7 @@ import org.apache.commons.compress.compressors.gzip.GzipParameters;
 public final class Stage implements AutoCloseable {
     private final Path archive;
     private final TarArchiveOutputStream tar;
-    private final Set<String> written = new HashSet<>();
+    private final Set<String> written = new TreeSet<>();
     private final Set<String> deleted = new TreeSet<>();
     private final Map<String, String> scripts = new HashMap<>();
 
@@ -59,6 +58,7 @@ public final class Stage implements AutoCloseable {
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
+        ProjectPaths.folders(path).forEach(folder -> written.add(folder + "/"));
         written.add(path);
     }
 
@@ -86,12 +86,12 @@ public final class Stage implements AutoCloseable {
         // Innermost first, so that a folder that held only empty folders goes too.
         Set<String> emptied = new TreeSet<>(Comparator.reverseOrder());
         deleted.forEach(path -> emptied.addAll(ProjectPaths.folders(path)));
-        Stream<String> nowFiles = emptied.stream().filter(written::contains);
 
         List<Upload> uploads = new ArrayList<>();
         uploads.add(Upload.of(folder + "/files.tgz", archive));
+        uploads.add(Upload.of(folder + "/writes", forXargs(written.stream())));
         if (!deleted.isEmpty()) {
-            uploads.add(Upload.of(folder + "/deletes", forXargs(Stream.concat(deleted.stream(), nowFiles))));
+            uploads.add(Upload.of(folder + "/deletes", forXargs(deleted.stream())));
             uploads.add(Upload.of(folder + "/folders", forXargs(emptied.stream())));
         }
         scripts.forEach((name, script) -> uploads.add(Upload.of(folder + "/" + name, script)));

@@ -120,6 +120,19 @@ status() {
   for tool in "${@:2}"; do command -v "$tool" >/dev/null || printf '%s ' "$tool"; done
 }
 
+# Removes what stands where a listed file or folder/ is about to be written, such as the app's own folder or link.
+make_way() {
+  local path paths
+  mapfile -d '' paths <"$1"
+  for path in "${paths[@]/#/"$project/"}"; do
+    if [[ ! -L ${path%/} ]]; then
+      [[ -e ${path%/} ]] || continue
+      [[ ! ($path == */ && -d $path || -f $path && -w $path) ]] || continue
+    fi
+    rm -rf "${path%/}"
+  done
+}
+
 # apply EPOCH STAGE FILES_BEFORE FILES_DURING FILES_AFTER [restart] [wipe]
 apply() {
   stage=$state/$2
@@ -139,6 +152,7 @@ apply() {
   fi
   echo "$4" >files
   if [[ -s $stage/deletes ]]; then (cd "$project" && xargs -0 rm -rf -- <"$stage/deletes"); fi
+  if [[ $3 != '0 0' ]]; then make_way "$stage/writes"; fi
   # In place, as an editor saves, which is what dev servers' watchers expect.
   tar --overwrite --touch --no-same-owner -xzf "$stage/files.tgz" -C "$project"
   if [[ -s $stage/folders ]]; then (cd "$project" && xargs -0 rmdir -- <"$stage/folders" 2>/dev/null) || true; fi
