@@ -10,21 +10,13 @@ import dev.pawl.domain.Settings;
 import dev.pawl.store.Store;
 import dev.pawl.workflows.Target;
 import java.util.Collection;
-import java.util.Comparator;
-import java.util.List;
 import java.util.Objects;
-import java.util.Set;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 
 /** How each version runs. A version never changes, so the answer is kept. */
 final class Launches {
     private static final int CACHED_VERSIONS = 500;
-
-    /** Shorter values, such as "true" or a port, are no secrets, and masking them would ruin the logs. */
-    private static final int SHORTEST_SECRET = 8;
-
-    private static final Set<String> PLAIN_VALUES = Set.of("development", "production", "localhost", "127.0.0.1");
 
     private record Key(String projectId, int version) {}
 
@@ -63,16 +55,10 @@ final class Launches {
 
     /** Hides the env values of these versions in text that a sandbox printed. Version 0 has none. */
     UnaryOperator<String> mask(ProjectRef project, int... versions) {
-        List<String> secrets = IntStream.of(versions)
+        return new Mask(IntStream.of(versions)
                 .filter(version -> version > 0)
                 .mapToObj(version -> settings(project, version).env().values())
                 .flatMap(Collection::stream)
-                .flatMap(String::lines)
-                .map(String::strip)
-                .filter(value -> value.length() >= SHORTEST_SECRET && !PLAIN_VALUES.contains(value))
-                .distinct()
-                .sorted(Comparator.comparingInt(String::length).reversed())
-                .toList();
-        return text -> secrets.stream().reduce(text, (masked, secret) -> masked.replace(secret, "***"));
+                .toList());
     }
 }
