@@ -28,7 +28,8 @@ public final class ServerLog {
             + "|\\bError: {2,}[×x] (.+)|^\\s*(?:Error: )?((?:Unexpected|Expected|Unterminated) .+)"
             + "|(?:\\[ERROR\\]|error: .+?:) ((?:Unexpected|Expected|Unterminated|Missing semicolon) ?.*)");
     private static final Pattern PARSE_FAILURE = Pattern.compile(
-            "Parsing \\w+ source code failed|Plugin: vite:react-babel|invalid JS syntax|CssSyntaxError|Syntax Error");
+            "Parsing \\w+ source code failed|Plugin: vite:react-babel|invalid JS syntax|CssSyntaxError|Syntax Error"
+                    + "|\\[vue/compiler-sfc\\] (?:Unexpected|Unterminated|Missing semicolon)|svelte\\.dev/e/js_parse_error");
     private static final Pattern COMPILER =
             Pattern.compile("\\[vite\\] .*(?:Internal server|Pre-transform) error|⨯ \\./");
 
