@@ -14,6 +14,7 @@ public final class Activities implements AutoCloseable {
         thread.setDaemon(true);
         return thread;
     });
+    private final Watcher watcher;
     private final List<Object> implementations;
 
     public Activities(Store store, E2bClient e2b, ActivitySettings settings) {
@@ -23,6 +24,7 @@ public final class Activities implements AutoCloseable {
         Logs logs = new Logs(store, launches);
         FileWriter files = new FileWriter(store, fleet, launches);
         LayerChoice layers = new LayerChoice(store, launches, settings);
+        watcher = new Watcher(store, fleet, launches, logs);
         implementations = List.of(
                 new E2bLayerSteps(store, e2b, fleet, attempts, layers, settings),
                 new StoreLedger(store, new Agenda(store, launches), launches, attempts),
@@ -36,14 +38,18 @@ public final class Activities implements AutoCloseable {
                         new Screenshots(store, threads),
                         logs,
                         settings),
-                new E2bSandboxSteps(
-                        store, fleet, launches, attempts, new Watcher(store, fleet, launches, logs), layers, settings),
+                new E2bSandboxSteps(store, fleet, launches, attempts, watcher, layers, settings),
                 new SandboxCompensations(store, fleet, attempts, files),
                 new Sweeps(store, e2b));
     }
 
     public Object[] implementations() {
         return implementations.toArray();
+    }
+
+    /** While it is set, the activities that would run for hours end at once, so that a worker can stop. */
+    public void setDraining(boolean draining) {
+        watcher.handOver(draining);
     }
 
     @Override

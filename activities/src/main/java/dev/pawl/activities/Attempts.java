@@ -10,6 +10,7 @@ import dev.pawl.domain.ErrorCode;
 import dev.pawl.domain.Refusal;
 import dev.pawl.e2b.client.E2bException;
 import dev.pawl.store.Store;
+import dev.pawl.workflows.Failures;
 import dev.pawl.workflows.Target;
 import io.temporal.activity.Activity;
 import io.temporal.activity.ActivityExecutionContext;
@@ -181,10 +182,6 @@ final class Attempts {
         } catch (Refusal purged) {
             LOG.debug("The project of a failed step is gone");
         }
-        ApplicationFailure failure = ApplicationFailure.newFailure(
-                error.code().summary(), error.code().name());
-        failure.setNonRetryable(!retry);
-        failure.setStackTrace(new StackTraceElement[0]);
-        return failure;
+        return Failures.of(error.code(), retry, null);
     }
 }

@@ -56,12 +56,7 @@ final class E2bSandboxSteps implements SandboxSteps {
     @Override
     public String createSandbox(Target target) {
         return attempts.get(target, CREATE.within(settings.requestLimit()), attempt -> {
-            if (store.projects()
-                    .byId(target.project().id())
-                    .map(Project::deleted)
-                    .orElse(true)) {
-                throw new BuildFailure(BuildError.of(ErrorCode.WORKFLOW_TERMINATED, "The project was deleted."));
-            }
+            refuseIfDeleted(target);
             Steps.begin(store, target, Step.Name.CREATE_SANDBOX);
             SandboxRecord sandbox;
             try {
@@ -81,6 +76,7 @@ final class E2bSandboxSteps implements SandboxSteps {
     public void resumeSandbox(Target target) {
         String id = target.project().id();
         attempts.run(target, RESUME.within(settings.requestLimit()), attempt -> {
+            refuseIfDeleted(target);
             // Recorded first, so that a resume whose reply is lost leaves no running sandbox that Pawl thinks paused.
             if (!store.sandboxes().resumed(id, target.sandbox(), target.epoch())) {
                 throw Fleet.lost();
@@ -111,8 +107,16 @@ final class E2bSandboxSteps implements SandboxSteps {
                 store.progress().beginStep(id, live.build(), Step.Name.PAUSE);
             }
             Screenshots.awaitBeforePause(store, live);
-            fleet.pause(fleet.take(live));
+            SandboxRecord sandbox = fleet.take(live);
+            fleet.pause(sandbox);
             store.atomically(id, () -> {
+                if (sandbox.capped() && live.build() == 0) {
+                    store.events()
+                            .notice(
+                                    id,
+                                    Event.Notice.SANDBOX_RECYCLED,
+                                    "The sandbox is being paused and resumed, which resets the E2B plan's limit on one run.");
+                }
                 store.progress().endStep(id, live.build(), Step.Name.PAUSE, Step.Status.DONE);
                 return store.sandboxes().paused(id, live.sandbox(), live.epoch());
             });
@@ -127,6 +131,13 @@ final class E2bSandboxSteps implements SandboxSteps {
     @Override
     public void watchSandbox(Target target) {
         attempts.run(target, WATCH, attempt -> watcher.watch(target, attempt));
+    }
+
+    /** A wake cannot be cancelled, and would otherwise hold up a delete for as long as the plan is full. */
+    private void refuseIfDeleted(Target target) {
+        if (store.projects().byId(target.project().id()).map(Project::deleted).orElse(true)) {
+            throw new BuildFailure(BuildError.of(ErrorCode.WORKFLOW_TERMINATED, "The project was deleted."));
+        }
     }
 
     /** Says why the work waits, makes room if it can, and hands the wait to the workflow. */

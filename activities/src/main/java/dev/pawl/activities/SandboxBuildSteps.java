@@ -74,6 +74,14 @@ final class SandboxBuildSteps implements BuildSteps {
         return attempts.get(target, WRITE, attempt -> {
             Steps.begin(store, target, Step.Name.WRITE_FILES);
             Needs needs = files.write(target);
+            if (target.purpose() == Target.Purpose.WAKE && needs.filesChanged() && !isInNewSandbox(target)) {
+                store.events()
+                        .notice(
+                                target.project().id(),
+                                Event.Notice.SANDBOX_REPAIRED,
+                                "The sandbox came back with other files, and was given those of version "
+                                        + target.version() + ".");
+            }
             Steps.done(store, target, Step.Name.WRITE_FILES);
             return needs;
         });

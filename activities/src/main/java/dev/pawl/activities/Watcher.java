@@ -24,6 +24,7 @@ final class Watcher {
     private final Fleet fleet;
     private final Launches launches;
     private final Logs logs;
+    private volatile boolean handingOver;
 
     Watcher(Store store, Fleet fleet, Launches launches, Logs logs) {
         this.store = store;
@@ -32,8 +33,17 @@ final class Watcher {
         this.logs = logs;
     }
 
-    /** Returns when the sandbox sleeps, or when it has been marked for repair. */
+    void handOver(boolean value) {
+        handingOver = value;
+    }
+
+    /** Returns when the sandbox sleeps, when it has been marked for repair, or to hand over to another worker. */
     void watch(Target target, Attempt attempt) throws InterruptedException {
+        attempt.everyTick(() -> {
+            if (handingOver) {
+                attempt.end();
+            }
+        });
         while (!attempt.isOver()) {
             Optional<SandboxRecord> sandbox = store.sandboxes()
                     .get(target.sandbox())

@@ -153,7 +153,8 @@ public final class Sandboxes {
         set("waiting = true where id = ? and state != 'RELEASED'", key);
         return database.write(handle -> {
             int missing = handle.select("""
-                            select (select count(*) from sandboxes where waiting and state in ('CLAIMED', 'PAUSED'))
+                            select (select count(*) from sandboxes s join projects p on p.id = s.project
+                                    where s.waiting and (s.state = 'CLAIMED' or s.state = 'PAUSED' and p.state = 'STARTING'))
                               - (select count(*) from sandboxes s join projects p on p.sandbox = s.id and p.id = s.project
                                  where s.state = 'SERVING' and p.wish in ('PAUSE', 'STOP'))""").mapTo(int.class).one();
             Optional<Project> idlest = missing <= 0

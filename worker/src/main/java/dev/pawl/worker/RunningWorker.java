@@ -14,6 +14,9 @@ import io.temporal.worker.WorkerFactoryOptions;
 import io.temporal.worker.WorkerOptions;
 import java.time.Duration;
 import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+import org.springframework.boot.logging.LogLevel;
+import org.springframework.boot.logging.LoggingSystem;
 import org.springframework.context.SmartLifecycle;
 
 /** Polls Temporal while the application runs, and lets activities end before it stops. */
@@ -25,12 +28,17 @@ final class RunningWorker implements SmartLifecycle {
 
     private final WorkflowClient client;
     private final CleanupProperties cleanup;
-    private final WorkerFactory factory;
+    private final Activities activities;
+    private volatile @Nullable WorkerFactory running;
 
     RunningWorker(WorkflowClient client, Activities activities, CleanupProperties cleanup) {
         this.cleanup = cleanup;
         this.client = client;
-        factory = WorkerFactory.newInstance(
+        this.activities = activities;
+    }
+
+    private WorkerFactory newFactory() {
+        WorkerFactory factory = WorkerFactory.newInstance(
                 client,
                 WorkerFactoryOptions.newBuilder()
                         .setWorkflowCacheSize(1000)
@@ -54,24 +62,37 @@ final class RunningWorker implements SmartLifecycle {
                 LayerWorkflowImpl.class,
                 CleanupWorkflowImpl.class);
         worker.registerActivitiesImplementations(activities.implementations());
+        return factory;
     }
 
     @Override
     public void start() {
+        // It prints a stack trace for every failed build, which is an everyday outcome that Pawl logs in one line.
+        LoggingSystem.get(getClass().getClassLoader())
+                .setLogLevel("io.temporal.internal.sync.WorkflowExecutionHandler", LogLevel.ERROR);
         SearchAttributeSetup.ensure(client);
-        factory.start();
         CleanupSchedule.ensure(client, cleanup);
+        activities.setDraining(false);
+        WorkerFactory factory = newFactory();
+        factory.start();
+        running = factory;
     }
 
     @Override
     public void stop() {
+        WorkerFactory factory = running;
+        if (factory == null) {
+            return;
+        }
+        running = null;
         factory.shutdown();
+        activities.setDraining(true);
         factory.awaitTermination(DRAIN_SECONDS, TimeUnit.SECONDS);
         factory.shutdownNow();
     }
 
     @Override
     public boolean isRunning() {
-        return factory.isStarted() && !factory.isShutdown();
+        return running != null;
     }
 }

@@ -1,18 +1,35 @@
 package dev.pawl.workflows;
 
+import dev.pawl.domain.Blame;
 import dev.pawl.domain.ErrorCode;
 import io.temporal.failure.ActivityFailure;
+import io.temporal.failure.ApplicationErrorCategory;
 import io.temporal.failure.ApplicationFailure;
 import io.temporal.failure.TemporalFailure;
 import io.temporal.workflow.Workflow;
 import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
 /** An {@link ErrorCode} travels through Temporal as the type of an application failure. */
-final class Failures {
+public final class Failures {
     private Failures() {}
 
     static ApplicationFailure of(ErrorCode code, TemporalFailure cause) {
-        return ApplicationFailure.newNonRetryableFailureWithCause(code.summary(), code.name(), cause);
+        return of(code, false, cause);
+    }
+
+    /** The code says it all, so there is no stack trace. Temporal does not log a failure that is no fault of Pawl's. */
+    public static ApplicationFailure of(ErrorCode code, boolean retry, @Nullable TemporalFailure cause) {
+        boolean expected = code.blame() == Blame.CODE || code == ErrorCode.PLAN_LIMIT;
+        ApplicationFailure failure = ApplicationFailure.newBuilder()
+                .setMessage(code.summary())
+                .setType(code.name())
+                .setNonRetryable(!retry)
+                .setCause(cause)
+                .setCategory(expected ? ApplicationErrorCategory.BENIGN : ApplicationErrorCategory.UNSPECIFIED)
+                .build();
+        failure.setStackTrace(new StackTraceElement[0]);
+        return failure;
     }
 
     static ErrorCode codeOf(TemporalFailure failure) {

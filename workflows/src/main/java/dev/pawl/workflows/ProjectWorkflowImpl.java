@@ -11,6 +11,8 @@ import io.temporal.workflow.Workflow;
 import java.time.Duration;
 
 public final class ProjectWorkflowImpl implements ProjectWorkflow {
+    private static final Duration WATCHER_EXIT = Duration.ofSeconds(3);
+
     private final Ledger ledger = Call.untilDone(Ledger.class);
     private boolean news;
     private String watched = "";
@@ -37,7 +39,7 @@ public final class ProjectWorkflowImpl implements ProjectWorkflow {
                 case WAIT -> waitWhileInUse(work);
                 case NOTHING -> {}
                 case SLEEP -> {
-                    if (!news) {
+                    if (staysAsleep()) {
                         return;
                     }
                 }
@@ -112,6 +114,12 @@ public final class ProjectWorkflowImpl implements ProjectWorkflow {
                     scope.cancel();
                 })
                 .run();
+    }
+
+    /** Gives the watcher a moment to see that the sandbox sleeps, so that it does not outlive this workflow. */
+    private boolean staysAsleep() {
+        Workflow.await(WATCHER_EXIT, () -> news || watcher.isCompleted());
+        return !news;
     }
 
     private void watch(Work work) {

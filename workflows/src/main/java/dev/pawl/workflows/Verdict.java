@@ -6,6 +6,7 @@ import io.temporal.failure.ApplicationFailure;
 import io.temporal.failure.CanceledFailure;
 import io.temporal.failure.TemporalFailure;
 import io.temporal.workflow.CancellationScope;
+import io.temporal.workflow.Workflow;
 
 /** How a build's workflow begins and ends, in the store and in the Temporal UI. */
 final class Verdict {
@@ -15,6 +16,7 @@ final class Verdict {
     static boolean begin(Work build) {
         Ledger ledger = Call.untilDone(Ledger.class);
         if (!ledger.beginBuild(build)) {
+            SearchKeys.setOutcome(BuildStatus.CANCELLED, null);
             return false;
         }
         ledger.inspectFiles(build.trial());
@@ -38,6 +40,8 @@ final class Verdict {
         if (code == null) {
             return new CanceledFailure("The build was cancelled.");
         }
+        Workflow.getLogger(Verdict.class)
+                .info("{} failed: {}", Workflow.getInfo().getWorkflowId(), code);
         return failure instanceof ApplicationFailure ? failure : Failures.of(code, failure);
     }
 }
