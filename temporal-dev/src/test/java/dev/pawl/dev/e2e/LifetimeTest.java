@@ -1,0 +1,55 @@
+package dev.pawl.dev.e2e;
+
+import static dev.pawl.dev.e2e.Life.assertServes;
+import static dev.pawl.dev.e2e.Life.live;
+import static dev.pawl.dev.e2e.Life.pause;
+import static dev.pawl.dev.e2e.Life.sandboxId;
+import static dev.pawl.dev.e2e.Life.soon;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.pawl.e2b.client.SandboxState;
+import dev.pawl.e2b.local.PlanLimits;
+import java.time.Duration;
+import java.time.Instant;
+import org.junit.jupiter.api.Test;
+import org.springframework.context.SmartLifecycle;
+
+class LifetimeTest extends OnShortLimits {
+    @Test
+    void aSandboxIsRenewedWhilePawlRunsAndPausesByItselfWhenPawlIsDown() {
+        SmartLifecycle worker = stack.dev().context().getBean("runningWorker", SmartLifecycle.class);
+        try (App app = live(stack, "renewed")) {
+            String sandbox = sandboxId(app);
+            Instant expiry = atE2b(sandbox).endAt();
+            soon().until(() -> atE2b(sandbox).endAt().isAfter(expiry));
+            assertThat(atE2b(sandbox).state()).isEqualTo(SandboxState.RUNNING);
+
+            worker.stop();
+            try {
+                soon().until(() -> atE2b(sandbox).state() == SandboxState.PAUSED);
+            } finally {
+                worker.start();
+            }
+
+            assertServes(app, "one");
+            assertThat(app.sandboxes()).containsExactly(sandbox);
+        }
+    }
+
+    @Test
+    void aSandboxIsPausedAndResumedBeforeThePlansCapAndVisitorsNoticeNothing() {
+        try (App app = live(stack, "capped")) {
+            String run = Life.serverRun(app);
+            pause(app);
+            script.limits(PlanLimits.DEFAULT.withMaxLifetime(LEASE.plusSeconds(1)));
+
+            soon().pollInterval(Duration.ofMillis(10)).until(() -> {
+                boolean recycled = app.notices().contains("SANDBOX_RECYCLED");
+                assertThat(Life.serverRun(app)).isEqualTo(run);
+                return recycled;
+            });
+
+            assertThat(app.notices()).containsOnly("SANDBOX_RECYCLED");
+        }
+    }
+}
