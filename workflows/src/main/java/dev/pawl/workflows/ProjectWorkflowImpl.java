@@ -106,11 +106,18 @@ public final class ProjectWorkflowImpl implements ProjectWorkflow {
     /** Returns on a signal, when the watcher has found something, or when the project may have gone idle. */
     private void waitWhileInUse(Work work) {
         watch(work);
-        TimerOptions options =
-                TimerOptions.newBuilder().setSummary("Pause when idle").build();
+        awaitNewsOrWatcher(Duration.ofMillis(work.idleMillis()), "Pause when idle");
+    }
+
+    private void awaitNewsOrWatcher(Duration limit, String summary) {
+        if (news || watcher.isCompleted()) {
+            return;
+        }
+        TimerOptions options = TimerOptions.newBuilder().setSummary(summary).build();
         Workflow.newCancellationScope(scope -> {
-                    Promise<Void> idle = Workflow.newTimer(Duration.ofMillis(work.idleMillis()), options);
-                    Workflow.await(() -> news || watcher.isCompleted() || idle.isCompleted());
+                    // Handled, or Temporal logs each cancelled timer as a failure that nothing read.
+                    Promise<Boolean> over = Workflow.newTimer(limit, options).handle((none, cancelled) -> true);
+                    Workflow.await(() -> news || watcher.isCompleted() || over.isCompleted());
                     scope.cancel();
                 })
                 .run();
@@ -118,7 +125,7 @@ public final class ProjectWorkflowImpl implements ProjectWorkflow {
 
     /** Gives the watcher a moment to see that the sandbox sleeps, so that it does not outlive this workflow. */
     private boolean staysAsleep() {
-        Workflow.await(WATCHER_EXIT, () -> news || watcher.isCompleted());
+        awaitNewsOrWatcher(WATCHER_EXIT, "Let the watcher end");
         return !news;
     }
 

@@ -2,7 +2,6 @@ package dev.pawl.workflows;
 
 import dev.pawl.domain.BuildStatus;
 import dev.pawl.domain.ErrorCode;
-import io.temporal.failure.ApplicationFailure;
 import io.temporal.failure.CanceledFailure;
 import io.temporal.failure.TemporalFailure;
 import io.temporal.workflow.CancellationScope;
@@ -42,6 +41,7 @@ final class Verdict {
         }
         Workflow.getLogger(Verdict.class)
                 .info("{} failed: {}", Workflow.getInfo().getWorkflowId(), code);
-        return failure instanceof ApplicationFailure ? failure : Failures.of(code, failure);
+        // With no cause, the UI shows the code and its summary at a glance. The failed step is in the history.
+        return Failures.of(code, false, null);
     }
 }
