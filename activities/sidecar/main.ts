@@ -5,6 +5,9 @@ const [mode, folder = "."] = process.argv.slice(2);
 if (mode === "static") {
   const { serveFolder } = await import("./static.ts");
   serveFolder(folder, Number(process.env.PORT));
+} else if (mode === "workspace") {
+  const { main } = await import("./workspace/main.ts");
+  await main(process.argv.slice(3));
 } else {
   const { start } = await import("./control.ts");
   await start();

@@ -39,6 +39,8 @@ public final class Activities implements AutoCloseable {
                         logs,
                         settings),
                 new E2bSandboxSteps(store, fleet, launches, attempts, watcher, layers, settings),
+                new StoreWorkspaceLedger(store, new WorkspaceAgenda(store, launches, settings)),
+                new E2bWorkspaceSteps(store, fleet, launches, attempts, files, logs, settings),
                 new SandboxCompensations(store, fleet, attempts, files),
                 new Sweeps(store, e2b));
     }

@@ -43,6 +43,7 @@ final class Agenda {
             this.project = project;
             sandboxes = store.sandboxes().of(project.id()).stream()
                     .filter(sandbox -> sandbox.state() != SandboxRecord.State.RELEASED)
+                    .filter(sandbox -> sandbox.role() == SandboxRecord.Role.PREVIEW || project.deleted())
                     .toList();
             preview = sandboxes.stream()
                     .filter(sandbox -> sandbox.key().equals(project.sandbox()))

@@ -73,7 +73,7 @@ final class FileWriter {
         return keepsServer ? launches.of(target.project(), marker.oldest()) : null;
     }
 
-    private void fill(Stage stage, Target target, Marker marker, Plan plan, Plan.Launch launch) {
+    void fill(Stage stage, Target target, Marker marker, Plan plan, Plan.Launch launch) {
         plan.deletes().forEach(stage::delete);
         store.blobs()
                 .readEach(

@@ -62,7 +62,8 @@ public final class Fleet {
     }
 
     Box box(SandboxRecord sandbox) {
-        return box(access(sandbox));
+        Box box = box(access(sandbox));
+        return sandbox.role() == SandboxRecord.Role.WORKSPACE ? box.withNoSidecar() : box;
     }
 
     Box box(SandboxRecord.Access access) {
@@ -78,7 +79,14 @@ public final class Fleet {
     /** Makes the sandbox, or finds the one that an earlier attempt made. */
     SandboxRecord create(Target target, String template, Supplier<Optional<SandboxRecord.Origin>> layer) {
         SandboxRecord claim = store.sandboxes()
-                .claim(target.project().id(), target.sandbox(), template, target.epoch())
+                .claim(
+                        target.project().id(),
+                        target.sandbox(),
+                        target.purpose() == Target.Purpose.WORKSPACE
+                                ? SandboxRecord.Role.WORKSPACE
+                                : SandboxRecord.Role.PREVIEW,
+                        template,
+                        target.epoch())
                 .orElseThrow(Fleet::lost);
         if (claim.access() == null) {
             if (claim.creates() == 1) {

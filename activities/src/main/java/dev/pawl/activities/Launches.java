@@ -3,6 +3,8 @@ package dev.pawl.activities;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.pawl.activities.recipe.Recipes;
+import dev.pawl.domain.BuildError;
+import dev.pawl.domain.BuildFailure;
 import dev.pawl.domain.Plan;
 import dev.pawl.domain.ProjectRef;
 import dev.pawl.domain.Recipe;
@@ -10,7 +12,9 @@ import dev.pawl.domain.Settings;
 import dev.pawl.store.Store;
 import dev.pawl.workflows.Target;
 import java.util.Collection;
+import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 
@@ -23,6 +27,8 @@ final class Launches {
     private final Store store;
     private final ActivitySettings defaults;
     private final Cache<Key, Plan.Launch> launches =
+            Caffeine.newBuilder().maximumSize(CACHED_VERSIONS).build();
+    private final Cache<Key, Plan.Launch> workspaces =
             Caffeine.newBuilder().maximumSize(CACHED_VERSIONS).build();
     private final Cache<Key, Settings> settings =
             Caffeine.newBuilder().maximumSize(CACHED_VERSIONS).build();
@@ -41,10 +47,42 @@ final class Launches {
     }
 
     Recipe recipe(Target target) {
-        return of(target.project(), target.version()).recipe();
+        return (target.purpose() == Target.Purpose.WORKSPACE
+                        ? ofWorkspace(target.project(), target.version())
+                        : of(target.project(), target.version()))
+                .recipe();
+    }
+
+    /** A workspace holds any version: one that starts no server, and one whose dependencies cannot be read. */
+    Plan.Launch ofWorkspace(ProjectRef project, int version) {
+        try {
+            return withNoServer(project, version);
+        } catch (BuildFailure unreadable) {
+            return withNoServer(project, 0);
+        }
+    }
+
+    Optional<BuildError> whyNotInstallable(ProjectRef project, int version) {
+        try {
+            withNoServer(project, version);
+            return Optional.empty();
+        } catch (BuildFailure unreadable) {
+            return Optional.of(unreadable.error());
+        }
+    }
+
+    private Plan.Launch withNoServer(ProjectRef project, int version) {
+        Settings own = version == 0 ? Settings.DEFAULTS : settings(project, version);
+        Settings noServer = new Settings(own.env(), own.installCommand(), "true", null, List.of(), null);
+        return workspaces.get(
+                new Key(project.id(), version),
+                key -> new Plan.Launch(Recipes.detect(store.trees().at(project, version), noServer), own.env()));
     }
 
     Settings settings(ProjectRef project, int version) {
+        if (version == 0) {
+            return store.projects().settings(project.id());
+        }
         return settings.get(
                 new Key(project.id(), version), key -> store.versions().settings(project.id(), version));
     }

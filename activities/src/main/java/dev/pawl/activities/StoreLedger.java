@@ -55,7 +55,23 @@ final class StoreLedger implements Ledger {
 
     @Override
     public boolean beginBuild(Work build) {
+        if (isOnlyATask(build)) {
+            store.builds().storeOnly(build.project().id(), build.version());
+        }
         return store.builds().begin(build.project().id(), build.version());
+    }
+
+    /** A project that runs commands, and has never had a preview, need not be a web app. */
+    private boolean isOnlyATask(Work build) {
+        if (build.live() != 0 || store.workspaces().get(build.project().id()).isEmpty()) {
+            return false;
+        }
+        try {
+            launches.of(build.project(), build.version());
+            return false;
+        } catch (BuildFailure failure) {
+            return failure.error().code() == ErrorCode.NO_START_COMMAND;
+        }
     }
 
     @Override

@@ -43,6 +43,7 @@ public enum ErrorCode {
     FILE_READ_FAILED(PLATFORM, "A file could not be read from the sandbox."),
     DISK_FULL(PLATFORM, "The sandbox's disk is full."),
     COMMAND_TIMEOUT(PLATFORM, "A command in the sandbox did not end in time."),
+    COMMAND_LOST(PLATFORM, "The workspace lost the process that watched the command."),
     REGISTRY_UNAVAILABLE(PLATFORM, "The package registry kept failing."),
     PREVIEW_UNREACHABLE(PLATFORM, "The app could not be reached through E2B's proxy."),
     CHECK_UNAVAILABLE(PLATFORM, "The browser in the sandbox could not run the check."),

@@ -19,6 +19,14 @@ public record ProjectRef(String id, String tenant, String name) {
         return tenant + "." + name + "." + id.substring(0, 8);
     }
 
+    public String workspaceWorkflowId() {
+        return workflowId() + ".workspace";
+    }
+
+    public String commandWorkflowId(int command) {
+        return workflowId() + ".c" + command;
+    }
+
     public String buildWorkflowId(int version) {
         return workflowId() + ".v" + version;
     }

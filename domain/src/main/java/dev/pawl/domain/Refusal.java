@@ -26,7 +26,9 @@ public final class Refusal extends RuntimeException {
         IDEMPOTENCY_MISMATCH,
         INVALID_PARAMETER,
         FILE_NOT_FOUND,
-        SCREENSHOT_NOT_FOUND
+        SCREENSHOT_NOT_FOUND,
+        INVALID_COMMAND,
+        COMMAND_NOT_FOUND
     }
 
     private final Code code;

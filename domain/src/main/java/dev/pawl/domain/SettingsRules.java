@@ -1,5 +1,6 @@
 package dev.pawl.domain;
 
+import java.util.Map;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -15,13 +16,7 @@ public final class SettingsRules {
     private SettingsRules() {}
 
     public static Settings check(Settings settings) {
-        Limits.check(settings.env().size(), ENV_NAMES, "The number of env variables");
-        settings.env().forEach((name, value) -> {
-            require(
-                    ENV_NAME.matcher(name).matches(),
-                    "An env name has letters, digits and underscores, and no digit first: " + name);
-            checkText("env." + name, value);
-        });
+        checkEnv(settings.env());
         checkText("installCommand", settings.installCommand());
         checkText("startCommand", settings.startCommand());
         require(
@@ -45,6 +40,16 @@ public final class SettingsRules {
                         || TEMPLATE.matcher(settings.template()).matches(),
                 "template is not an E2B template name or id.");
         return settings;
+    }
+
+    static void checkEnv(Map<String, String> env) {
+        Limits.check(env.size(), ENV_NAMES, "The number of env variables");
+        env.forEach((name, value) -> {
+            require(
+                    ENV_NAME.matcher(name).matches(),
+                    "An env name has letters, digits and underscores, and no digit first: " + name);
+            checkText("env." + name, value);
+        });
     }
 
     private static void checkText(String field, @Nullable String text) {

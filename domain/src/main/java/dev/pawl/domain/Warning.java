@@ -13,6 +13,8 @@ public record Warning(Code code, String message) {
         LOCKFILE_IGNORED,
         PAUSE_FAILED,
         SANDBOX_REPLACED,
-        ROLLBACK_FAILED
+        ROLLBACK_FAILED,
+        NOT_INSTALLED,
+        CHANGES_NOT_SAVED
     }
 }

@@ -2,11 +2,13 @@ package dev.pawl.api;
 
 import dev.pawl.api.gateway.Gateway;
 import dev.pawl.api.service.BuildService;
+import dev.pawl.api.service.CommandService;
 import dev.pawl.api.service.EventService;
 import dev.pawl.api.service.FileService;
 import dev.pawl.api.service.Links;
 import dev.pawl.api.service.ProjectService;
 import dev.pawl.api.service.Relay;
+import dev.pawl.api.service.TransferService;
 import dev.pawl.api.service.Watches;
 import dev.pawl.e2b.client.E2bClient;
 import dev.pawl.e2b.client.E2bConfig;
@@ -78,7 +80,13 @@ public class ApiConfiguration {
 
     @Bean
     Relay relay(Store store, WorkflowClient temporal) {
-        return new Relay(store.projects(), new ProjectSignals(temporal)::lookAgain);
+        ProjectSignals signals = new ProjectSignals(temporal);
+        return new Relay(store.projects(), project -> {
+            signals.lookAgain(project);
+            if (store.workspaces().hasWork(project.id())) {
+                signals.lookAtWorkspace(project);
+            }
+        });
     }
 
     @Bean
@@ -113,6 +121,16 @@ public class ApiConfiguration {
     @Bean
     ProjectService projectService(Store store, Relay relay, Watches watches, Links links, BuildService builds) {
         return new ProjectService(store, relay, watches, links, builds);
+    }
+
+    @Bean
+    CommandService commandService(Store store, Relay relay, Watches watches, Links links) {
+        return new CommandService(store, relay, watches, links);
+    }
+
+    @Bean
+    TransferService transferService(Store store, Relay relay) {
+        return new TransferService(store, relay);
     }
 
     @Bean

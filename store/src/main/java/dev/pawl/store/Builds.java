@@ -85,6 +85,16 @@ public final class Builds {
         });
     }
 
+    /** Ends a waiting build with no verdict, since its version is no web app. */
+    public void storeOnly(String projectId, int version) {
+        database.update(projectId, handle -> {
+            if (has(projectId, version, BuildStatus.QUEUED)) {
+                conclude(handle, projectId, version, BuildStatus.STORED, null);
+                projects.refreshState(projectId);
+            }
+        });
+    }
+
     /** A waiting build ends at once; a running one ends when its workflow has compensated. */
     public void cancel(String projectId, int version) {
         database.update(projectId, handle -> {

@@ -21,7 +21,11 @@ public record Event(long id, @Nullable Integer version, Type type, String data, 
         /** {state} */
         PROJECT,
         /** {code, message} */
-        NOTICE
+        NOTICE,
+        /** {command, status} */
+        COMMAND,
+        /** {stdout, stderr}, only in the stream of one command */
+        OUTPUT
     }
 
     /** The stable codes of notices. */
@@ -37,7 +41,9 @@ public record Event(long id, @Nullable Integer version, Type type, String data, 
         PAUSE_FAILED,
         WAITING_FOR_PLAN,
         PAUSED_TO_MAKE_ROOM,
-        PREVIEW_URL_REPLACED
+        PREVIEW_URL_REPLACED,
+        WORKSPACE_CONFLICT,
+        WORKSPACE_FAILED
     }
 
     public enum LogSource {

@@ -1,6 +1,7 @@
 package dev.pawl.store;
 
 import dev.pawl.domain.BuildStatus;
+import dev.pawl.domain.CommandStatus;
 import dev.pawl.domain.ProjectState;
 import dev.pawl.domain.Step;
 import dev.pawl.domain.Wire;
@@ -98,6 +99,14 @@ public final class Events {
 
     void build(String projectId, int version, BuildStatus status) {
         append(projectId, version, Event.Type.BUILD, List.of(about(version).put("status", Wire.name(status))));
+    }
+
+    void command(String projectId, int command, CommandStatus status) {
+        append(
+                projectId,
+                null,
+                Event.Type.COMMAND,
+                List.of(Json.MAPPER.createObjectNode().put("command", command).put("status", Wire.name(status))));
     }
 
     void project(String projectId, ProjectState state) {

@@ -5,6 +5,9 @@ import dev.pawl.domain.ErrorCode;
 
 /** Carries the detail of a step's failure to the build's verdict, while the workflow carries only its code. */
 public final class Faults {
+    /** A build and a command take their epochs from one count, and neither may remove the other's fault. */
+    private static final int KEPT_EPOCHS = 1000;
+
     private final Database database;
 
     Faults(Database database) {
@@ -14,7 +17,10 @@ public final class Faults {
     public void record(String projectId, long epoch, BuildError error) {
         database.update(projectId, handle -> {
             handle.execute(
-                    "delete from faults where project = ? and (epoch = ? or epoch < ?)", projectId, epoch, epoch - 1);
+                    "delete from faults where project = ? and (epoch = ? or epoch < ?)",
+                    projectId,
+                    epoch,
+                    epoch - KEPT_EPOCHS);
             handle.execute(
                     "insert into faults select id, ?, ? from projects where id = ?",
                     epoch,

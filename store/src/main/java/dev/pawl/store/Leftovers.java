@@ -53,12 +53,14 @@ public final class Leftovers {
     private final Projects projects;
     private final Sandboxes sandboxes;
     private final Events events;
+    private final Workspaces workspaces;
 
     Leftovers(Database database, Projects projects, Sandboxes sandboxes, Events events) {
         this.database = database;
         this.projects = projects;
         this.sandboxes = sandboxes;
         this.events = events;
+        this.workspaces = new Workspaces(database, projects);
     }
 
     /** The projects that should have a running workflow, and have no signal on its way to start one. */
@@ -66,7 +68,16 @@ public final class Leftovers {
         return projects.select("""
                 p.intents = p.signalled and (p.state in ('STARTING', 'RUNNING') or p.deleted or p.wish is not null
                   or exists (select 1 from sandboxes o where o.project = p.id and o.state <> 'RELEASED'
-                             and o.id <> coalesce(p.sandbox, '')))""").stream().map(Project::ref).toList();
+                             and o.id <> coalesce(p.sandbox, '') and o.role = 'PREVIEW'))""").stream().map(Project::ref).toList();
+    }
+
+    /** The same, for the workflows of workspaces. */
+    public List<ProjectRef> awakeWorkspaces() {
+        return projects
+                .select("p.intents = p.signalled and not p.deleted and p.id in (" + Workspaces.WITH_WORK + ")")
+                .stream()
+                .map(Project::ref)
+                .toList();
     }
 
     /** The keys of the sandboxes that have been in a state since before then, the longest first. */
@@ -82,6 +93,16 @@ public final class Leftovers {
 
     /** Whether the sandbox has been paused since before then, and nothing has asked for its project. */
     public boolean sleeps(SandboxRecord sandbox, Instant before) {
+        if (sandbox.role() == SandboxRecord.Role.WORKSPACE) {
+            return !workspaces.hasWork(sandbox.projectId())
+                    && database.read(handle -> handle.select(
+                                    "select 1 from sandboxes where id = ? and state = 'PAUSED' and state_since < ?",
+                                    sandbox.key(),
+                                    before.toEpochMilli())
+                            .mapTo(int.class)
+                            .findOne()
+                            .isPresent());
+        }
         return !projects.select(
                         "p.id = ? and s.id = ? and " + ASLEEP,
                         sandbox.projectId(),
@@ -97,7 +118,7 @@ public final class Leftovers {
                     id,
                     Event.Notice.SANDBOX_EXPIRED,
                     "The sandbox was paused for so long that it is being removed. The next visit rebuilds it.");
-            projects.wish(id, Wish.STOP);
+            wish(sandbox, Wish.STOP);
         });
     }
 
@@ -105,8 +126,16 @@ public final class Leftovers {
     public boolean pauseAgain(SandboxRecord sandbox, Instant before) {
         return ifItSleeps(sandbox, before, id -> {
             sandboxes.resumed(id, sandbox.key(), sandbox.epoch());
-            projects.wish(id, Wish.PAUSE);
+            wish(sandbox, Wish.PAUSE);
         });
+    }
+
+    private void wish(SandboxRecord sandbox, Wish wish) {
+        if (sandbox.role() == SandboxRecord.Role.WORKSPACE) {
+            workspaces.wish(sandbox.projectId(), wish);
+        } else {
+            projects.wish(sandbox.projectId(), wish);
+        }
     }
 
     private boolean ifItSleeps(SandboxRecord sandbox, Instant before, Consumer<String> change) {

@@ -18,6 +18,7 @@ import org.jspecify.annotations.Nullable;
 public record SandboxRecord(
         String key,
         String projectId,
+        Role role,
         String template,
         @Nullable Origin origin,
         State state,
@@ -30,6 +31,11 @@ public record SandboxRecord(
         Instant renewedAt,
         long logOffset,
         Instant createdAt) {
+
+    public enum Role {
+        PREVIEW,
+        WORKSPACE
+    }
 
     public enum State {
         /** Asked for, or about to be. */

@@ -34,13 +34,25 @@ public final class Sandboxes {
         return select("project = ?", projectId);
     }
 
-    /** Records ownership before a create, and counts the create. Empty if the claim was released meanwhile. */
+    /** The sandbox that the project has for commands, if any. */
+    public Optional<SandboxRecord> workspace(String projectId) {
+        return select("project = ? and role = 'WORKSPACE' and state != 'RELEASED' order by created_at", projectId)
+                .stream()
+                .findFirst();
+    }
+
     public Optional<SandboxRecord> claim(String projectId, String key, String template, long epoch) {
+        return claim(projectId, key, SandboxRecord.Role.PREVIEW, template, epoch);
+    }
+
+    /** Records ownership before a create, and counts the create. Empty if the claim was released meanwhile. */
+    public Optional<SandboxRecord> claim(
+            String projectId, String key, SandboxRecord.Role role, String template, long epoch) {
         return database.write(projectId, handle -> {
             long now = Database.now();
             handle.execute("""
-                    insert into sandboxes (id, project, template, state, epoch, created_at, state_since)
-                    select ?, id, ?, 'CLAIMED', ?, ?, ? from projects where id = ? on conflict do nothing""", key, template, epoch, now, now, projectId);
+                    insert into sandboxes (id, project, role, template, state, epoch, created_at, state_since)
+                    select ?, id, ?, ?, 'CLAIMED', ?, ?, ? from projects where id = ? on conflict do nothing""", key, role, template, epoch, now, now, projectId);
             handle.execute("update sandboxes set creates = creates + 1 where id = ? and state = 'CLAIMED'", key);
             return get(key).filter(sandbox -> sandbox.state() != SandboxRecord.State.RELEASED);
         });
@@ -156,7 +168,14 @@ public final class Sandboxes {
                             select (select count(*) from sandboxes s join projects p on p.id = s.project
                                     where s.waiting and (s.state = 'CLAIMED' or s.state = 'PAUSED' and p.state = 'STARTING'))
                               - (select count(*) from sandboxes s join projects p on p.sandbox = s.id and p.id = s.project
-                                 where s.state = 'SERVING' and p.wish in ('PAUSE', 'STOP'))""").mapTo(int.class).one();
+                                 where s.state = 'SERVING' and p.wish in ('PAUSE', 'STOP'))
+                      - (select count(*) from sandboxes s join workspaces w on w.project = s.project
+                         where s.role = 'WORKSPACE' and s.state = 'BOOTED' and w.wish in ('PAUSE', 'STOP')
+                           and not exists (select 1 from commands where project = s.project and ended_at is null))""").mapTo(int.class).one();
+            Optional<Project> idleWorkspace = missing <= 0 ? Optional.empty() : pauseIdlestWorkspace(idleSince);
+            if (idleWorkspace.isPresent()) {
+                return idleWorkspace;
+            }
             Optional<Project> idlest = missing <= 0
                     ? Optional.empty()
                     : projects.select("""
@@ -166,6 +185,18 @@ public final class Sandboxes {
             idlest.ifPresent(project -> projects.wish(project.id(), Wish.PAUSE));
             return idlest;
         });
+    }
+
+    /** A workspace goes before a preview, which somebody may be looking at. */
+    private Optional<Project> pauseIdlestWorkspace(Instant idleSince) {
+        Optional<Project> idlest =
+                projects.select("""
+                p.id = (select w.project from sandboxes o join workspaces w on w.project = o.project
+                  where o.role = 'WORKSPACE' and o.state = 'BOOTED' and w.wish is null and w.active_at < ?
+                    and not exists (select 1 from commands where project = w.project and ended_at is null)
+                  order by w.active_at limit 1)""", idleSince.toEpochMilli()).stream().findFirst();
+        idlest.ifPresent(project -> new Workspaces(database, projects).wish(project.id(), Wish.PAUSE));
+        return idlest;
     }
 
     /** Whether any sandbox waits for a slot of the plan. */
@@ -209,6 +240,7 @@ public final class Sandboxes {
         return new SandboxRecord(
                 key,
                 row.getString("project"),
+                SandboxRecord.Role.valueOf(row.getString("role")),
                 row.getString("template"),
                 Json.read(row.getString("origin"), SandboxRecord.Origin.class),
                 SandboxRecord.State.valueOf(row.getString("state")),

@@ -17,6 +17,10 @@ public final class Store implements AutoCloseable {
     private final Lockfiles lockfiles;
     private final Sandboxes sandboxes;
     private final Faults faults;
+    private final Workspaces workspaces;
+    private final Commands commands;
+    private final Attachments attachments;
+    private final Artifacts artifacts;
     private final Layers layers;
     private final Leftovers leftovers;
 
@@ -34,6 +38,10 @@ public final class Store implements AutoCloseable {
         versions = new Versions(database, cipher, projects, builds, trees, blobs, events);
         lockfiles = new Lockfiles(database, blobs);
         faults = new Faults(database);
+        workspaces = new Workspaces(database, projects);
+        commands = new Commands(database, cipher, projects, workspaces, events);
+        attachments = new Attachments(database, projects);
+        artifacts = new Artifacts(database);
         layers = new Layers(database, cipher);
         leftovers = new Leftovers(database, projects, sandboxes, events);
     }
@@ -110,6 +118,22 @@ public final class Store implements AutoCloseable {
 
     public Layers layers() {
         return layers;
+    }
+
+    public Workspaces workspaces() {
+        return workspaces;
+    }
+
+    public Commands commands() {
+        return commands;
+    }
+
+    public Attachments attachments() {
+        return attachments;
+    }
+
+    public Artifacts artifacts() {
+        return artifacts;
     }
 
     public Faults faults() {

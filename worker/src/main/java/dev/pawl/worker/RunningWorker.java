@@ -2,10 +2,12 @@ package dev.pawl.worker;
 
 import dev.pawl.activities.Activities;
 import dev.pawl.workflows.BuildWorkflowImpl;
+import dev.pawl.workflows.CommandWorkflowImpl;
 import dev.pawl.workflows.IterationWorkflowImpl;
 import dev.pawl.workflows.LayerWorkflowImpl;
 import dev.pawl.workflows.ProjectWorkflow;
 import dev.pawl.workflows.ProjectWorkflowImpl;
+import dev.pawl.workflows.WorkspaceWorkflowImpl;
 import dev.pawl.workflows.cleanup.CleanupWorkflowImpl;
 import io.temporal.client.WorkflowClient;
 import io.temporal.worker.Worker;
@@ -59,6 +61,8 @@ final class RunningWorker implements SmartLifecycle {
                 ProjectWorkflowImpl.class,
                 BuildWorkflowImpl.class,
                 IterationWorkflowImpl.class,
+                WorkspaceWorkflowImpl.class,
+                CommandWorkflowImpl.class,
                 LayerWorkflowImpl.class,
                 CleanupWorkflowImpl.class);
         worker.registerActivitiesImplementations(activities.implementations());

@@ -23,6 +23,8 @@ enum Call {
     PREVIEW("Check the page in a browser", Duration.ofMinutes(12), 5, ErrorCode.CHECK_UNAVAILABLE),
     CONFIRM("Confirm that the server answers", Duration.ofMinutes(3), 3, ErrorCode.PREVIEW_UNREACHABLE),
     LAYER("Ask for a layer of the dependencies", Duration.ofMinutes(1), 2, ErrorCode.COMMAND_TIMEOUT),
+    COMMAND("Run the command", Duration.ofMinutes(65), 12, ErrorCode.COMMAND_TIMEOUT),
+    SAVE("Save the workspace's changes and artifacts", Duration.ofMinutes(10), 6, ErrorCode.COMMAND_TIMEOUT),
     PAUSE("Pause the sandbox", Duration.ofMinutes(3), 4, ErrorCode.PAUSE_TIMEOUT),
     RELEASE("Release the sandbox", Duration.ofMinutes(2), 8, ErrorCode.E2B_UNAVAILABLE);
 

@@ -77,13 +77,13 @@ final class Pipeline {
         return inNewSandbox(target);
     }
 
-    private static void discard(Target target, TemporalFailure cause) {
+    static void discard(Target target, TemporalFailure cause) {
         Failures.attempt(() -> Call.RELEASE.run(
                 Compensations.class, target, undo -> undo.discardSandbox(target, Failures.codeOf(cause))));
     }
 
     /** Waits in the workflow, where it holds no worker's thread and uses up none of the step's attempts. */
-    private static void whenPlanAllows(Runnable step) {
+    static void whenPlanAllows(Runnable step) {
         long deadline = Workflow.currentTimeMillis() + PLAN_WAIT.toMillis();
         for (long nap = 500; ; nap = Math.min(nap * 3 / 2, LONGEST_NAP_MILLIS)) {
             try {

@@ -16,7 +16,8 @@ public record Target(ProjectRef project, int version, String sandbox, long epoch
         ROLLBACK,
         WAKE,
         RESTART,
-        UPKEEP
+        UPKEEP,
+        WORKSPACE
     }
 
     public boolean hasSandbox() {

@@ -13,7 +13,9 @@ import io.temporal.api.enums.v1.WorkflowExecutionStatus;
 import io.temporal.client.WorkflowClient;
 import io.temporal.client.WorkflowNotFoundException;
 import java.time.Instant;
+import java.util.List;
 import java.util.function.Consumer;
+import java.util.function.Function;
 
 public final class Sweeps implements CleanupSteps {
     private final Store store;
@@ -52,10 +54,15 @@ public final class Sweeps implements CleanupSteps {
 
     /** A signal is all that it takes: the new workflow finds in the store what the last one left undone. */
     private void stalledProjects(Tally tally) {
+        nudgeUnlessRunning(tally, store.leftovers().awakeProjects(), ProjectRef::workflowId);
+        nudgeUnlessRunning(tally, store.leftovers().awakeWorkspaces(), ProjectRef::workspaceWorkflowId);
+    }
+
+    private void nudgeUnlessRunning(Tally tally, List<ProjectRef> projects, Function<ProjectRef, String> workflowId) {
         WorkflowClient temporal = Activity.getExecutionContext().getWorkflowClient();
-        for (ProjectRef project : store.leftovers().awakeProjects()) {
-            if (!isRunning(temporal, project)) {
-                tally.act(project.workflowId(), () -> {
+        for (ProjectRef project : projects) {
+            if (!isRunning(temporal, workflowId.apply(project))) {
+                tally.act(workflowId.apply(project), () -> {
                     store.projects().nudge(project.id());
                     return true;
                 });
@@ -63,11 +70,9 @@ public final class Sweeps implements CleanupSteps {
         }
     }
 
-    private static boolean isRunning(WorkflowClient temporal, ProjectRef project) {
+    private static boolean isRunning(WorkflowClient temporal, String workflowId) {
         try {
-            return temporal.newUntypedWorkflowStub(project.workflowId())
-                            .describe()
-                            .getStatus()
+            return temporal.newUntypedWorkflowStub(workflowId).describe().getStatus()
                     == WorkflowExecutionStatus.WORKFLOW_EXECUTION_STATUS_RUNNING;
         } catch (WorkflowNotFoundException pastItsRetention) {
             return false;

@@ -50,10 +50,25 @@ public final class Box {
 
     private final Sandbox sandbox;
     private final String browserArguments;
+    private final boolean hasSidecar;
 
     public Box(Sandbox sandbox, String browserArguments) {
+        this(sandbox, browserArguments, true);
+    }
+
+    private Box(Sandbox sandbox, String browserArguments, boolean hasSidecar) {
+        this.hasSidecar = hasSidecar;
         this.sandbox = sandbox;
         this.browserArguments = browserArguments;
+    }
+
+    /** A workspace gets the sidecar's program for its other uses, and runs no front and no browser. */
+    public Box withNoSidecar() {
+        return new Box(sandbox, browserArguments, false);
+    }
+
+    public Helper helper(long epoch) {
+        return new Helper(sandbox, epoch);
     }
 
     public Sidecar sidecar() {
@@ -67,7 +82,7 @@ public final class Box {
                 .upload(
                         Upload.of(SandboxLayout.STATE + "/sidecar.mjs", SidecarBundle.bytes()),
                         Upload.of(SandboxLayout.STATE + "/sidecar.token", controlToken()),
-                        Upload.of(SandboxLayout.STATE + "/sidecar.sh", launcher),
+                        Upload.of(SandboxLayout.STATE + "/sidecar.sh", hasSidecar ? launcher : ""),
                         Upload.of(SCRIPT_PATH, SCRIPT));
         succeeded(sandbox.commands()
                 .run(

@@ -111,7 +111,7 @@ boot() {
 # status EPOCH TOOL...: prints the marker, and the tools that are missing.
 status() {
   fence "$1"
-  if [[ -e sidecar.sh ]] && ! runs sidecar; then stop sidecar && launch sidecar; fi
+  if [[ -s sidecar.sh ]] && ! runs sidecar; then stop sidecar && launch sidecar; fi
   load files '0 0' && echo "files=$value"
   load installed && echo "installed=$value"
   load lockfile && echo "lockfile=$value"

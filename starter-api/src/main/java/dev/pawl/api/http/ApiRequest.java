@@ -2,6 +2,8 @@ package dev.pawl.api.http;
 
 import jakarta.servlet.ReadListener;
 import jakarta.servlet.ServletInputStream;
+import jakarta.servlet.ServletRequest;
+import jakarta.servlet.ServletRequestWrapper;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletRequestWrapper;
 import java.io.IOException;
@@ -21,6 +23,13 @@ final class ApiRequest extends HttpServletRequestWrapper {
 
     ApiRequest(HttpServletRequest request) {
         super(request);
+    }
+
+    /** The type as the client sent it, for a body that is not JSON. */
+    static @Nullable String sentContentType(ServletRequest request) {
+        return request instanceof ServletRequestWrapper wrapper
+                ? sentContentType(wrapper.getRequest())
+                : request.getContentType();
     }
 
     /** A semicolon is part of a name. Spring would drop it, and what follows, as a matrix variable. */

@@ -1,7 +1,7 @@
 package dev.pawl.api.http;
 
 import dev.pawl.api.model.LogPage;
-import dev.pawl.api.service.EventCursor;
+import dev.pawl.api.service.Cursor;
 import dev.pawl.api.service.EventService;
 import dev.pawl.api.service.Watches;
 import jakarta.servlet.http.HttpServletRequest;
@@ -38,7 +38,11 @@ final class EventController {
             HttpServletRequest request,
             HttpServletResponse response)
             throws IOException {
-        EventCursor cursor = events.follow(tenant, project, version, lastEventId);
+        send(events.follow(tenant, project, version, lastEventId), watches, request, response);
+    }
+
+    static void send(Cursor cursor, Watches watches, HttpServletRequest request, HttpServletResponse response)
+            throws IOException {
         response.setContentType(MediaType.TEXT_EVENT_STREAM_VALUE);
         response.setHeader(HttpHeaders.CACHE_CONTROL, "no-store");
         response.setHeader("X-Accel-Buffering", "no");

@@ -2,7 +2,7 @@ package dev.pawl.api.http;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.pawl.api.service.EventCursor;
+import dev.pawl.api.service.Cursor;
 import dev.pawl.api.service.Watch;
 import dev.pawl.api.service.Watches;
 import dev.pawl.domain.Wire;
@@ -28,21 +28,21 @@ final class EventStream implements WriteListener, AsyncListener {
 
     private final AsyncContext context;
     private final ServletOutputStream out;
-    private final EventCursor cursor;
+    private final Cursor cursor;
     private final Watches watches;
     private final AtomicBoolean finished = new AtomicBoolean();
     private volatile @Nullable Watch watch;
     private Instant heartbeatAt = Instant.MIN;
     private boolean unflushed;
 
-    private EventStream(AsyncContext context, EventCursor cursor, Watches watches) throws IOException {
+    private EventStream(AsyncContext context, Cursor cursor, Watches watches) throws IOException {
         this.context = context;
         this.out = context.getResponse().getOutputStream();
         this.cursor = cursor;
         this.watches = watches;
     }
 
-    static void open(AsyncContext context, EventCursor cursor, Watches watches) throws IOException {
+    static void open(AsyncContext context, Cursor cursor, Watches watches) throws IOException {
         EventStream stream = new EventStream(context, cursor, watches);
         context.setTimeout(0);
         context.addListener(stream);

@@ -73,7 +73,7 @@ final class Problems {
 
     private static int status(Refusal.Code code) {
         return switch (code) {
-            case PROJECT_NOT_FOUND, VERSION_NOT_FOUND, FILE_NOT_FOUND, SCREENSHOT_NOT_FOUND -> 404;
+            case PROJECT_NOT_FOUND, COMMAND_NOT_FOUND, VERSION_NOT_FOUND, FILE_NOT_FOUND, SCREENSHOT_NOT_FOUND -> 404;
             case NO_LIVE_VERSION, VERSION_CONFLICT -> 409;
             case LIMIT_EXCEEDED -> 413;
             case GIT_HOST_NOT_ALLOWED -> 403;

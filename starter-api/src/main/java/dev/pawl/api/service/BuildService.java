@@ -111,7 +111,7 @@ public final class BuildService {
                 : verdict(accepted.project(), accepted.build().version(), wait);
     }
 
-    private static Versions.@Nullable Idempotency idempotency(@Nullable String key, Record request) {
+    static Versions.@Nullable Idempotency idempotency(@Nullable String key, Record request) {
         if (key == null) {
             return null;
         }

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.json.JsonMapper;
 
 /** A reader's place in the events of a project, or of one build. For one thread at a time. */
-public final class EventCursor {
+public final class EventCursor implements Cursor {
     private static final int BATCH = 200;
 
     private final Store store;
@@ -27,21 +27,23 @@ public final class EventCursor {
         this.position = position;
     }
 
+    @Override
     public String projectId() {
         return projectId;
     }
 
-    /** The id of the last event that was read or passed over. */
+    @Override
     public long position() {
         return position;
     }
 
     /** Whether nothing more will come: the build's verdict was read, or the project is gone. */
+    @Override
     public boolean hasEnded() {
         return ended;
     }
 
-    /** The next few events, if there are any yet. */
+    @Override
     public List<Event> next() {
         if (ended) {
             return List.of();

@@ -71,9 +71,24 @@ public final class ProjectService {
         if (wish == Wish.WAKE || wish == Wish.RESTART) {
             Lookups.liveVersion(project);
         }
-        store.projects().wish(project.id(), wish);
+        store.atomically(project.id(), () -> {
+            store.projects().wish(project.id(), wish);
+            if (wish == Wish.STOP) {
+                store.commands()
+                        .open(project.id())
+                        .forEach(command -> store.commands().cancel(project.id(), command.id()));
+            }
+            if (wish == Wish.PAUSE || wish == Wish.STOP) {
+                store.workspaces().wish(project.id(), wish);
+            }
+            return true;
+        });
         relay.wake();
-        return watches.until(project.id(), wait, () -> lookups.again(project), now -> now.wish() == null)
+        return watches.until(
+                        project.id(),
+                        wait,
+                        () -> lookups.again(project),
+                        now -> now.wish() == null && !workspaceIsDue(now, wish))
                 .thenApply(this::view);
     }
 
@@ -81,6 +96,15 @@ public final class ProjectService {
         Project project = lookups.project(tenant, name);
         store.projects().replacePreviewLabel(project.id());
         return view(lookups.again(project));
+    }
+
+    /** A workspace pauses after its commands, however long they take, so no caller waits for that. */
+    private boolean workspaceIsDue(Project project, Wish wish) {
+        return store.workspaces()
+                        .get(project.id())
+                        .filter(workspace -> workspace.wish() == wish)
+                        .isPresent()
+                && (wish == Wish.STOP || store.commands().open(project.id()).isEmpty());
     }
 
     private ProjectView view(Project project) {

@@ -128,6 +128,7 @@ create index logs_by_age on events (created_at) where type = 'LOG';
 create table sandboxes (
   id text primary key,
   project text not null references projects on delete cascade,
+  role text not null default 'PREVIEW',
   template text not null,
   origin text,
   state text not null,
@@ -175,3 +176,83 @@ create table layers (
 create unique index layers_by_request on layers (tenant, request_key) where state != 'RETIRED';
 create index layers_by_result on layers (tenant, result_key);
 create index layers_by_family on layers (tenant, family);
+
+-- A row is written when a project first needs its workspace.
+create table workspaces (
+  project text primary key references projects on delete cascade,
+  wish text,
+  wish_number bigint not null default 0,
+  active_at bigint not null,
+  -- The last install that failed, with the sandbox that it failed in, so that each command does not try it again.
+  failed_install text,
+  install_error text,
+  -- The hash of the lockfile that the last install left, which is no command's change.
+  own_lockfile text,
+  -- The key of the sandbox whose services are started.
+  serving text,
+  -- What the services were last brought up to date with, and when.
+  tended text,
+  tended_at bigint not null default 0,
+  last_error text
+);
+
+create table commands (
+  project text not null references projects on delete cascade,
+  id integer not null,
+  status text not null,
+  spec bytea not null,
+  sandbox text,
+  cancel_requested boolean not null default false,
+  output_offset bigint not null default 0,
+  outcome text,
+  version integer,
+  conflicts text not null default '[]',
+  warnings text not null default '[]',
+  error text,
+  idempotency_key text,
+  request_hash text,
+  created_at bigint not null,
+  started_at bigint,
+  ended_at bigint,
+  primary key (project, id)
+);
+create index commands_open on commands (project, id) where ended_at is null;
+create unique index commands_by_idempotency_key on commands (project, idempotency_key) where idempotency_key is not null;
+
+-- Encrypted, since a command may print the variables that it was given.
+create table command_output (
+  project text not null references projects on delete cascade,
+  command integer not null,
+  end_offset bigint not null,
+  printed bytea not null,
+  primary key (project, command, end_offset)
+);
+
+create table attachments (
+  project text not null references projects on delete cascade,
+  name text ${bytewise} not null,
+  media_type text not null,
+  size bigint not null,
+  hash text not null,
+  created_at bigint not null,
+  content bytea not null,
+  primary key (project, name)
+);
+
+-- A deleted artifact keeps its row, so that its id never names another file.
+create table artifacts (
+  project text not null references projects on delete cascade,
+  id integer not null,
+  command integer,
+  path text not null,
+  status text not null,
+  size bigint not null,
+  -- Tells a file that is offered again from a new one.
+  fingerprint text,
+  stored_bytes bigint not null,
+  created_at bigint not null,
+  content bytea,
+  primary key (project, id)
+);
+create index artifacts_by_command on artifacts (project, command, id);
+create index artifacts_by_fingerprint on artifacts (project, fingerprint);

@@ -3,6 +3,7 @@ package dev.pawl.workflows.client;
 import dev.pawl.domain.ProjectRef;
 import dev.pawl.workflows.ProjectWorkflow;
 import dev.pawl.workflows.SearchKeys;
+import dev.pawl.workflows.WorkspaceWorkflow;
 import io.grpc.Context;
 import io.temporal.client.WorkflowClient;
 import io.temporal.client.WorkflowOptions;
@@ -28,13 +29,22 @@ public final class ProjectSignals {
 
     /** Throws if Temporal has not taken the signal within a few seconds. */
     public void lookAgain(ProjectRef project) {
+        signal(ProjectWorkflow.class, project.workflowId(), "Project ", project);
+    }
+
+    /** The same, for the workflow of the project's workspace. */
+    public void lookAtWorkspace(ProjectRef project) {
+        signal(WorkspaceWorkflow.class, project.workspaceWorkflowId(), "The workspace of ", project);
+    }
+
+    private void signal(Class<?> type, String workflowId, String subject, ProjectRef project) {
         WorkflowStub workflow = client.newUntypedWorkflowStub(
-                ProjectWorkflow.class.getSimpleName(),
+                type.getSimpleName(),
                 WorkflowOptions.newBuilder()
-                        .setWorkflowId(project.workflowId())
+                        .setWorkflowId(workflowId)
                         .setTaskQueue(ProjectWorkflow.TASK_QUEUE)
                         .setWorkflowTaskTimeout(ProjectWorkflow.TASK_TIMEOUT)
-                        .setStaticSummary("Project " + project.name() + ", while it is awake")
+                        .setStaticSummary(subject + project.name() + ", while it is awake")
                         .setTypedSearchAttributes(SearchKeys.ofProject(project))
                         .build());
         try (Context.CancellableContext deadline =

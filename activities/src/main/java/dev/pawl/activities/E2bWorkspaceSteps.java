@@ -1,0 +1,90 @@
+package dev.pawl.activities;
+
+import dev.pawl.activities.sandbox.Box;
+import dev.pawl.domain.ErrorCode;
+import dev.pawl.e2b.client.E2bException;
+import dev.pawl.store.Store;
+import dev.pawl.workflows.Target;
+import dev.pawl.workflows.WorkspaceSteps;
+import java.io.IOException;
+
+final class E2bWorkspaceSteps implements WorkspaceSteps {
+    private static final Attempts.Rules RULES = Attempts.Rules.of(ErrorCode.E2B_UNAVAILABLE, ErrorCode.COMMAND_TIMEOUT);
+
+    private interface InSandbox<T> {
+        T run(Attempt attempt, Box box) throws IOException;
+    }
+
+    private final Store store;
+    private final Fleet fleet;
+    private final Attempts attempts;
+    private final WorkspaceFiles files;
+    private final WorkspaceInstalls installs;
+    private final CommandRunner commands;
+
+    E2bWorkspaceSteps(
+            Store store,
+            Fleet fleet,
+            Launches launches,
+            Attempts attempts,
+            FileWriter writer,
+            Logs logs,
+            ActivitySettings settings) {
+        this.store = store;
+        this.fleet = fleet;
+        this.attempts = attempts;
+        installs = new WorkspaceInstalls(store, launches, logs, settings);
+        files = new WorkspaceFiles(store, launches, writer, installs);
+        commands = new CommandRunner(store, launches);
+    }
+
+    @Override
+    public Held prepareWorkspace(Target workspace, int command) {
+        return in(workspace, (attempt, box) -> files.prepare(workspace, command, box));
+    }
+
+    @Override
+    public void installInWorkspace(Target workspace, int command) {
+        in(workspace, (attempt, box) -> {
+            installs.run(workspace, command, attempt, box);
+            return true;
+        });
+    }
+
+    @Override
+    public void runCommand(Target workspace, int command) {
+        in(workspace, (attempt, box) -> {
+            commands.run(workspace, command, attempt, box.helper(workspace.epoch()));
+            return true;
+        });
+    }
+
+    @Override
+    public void saveWorkspace(Target workspace, int command) {
+        if (command == 0) {
+            // It is about to sleep, so the gateway must send it no more edits.
+            store.workspaces().setServing(workspace.project().id(), null);
+        }
+        in(workspace, (attempt, box) -> files.save(workspace, command, box));
+    }
+
+    @Override
+    public void renewWorkspace(Target workspace) {
+        fleet.maintain(workspace.sandbox());
+    }
+
+    /** E2B pauses a sandbox while Pawl is down, and at the plan's limit on one run. Its processes go on after. */
+    private <T> T in(Target workspace, InSandbox<T> step) {
+        return attempts.get(workspace, RULES, attempt -> {
+            try {
+                return step.run(attempt, fleet.box(fleet.take(workspace)));
+            } catch (E2bException e) {
+                if (e.kind() != E2bException.Kind.SANDBOX_NOT_RUNNING || attempt.isOver()) {
+                    throw e;
+                }
+                fleet.resume(fleet.take(workspace));
+                return step.run(attempt, fleet.box(fleet.record(workspace)));
+            }
+        });
+    }
+}

@@ -1,0 +1,92 @@
+package dev.pawl.api.http;
+
+import dev.pawl.api.model.CommandRequest;
+import dev.pawl.api.model.CommandView;
+import dev.pawl.api.service.CommandService;
+import dev.pawl.api.service.Watches;
+import jakarta.servlet.http.HttpServletRequest;
+import jakarta.servlet.http.HttpServletResponse;
+import java.io.IOException;
+import java.net.URI;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+import org.springframework.http.ResponseEntity;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.PathVariable;
+import org.springframework.web.bind.annotation.PostMapping;
+import org.springframework.web.bind.annotation.RequestAttribute;
+import org.springframework.web.bind.annotation.RequestBody;
+import org.springframework.web.bind.annotation.RequestHeader;
+import org.springframework.web.bind.annotation.RequestMapping;
+import org.springframework.web.bind.annotation.RequestParam;
+import org.springframework.web.bind.annotation.RestController;
+
+@RestController
+@RequestMapping("/v1/projects/{project}/commands")
+final class CommandController {
+    private final CommandService commands;
+    private final Watches watches;
+
+    CommandController(CommandService commands, Watches watches) {
+        this.commands = commands;
+        this.watches = watches;
+    }
+
+    @PostMapping
+    CompletableFuture<ResponseEntity<CommandView>> run(
+            @RequestAttribute String tenant,
+            @PathVariable String project,
+            @RequestBody CommandRequest request,
+            @RequestHeader(name = "Idempotency-Key", required = false) @Nullable String key,
+            @RequestHeader(name = "Prefer", required = false) @Nullable String prefer) {
+        Prefer wait = Prefer.parse(prefer);
+        return accepted(wait, commands.run(tenant, project, request, key, wait.limit()));
+    }
+
+    @GetMapping
+    CommandView.Page history(
+            @RequestAttribute String tenant,
+            @PathVariable String project,
+            @RequestParam(required = false) @Nullable Integer before,
+            @RequestParam(defaultValue = "50") int limit) {
+        return commands.history(tenant, project, before, limit);
+    }
+
+    @GetMapping("/{id}")
+    CompletableFuture<CommandView> get(
+            @RequestAttribute String tenant,
+            @PathVariable String project,
+            @PathVariable int id,
+            @RequestHeader(name = "Prefer", required = false) @Nullable String prefer) {
+        return commands.get(tenant, project, id, Prefer.parse(prefer).limit());
+    }
+
+    @PostMapping("/{id}/cancel")
+    CompletableFuture<ResponseEntity<CommandView>> cancel(
+            @RequestAttribute String tenant,
+            @PathVariable String project,
+            @PathVariable int id,
+            @RequestHeader(name = "Prefer", required = false) @Nullable String prefer) {
+        Prefer wait = Prefer.parse(prefer);
+        return accepted(wait, commands.cancel(tenant, project, id, wait.limit()));
+    }
+
+    @GetMapping("/{id}/events")
+    void stream(
+            @RequestAttribute String tenant,
+            @PathVariable String project,
+            @PathVariable int id,
+            @RequestHeader(name = "Last-Event-ID", defaultValue = "0") long lastEventId,
+            HttpServletRequest request,
+            HttpServletResponse response)
+            throws IOException {
+        EventController.send(commands.follow(tenant, project, id, lastEventId), watches, request, response);
+    }
+
+    private static CompletableFuture<ResponseEntity<CommandView>> accepted(
+            Prefer wait, CompletableFuture<CommandView> result) {
+        return result.thenApply(command -> wait.status(command.hasEnded())
+                .location(URI.create("/v1/projects/" + command.project() + "/commands/" + command.id()))
+                .body(command));
+    }
+}

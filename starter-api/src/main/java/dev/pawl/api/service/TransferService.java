@@ -1,0 +1,130 @@
+package dev.pawl.api.service;
+
+import dev.pawl.api.model.ArtifactView;
+import dev.pawl.api.model.AttachmentView;
+import dev.pawl.domain.Artifact;
+import dev.pawl.domain.Attachment;
+import dev.pawl.domain.Project;
+import dev.pawl.domain.ProjectPaths;
+import dev.pawl.domain.Refusal;
+import dev.pawl.domain.Wire;
+import dev.pawl.store.Store;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.Set;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import org.springframework.http.MediaType;
+import org.springframework.http.MediaTypeFactory;
+
+/** Attachments, which go into a project's workspace, and artifacts, which come out. No call wakes it. */
+public final class TransferService {
+    private static final Pattern MEDIA_TYPE = Pattern.compile("[\\w.+-]{1,100}/[\\w.+-]{1,100}");
+
+    /** What clients send when nobody told them the type. */
+    private static final Set<String> UNTOLD =
+            Set.of("", "application/octet-stream", "application/x-www-form-urlencoded");
+
+    /** Untrusted bytes. */
+    public record Download(String fileName, String mediaType, byte[] content) {}
+
+    private final Store store;
+    private final Lookups lookups;
+    private final Relay relay;
+
+    public TransferService(Store store, Relay relay) {
+        this.store = store;
+        this.lookups = new Lookups(store);
+        this.relay = relay;
+    }
+
+    /** Makes the project if it is new. With no media type, the name's extension tells it. */
+    public AttachmentView attach(
+            String tenant, String name, String fileName, @Nullable String contentType, byte[] content) {
+        String told = Objects.requireNonNullElse(contentType, "")
+                .split(";", 2)[0]
+                .strip()
+                .toLowerCase(Locale.ROOT);
+        String mediaType = UNTOLD.contains(told) ? mediaTypeOf(fileName) : told;
+        if (!MEDIA_TYPE.matcher(mediaType).matches() || mediaType.startsWith("multipart/")) {
+            throw new Refusal(
+                    Refusal.Code.INVALID_PARAMETER,
+                    "Send the file's own bytes as the body, not a form, with a Content-Type such as text/csv.");
+        }
+        Attachment stored = store.attachments().put(tenant, name, fileName, mediaType, content);
+        relay.wake();
+        return AttachmentView.of(stored);
+    }
+
+    public AttachmentView.Listing attachments(String tenant, String name) {
+        return new AttachmentView.Listing(
+                store.attachments().of(lookups.project(tenant, name).id()).stream()
+                        .map(AttachmentView::of)
+                        .toList());
+    }
+
+    public Download attachment(String tenant, String name, String fileName) {
+        String id = lookups.project(tenant, name).id();
+        String wanted = Attachment.checkName(fileName);
+        return store.attachments().of(id).stream()
+                .filter(attachment -> attachment.name().equals(wanted))
+                .findFirst()
+                .flatMap(found -> store.attachments()
+                        .content(id, wanted)
+                        .map(content -> new Download(wanted, found.mediaType(), content)))
+                .orElseThrow(() ->
+                        new Refusal(Refusal.Code.FILE_NOT_FOUND, "The project has no attachment \"" + wanted + "\"."));
+    }
+
+    public void deleteAttachment(String tenant, String name, String fileName) {
+        store.attachments().delete(lookups.project(tenant, name).id(), Attachment.checkName(fileName));
+        relay.wake();
+    }
+
+    public ArtifactView.Page artifacts(String tenant, String name, @Nullable Integer before, int limit) {
+        Project project = lookups.project(tenant, name);
+        Lookups.Page<Artifact> page = Lookups.page(
+                limit,
+                rows -> store.artifacts()
+                        .before(project.id(), Objects.requireNonNullElse(before, Integer.MAX_VALUE), rows));
+        return new ArtifactView.Page(
+                page.rows().stream().map(artifact -> view(project, artifact)).toList(),
+                page.continuesAfter().map(Artifact::id).orElse(null));
+    }
+
+    public Download artifact(String tenant, String name, int number) {
+        String id = lookups.project(tenant, name).id();
+        return store.artifacts()
+                .get(id, number)
+                .flatMap(found -> store.artifacts()
+                        .content(id, number)
+                        .map(content ->
+                                new Download(ProjectPaths.fileName(found.path()), mediaTypeOf(found.path()), content)))
+                .orElseThrow(() ->
+                        new Refusal(Refusal.Code.FILE_NOT_FOUND, "The project has no stored artifact " + number + "."));
+    }
+
+    public void deleteArtifact(String tenant, String name, int number) {
+        store.artifacts().delete(lookups.project(tenant, name).id(), number);
+    }
+
+    static ArtifactView view(Project project, Artifact artifact) {
+        return new ArtifactView(
+                artifact.id(),
+                artifact.command(),
+                artifact.path(),
+                Wire.name(artifact.status()),
+                mediaTypeOf(artifact.path()),
+                artifact.size(),
+                artifact.status().hasContent()
+                        ? "/v1/projects/" + project.ref().name() + "/artifacts/" + artifact.id()
+                        : null,
+                artifact.createdAt());
+    }
+
+    private static String mediaTypeOf(String fileName) {
+        return MediaTypeFactory.getMediaType(fileName)
+                .orElse(MediaType.APPLICATION_OCTET_STREAM)
+                .toString();
+    }
+}

@@ -1,0 +1,27 @@
+package dev.pawl.store;
+
+import dev.pawl.domain.BuildError;
+import dev.pawl.domain.Wish;
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A project's workspace, as the store has it.
+ *
+ * @param wishNumber counts wishes, so that finishing one cannot clear a later one
+ * @param failedInstall names the sandbox and the dependencies that {@code installError} is about
+ * @param ownLockfile the hash of the lockfile that the last install left
+ * @param serving the key of the sandbox whose services are started
+ * @param tended what those services were last brought up to date with
+ */
+public record Workspace(
+        @Nullable Wish wish,
+        long wishNumber,
+        Instant activeAt,
+        @Nullable String failedInstall,
+        @Nullable BuildError installError,
+        @Nullable String ownLockfile,
+        @Nullable String serving,
+        @Nullable String tended,
+        Instant tendedAt,
+        @Nullable BuildError lastError) {}

@@ -1,0 +1,112 @@
+package dev.pawl.store;
+
+import dev.pawl.domain.BuildError;
+import dev.pawl.domain.Wish;
+import java.util.Arrays;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Each project's workspace, and the intents that its workflow has yet to act on. */
+public final class Workspaces {
+    static final String WITH_WORK = """
+                select project from workspaces w where (wish is not null
+                  or exists (select 1 from commands where project = w.project and ended_at is null)
+                  or exists (select 1 from sandboxes where project = w.project and role = 'WORKSPACE'
+                             and state in ('CLAIMED', 'BOOTED')))""";
+
+    private final Database database;
+    private final Projects projects;
+
+    Workspaces(Database database, Projects projects) {
+        this.database = database;
+        this.projects = projects;
+    }
+
+    /** Empty until the project first needs its workspace. */
+    public Optional<Workspace> get(String projectId) {
+        return database.read(handle -> handle.select("select * from workspaces where project = ?", projectId)
+                .map((row, context) -> new Workspace(
+                        Optional.ofNullable(row.getString("wish"))
+                                .map(Wish::valueOf)
+                                .orElse(null),
+                        row.getLong("wish_number"),
+                        Rows.instant(row, "active_at"),
+                        row.getString("failed_install"),
+                        Json.read(row.getString("install_error"), BuildError.class),
+                        row.getString("own_lockfile"),
+                        row.getString("serving"),
+                        row.getString("tended"),
+                        Rows.instant(row, "tended_at"),
+                        Json.read(row.getString("last_error"), BuildError.class)))
+                .findOne());
+    }
+
+    /** Whether a signal about the project is also for its workspace's workflow. */
+    public boolean hasWork(String projectId) {
+        return database.read(handle -> handle.select(WITH_WORK + " and project = ?", projectId)
+                .mapTo(String.class)
+                .findOne()
+                .isPresent());
+    }
+
+    /** New work is a later word than a pause or stop that has not happened yet. */
+    void use(String projectId) {
+        database.update(projectId, handle -> {
+            handle.execute(
+                    "insert into workspaces (project, active_at) select id, 0 from projects where id = ? on conflict do nothing",
+                    projectId);
+            set(projectId, "active_at = ?, wish = nullif(nullif(wish, 'PAUSE'), 'STOP')", Database.now());
+            projects.nudge(projectId);
+        });
+    }
+
+    /** Only a wake makes a workspace that was never needed. */
+    public void wish(String projectId, Wish wish) {
+        database.update(projectId, handle -> {
+            if (wish == Wish.WAKE) {
+                use(projectId);
+            }
+            if (set(projectId, "wish = ?, wish_number = wish_number + 1", wish)) {
+                projects.nudge(projectId);
+            }
+        });
+    }
+
+    public void fulfilWish(String projectId, long wishNumber) {
+        set(projectId, "wish = case when wish_number = ? then null else wish end", wishNumber);
+    }
+
+    /** Restarts the idle timer. */
+    public void recordUse(String projectId) {
+        set(projectId, "active_at = ?", Database.now());
+    }
+
+    public void installFailed(String projectId, String install, BuildError error) {
+        set(projectId, "failed_install = ?, install_error = ?", install, Json.write(error));
+    }
+
+    public void setOwnLockfile(String projectId, String hash) {
+        set(projectId, "own_lockfile = ?", hash);
+    }
+
+    public void setServing(String projectId, @Nullable String sandbox) {
+        set(projectId, "serving = ?", sandbox);
+    }
+
+    public void setLastError(String projectId, @Nullable BuildError error) {
+        set(projectId, "last_error = ?", Json.write(error));
+    }
+
+    public void tended(String projectId, String stamp) {
+        set(projectId, "tended = ?, tended_at = ?", stamp, Database.now());
+    }
+
+    private boolean set(String projectId, String assignments, @Nullable Object... values) {
+        Object[] arguments =
+                Stream.concat(Arrays.stream(values), Stream.of(projectId)).toArray();
+        return database.write(
+                projectId,
+                handle -> handle.execute("update workspaces set " + assignments + " where project = ?", arguments) > 0);
+    }
+}

@@ -1,0 +1,116 @@
+package dev.pawl.workflows;
+
+import dev.pawl.domain.ProjectRef;
+import io.temporal.failure.ApplicationFailure;
+import io.temporal.workflow.Async;
+import io.temporal.workflow.CancellationScope;
+import io.temporal.workflow.ChildWorkflowOptions;
+import io.temporal.workflow.Promise;
+import io.temporal.workflow.Workflow;
+import java.time.Duration;
+
+public final class WorkspaceWorkflowImpl implements WorkspaceWorkflow {
+    private final WorkspaceLedger ledger = Call.untilDone(WorkspaceLedger.class);
+    private boolean news;
+
+    @Override
+    public void run(ProjectRef project) {
+        while (true) {
+            CancellationScope.throwCanceled();
+            if (Workflow.getInfo().isContinueAsNewSuggested()) {
+                Workflow.continueAsNew(project);
+            }
+            news = false;
+            Chore chore = ledger.nextChore(project);
+            Target workspace = chore.target();
+            switch (chore.kind()) {
+                case RUN, FOLLOW -> command(chore);
+                case TEND -> orReport(workspace, () -> Workbench.open(chore));
+                case PAUSE -> {
+                    orReport(workspace, () -> Workbench.save(workspace, 0));
+                    pause(workspace);
+                }
+                case STOP -> {
+                    orReport(workspace, () -> Workbench.save(workspace, 0));
+                    release(workspace);
+                }
+                case RELEASE -> release(workspace);
+                case WAIT -> waitWhileInUse(chore);
+                case NOTHING -> {}
+                case SLEEP -> {
+                    if (!news) {
+                        return;
+                    }
+                }
+            }
+            if (chore.wish() != 0 || chore.kind() == Chore.Kind.TEND) {
+                ledger.finishChore(chore);
+            }
+        }
+    }
+
+    @Override
+    public void lookAgain() {
+        news = true;
+    }
+
+    private void command(Chore chore) {
+        ProjectRef project = chore.target().project();
+        CommandWorkflow child = Workflow.newChildWorkflowStub(
+                CommandWorkflow.class,
+                ChildWorkflowOptions.newBuilder()
+                        .setWorkflowId(project.commandWorkflowId(chore.command()))
+                        .setWorkflowTaskTimeout(ProjectWorkflow.TASK_TIMEOUT)
+                        .setStaticSummary("Command " + chore.command() + " of " + project.name())
+                        .setTypedSearchAttributes(SearchKeys.ofProject(project))
+                        .build());
+        Workflow.newCancellationScope(scope -> {
+                    Promise<Boolean> failed =
+                            Async.procedure(child::run, chore).handle((none, failure) -> failure != null);
+                    while (!failed.isCompleted()) {
+                        Workflow.await(() -> news || failed.isCompleted());
+                        news = false;
+                        if (!failed.isCompleted() && ledger.isWithdrawn(chore)) {
+                            scope.cancel();
+                            break;
+                        }
+                    }
+                    if (failed.get() && !scope.isCancelRequested()) {
+                        // It may have been terminated, and still be first in the queue. This keeps the retry slow.
+                        Workflow.sleep(Duration.ofSeconds(1));
+                    }
+                })
+                .run();
+    }
+
+    private void orReport(Target workspace, Runnable work) {
+        try {
+            work.run();
+        } catch (ApplicationFailure failure) {
+            ledger.reportWorkspaceOutage(workspace, Failures.codeOf(failure));
+        }
+    }
+
+    private static void pause(Target workspace) {
+        try {
+            Call.PAUSE.run(SandboxSteps.class, workspace, steps -> steps.pauseSandbox(workspace));
+        } catch (ApplicationFailure failure) {
+            Failures.attempt(() -> Call.RELEASE.run(
+                    Compensations.class,
+                    workspace,
+                    undo -> undo.releaseUnpausedSandbox(workspace, Failures.codeOf(failure))));
+        }
+    }
+
+    private static void release(Target workspace) {
+        Failures.attempt(
+                () -> Call.RELEASE.run(SandboxSteps.class, workspace, steps -> steps.releaseSandbox(workspace)));
+    }
+
+    /** Returns on a signal, or when the lease is renewed after a while with none. */
+    private void waitWhileInUse(Chore chore) {
+        if (!Workflow.await(Duration.ofMillis(chore.waitMillis()), () -> news)) {
+            Call.untilDone(WorkspaceSteps.class).renewWorkspace(chore.target());
+        }
+    }
+}
