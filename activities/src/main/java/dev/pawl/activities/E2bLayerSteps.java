@@ -33,7 +33,6 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 final class E2bLayerSteps implements LayerSteps {
-    static final String LAYER_LABEL = "pawl-layer";
 
     private static final Attempts.Rules RULES = Attempts.Rules.of(ErrorCode.E2B_UNAVAILABLE, ErrorCode.COMMAND_TIMEOUT);
     private static final long EPOCH = 1;
@@ -53,11 +52,6 @@ final class E2bLayerSteps implements LayerSteps {
         this.attempts = attempts;
         this.choice = choice;
         this.settings = settings;
-    }
-
-    /** Every snapshot of this deployment has a name that starts so, and goes on with its layer's id. */
-    static String snapshotPrefix(Store store) {
-        return "pawl-" + store.deploymentId().substring(0, 12) + "-";
     }
 
     @Override
@@ -190,7 +184,7 @@ final class E2bLayerSteps implements LayerSteps {
         box(layer).seal();
         return e2b.createSnapshot(
                         access(layer).orElseThrow(Fleet::lost).sandboxId(),
-                        snapshotPrefix(store) + layer.sandbox() + "-" + kind)
+                        LayerNames.snapshot(store, layer.sandbox(), kind))
                 .id();
     }
 
@@ -210,7 +204,7 @@ final class E2bLayerSteps implements LayerSteps {
     }
 
     private Map<String, String> labels(Target layer) {
-        return Map.of(Fleet.DEPLOYMENT_LABEL, store.deploymentId(), LAYER_LABEL, layer.sandbox());
+        return LayerNames.labels(store, layer.sandbox());
     }
 
     private static BuildFailure unusable() {

@@ -120,8 +120,8 @@ public final class Layers {
                 or state = 'MAKING' and created_at < ?""", ago(unusedFor), ago(maxAge), perTenant, ago(RETRY_FAILED_AFTER), ago(Duration.ofHours(3)));
     }
 
-    public void forget(String id) {
-        database.write(handle -> handle.execute("delete from layers where id = ? and state = 'RETIRED'", id));
+    public void forgetRetired() {
+        database.write(handle -> handle.execute("delete from layers where state = 'RETIRED'"));
     }
 
     private static long ago(Duration duration) {

@@ -49,6 +49,10 @@ final class TemporalServer implements Closeable {
                 "--sqlite-pragma=journal_mode=WAL",
                 "--sqlite-pragma=synchronous=NORMAL",
                 "--dynamic-config-value=system.enableActivityEagerExecution=true",
+                // The server has one shard, which by default looks for new tasks only 20 times a second.
+                "--dynamic-config-value=history.transferProcessorMaxPollRPS=1000",
+                "--dynamic-config-value=matching.numTaskqueueReadPartitions=1",
+                "--dynamic-config-value=matching.numTaskqueueWritePartitions=1",
                 "--dynamic-config-value=frontend.enableServerVersionCheck=false"));
         Path log = home.log("temporal");
         var builder = new ProcessBuilder(command)

@@ -1,6 +1,7 @@
 package dev.pawl.activities.cleanup;
 
 import dev.pawl.activities.Fleet;
+import dev.pawl.activities.LayerNames;
 import dev.pawl.e2b.client.E2bClient;
 import dev.pawl.e2b.client.SandboxInfo;
 import dev.pawl.e2b.client.SandboxState;
@@ -17,9 +18,6 @@ import java.util.Optional;
  * record is missing or names another will never be used.
  */
 final class SandboxSweeps {
-    /** A sandbox that makes a layer has no record. */
-    private static final String LAYER_LABEL = "pawl-layer";
-
     private final Store store;
     private final E2bClient e2b;
 
@@ -79,7 +77,7 @@ final class SandboxSweeps {
         // The label is checked again here, since an E2B that ignored the filter would list others' sandboxes.
         return e2b.list(Map.of(Fleet.DEPLOYMENT_LABEL, store.deploymentId()), states).stream()
                 .filter(listed -> store.deploymentId().equals(listed.metadata().get(Fleet.DEPLOYMENT_LABEL)))
-                .filter(listed -> !listed.metadata().containsKey(LAYER_LABEL))
+                .filter(listed -> !listed.metadata().containsKey(LayerNames.LABEL))
                 .toList();
     }
 

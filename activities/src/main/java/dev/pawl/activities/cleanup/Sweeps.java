@@ -20,11 +20,13 @@ import java.util.function.Function;
 public final class Sweeps implements CleanupSteps {
     private final Store store;
     private final SandboxSweeps sandboxes;
+    private final LayerSweeps layers;
     private final RowSweeps rows;
 
     public Sweeps(Store store, E2bClient e2b) {
         this.store = store;
         sandboxes = new SandboxSweeps(store, e2b);
+        layers = new LayerSweeps(store, e2b);
         rows = new RowSweeps(store.leftovers());
     }
 
@@ -39,6 +41,8 @@ public final class Sweeps implements CleanupSteps {
             case UNPAUSED_SANDBOXES -> tallied(sweep, rules, tally -> sandboxes.unpaused(tally, settled));
             case LONG_PAUSED_SANDBOXES ->
                 tallied(sweep, rules, tally -> sandboxes.longPaused(tally, now.minus(rules.keepPaused())));
+            case LAYERS -> tallied(sweep, rules, layers::retire);
+            case SNAPSHOTS -> tallied(sweep, rules, tally -> layers.snapshots(tally, rules.dryRun()));
             case LOGS -> rows.aged(sweep, rules, Aged.LOGS, now.minus(rules.keepLogs()));
             case SCREENSHOTS -> rows.aged(sweep, rules, Aged.SCREENSHOTS, now.minus(rules.keepScreenshots()));
             case FAULTS -> rows.aged(sweep, rules, Aged.FAULTS, settled);

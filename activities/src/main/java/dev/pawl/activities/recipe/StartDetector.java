@@ -30,6 +30,7 @@ record StartDetector(SourceFiles files, Manifest manifest, Installer installer, 
     private static final Pattern BUILD_OUTPUT = Pattern.compile("(?:\\./)?((?:dist|build|out|lib|\\.output)(?:/.*)?)");
     private static final Pattern LISTENS =
             Pattern.compile("\\.listen\\s*+\\(|\\bcreateServer\\s*+\\(|\\bserve\\s*+\\(");
+    private static final Pattern PLAIN_SCRIPT = Pattern.compile("(?:node|vite|next|astro)(?: [\\w ./=:-]*)?");
     private static final Pattern PORT_OPTION = Pattern.compile("(?:\\bPORT=|\\s--port[= ]|\\s-p )(\\d{2,5})\\b");
     private static final Pattern PORT_IN_CONFIG =
             Pattern.compile("\\bserver:\\s*+\\{[^{}]{0,300}?\\bport:\\s*+(\\d{2,5})\\b");
@@ -173,7 +174,36 @@ record StartDetector(SourceFiles files, Manifest manifest, Installer installer, 
                 && dev.filter(DevServer::takesPortOption).isPresent()
                 && takesOptionsItself(command, server.orElseThrow());
         String options = passesPort ? separator.orElseThrow() + "--port " + port : "";
+        Optional<String> script = plainScript(command, dev.isPresent());
+        if (script.isPresent()) {
+            String direct = manifest.script(script.get()).orElseThrow() + options.replaceFirst("^ -- ", " ");
+            return new Start(setup + asNpmWould(script.get()), direct, port, dev.isPresent());
+        }
         return new Start(setup, command + options, port, dev.isPresent());
+    }
+
+    /** The script that the command runs, if it is so plain that npm, which takes 0.2 s to start, adds nothing to it. */
+    private Optional<String> plainScript(String command, boolean startsDevServer) {
+        return SCRIPTS.stream()
+                .filter(name -> installer == Installer.NPM
+                        && command.equals(installer.run(name))
+                        && !exists(".npmrc")
+                        && !manifest.json().has("config"))
+                .filter(name -> manifest.script("pre" + name).isEmpty()
+                        && manifest.script("post" + name).isEmpty())
+                .filter(name -> manifest.script(name)
+                        .filter(PLAIN_SCRIPT.asMatchPredicate())
+                        .filter(script -> startsDevServer || script.startsWith("node "))
+                        .isPresent())
+                .findFirst();
+    }
+
+    private String asNpmWould(String script) {
+        return "export PATH=$PWD/node_modules/.bin:$PATH INIT_CWD=$PWD npm_package_json=$PWD/package.json"
+                + " npm_lifecycle_event=" + script
+                + " npm_package_name=" + Shell.quote(manifest.text("/name").orElse(""))
+                + " npm_package_version="
+                + Shell.quote(manifest.text("/version").orElse("")) + "\n";
     }
 
     /** Options after a script's name reach only the last command of that script. */

@@ -14,6 +14,9 @@ if [[ -f package.json && $(head -c 3 package.json) == $'\xef\xbb\xbf' ]]; then
   LC_ALL=C sed -i '1s/^...//' package.json
 fi
 
+# Vite will not start while the process named here exists, and after a reboot another can have its number.
+rm -f node_modules/.vite/lock
+
 case $installer in
   yarn) export YARN_DISABLE_SELF_UPDATE_CHECK=true YARN_IGNORE_ENGINES=true ;;
   berry)

@@ -20,15 +20,16 @@ class RecipesTest {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
-            'dev':'vite','start':'vite preview'                   | npm run dev                    | 5173 | true
+            'dev':'vite','start':'vite preview'                   | vite                           | 5173 | true
             'dev':'prisma generate && next dev -p 4000'           | npm run dev                    | 4000 | true
             'dev':'npm run web','web':'cross-env A=1 astro dev'   | npm run dev                    | 4321 | true
+            'predev':'node setup.js','dev':'vite'                 | npm run dev                    | 5173 | true
             'start':'react-scripts start'                         | npm run start                  | 3000 | true
             'dev':'NODE_ENV=development tsx server/index.ts'      | npm run dev                    | 3000 | false
             'dev':'nodemon app.js'                                | npm run dev                    | 3000 | false
             'dev':'node api.js & vite'                            | npm run dev                    | 5173 | false
             'dev':'concurrently vite api'                         | npm run dev                    | 5173 | false
-            'dev':'tsc --watch','start':'node app.js'             | npm run start                  | 3000 | false
+            'dev':'tsc --watch','start':'node app.js'             | node app.js                    | 3000 | false
             'start':'next build && next start'                    | npm run start                  | 3000 | false
             'build':'next build','start':'next start'             | ./node_modules/.bin/next dev   | 3000 | true
             'start':'vite preview'                                | ./node_modules/.bin/vite       | 5173 | true
@@ -83,7 +84,7 @@ class RecipesTest {
     void tellsADevServerThePortOfTheSettings() {
         Recipe recipe = Recipes.detect(VITE, new Settings(Map.of(), null, null, 4000, List.of(), null));
 
-        assertThat(recipe.startScript()).endsWith("npm run dev -- --port 4000\n");
+        assertThat(recipe.startScript()).endsWith("\nvite --port 4000\n");
         assertThat(recipe.portIsFixed()).isTrue();
     }
 

@@ -7,17 +7,22 @@ import static dev.pawl.dev.e2e.App.steps;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.pawl.activities.cleanup.Sweeps;
 import dev.pawl.domain.Dependencies;
 import dev.pawl.e2b.client.E2bClient;
+import dev.pawl.e2b.client.NewSandbox;
 import dev.pawl.e2b.local.Fault;
 import dev.pawl.e2b.local.Operation;
 import dev.pawl.store.Layer;
 import dev.pawl.store.SandboxRecord;
+import dev.pawl.workflows.cleanup.CleanupRules;
+import dev.pawl.workflows.cleanup.Sweep;
 import io.temporal.client.WorkflowClient;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
@@ -150,6 +155,37 @@ class LayersTest {
             assertThat(steps(ready(second, app("second", "", "\"ms\": \"2.1.0\""))))
                     .contains("install");
         }
+    }
+
+    @Test
+    void cleanupRemovesARetiredLayersSnapshotsOnceNoSandboxNeedsThemAndSparesOthers() {
+        E2bClient e2b = stack.bean(E2bClient.class);
+        String other = e2b.create(NewSandbox.of("pawl", Duration.ofMinutes(1))).id();
+        String foreign =
+                e2b.createSnapshot(other, "pawl-000000000000-abc-whole").id();
+        e2b.kill(other);
+        try (App first = stack.newApp("retired");
+                App second = stack.newApp("retired")) {
+            ready(first, app("first", "", "\"ms\": \"2.0.0\""));
+            awaitLayers();
+            ready(second, app("second", "", "\"ms\": \"2.0.0\""));
+            cleanUp();
+            assertThat(stack.e2b().snapshotIds()).hasSize(3);
+
+            stack.store().layers().retire(origin(second).layer());
+            cleanUp();
+            assertThat(stack.e2b().snapshotIds())
+                    .containsExactlyInAnyOrder(foreign, origin(second).snapshot());
+        }
+        cleanUp();
+        assertThat(stack.e2b().snapshotIds()).containsExactly(foreign);
+    }
+
+    private static void cleanUp() {
+        Duration day = Duration.ofDays(1);
+        CleanupRules rules = new CleanupRules(false, 100, 100, day, day, day, day);
+        Sweeps sweeps = new Sweeps(stack.store(), stack.bean(E2bClient.class));
+        Stream.of(Sweep.LAYERS, Sweep.SNAPSHOTS).forEach(sweep -> sweeps.sweep(sweep, rules, ""));
     }
 
     private static Map<String, String> app(String name, String moreScripts, String dependencies) {

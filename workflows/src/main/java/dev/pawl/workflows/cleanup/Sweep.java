@@ -7,6 +7,8 @@ public enum Sweep {
     STRAY_SANDBOXES("Kill duplicate and orphaned sandboxes"),
     UNPAUSED_SANDBOXES("Pause sandboxes that run while their project sleeps"),
     LONG_PAUSED_SANDBOXES("Stop projects that have been paused for long"),
+    LAYERS("Retire layers that are no longer used"),
+    SNAPSHOTS("Remove the snapshots and sandboxes of retired layers"),
     LOGS("Remove old log lines"),
     SCREENSHOTS("Remove old screenshots"),
     FAULTS("Remove the details of failures that were reported"),
