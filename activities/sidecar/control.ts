@@ -5,6 +5,8 @@ import { createServer, type IncomingMessage, type Server, type ServerResponse } 
 import type { AddressInfo } from "node:net";
 import { join } from "node:path";
 import { json } from "node:stream/consumers";
+import type { BrowseRequest } from "./browse/journey.ts";
+import { Visitor } from "./browse/visitor.ts";
 import { Checker } from "./check/checker.ts";
 import type { CheckRequest } from "./check/observation.ts";
 import { config } from "./config.ts";
@@ -38,6 +40,7 @@ export async function start(): Promise<void> {
       if (request.epoch < gate.epoch) throw new Error(`Epoch ${request.epoch} is older than ${gate.epoch}`);
       return checker.check(request);
     },
+    "/browse": (request: BrowseRequest) => visitor.browse(request),
     "/screenshot": async ({ epoch }: { epoch: number }) => ({ png: await checker.screenshot(epoch) }),
   };
 
@@ -57,6 +60,7 @@ export async function start(): Promise<void> {
   }
 
   const front = await listen(createFront(gate, server, isWorker), config.frontPort);
+  const visitor = new Visitor(checker.browser, gate, front);
   const control = await listen(
     createServer((request, response) => void answer(request, response)),
     config.controlPort,

@@ -1,6 +1,6 @@
 import { existsSync, rmSync } from "node:fs";
 import { delimiter, join } from "node:path";
-import { type Browser, type CDPSession, launch, type Page } from "puppeteer-core";
+import { type Browser, type BrowserContext, type CDPSession, launch, type Page } from "puppeteer-core";
 import { config } from "../config.ts";
 import { within } from "../time.ts";
 import { installProbe } from "./probe.ts";
@@ -55,6 +55,14 @@ export class WarmBrowser {
     return next;
   }
 
+  /** A context with its own cookies, storage and processes. The caller closes it. */
+  async newContext(): Promise<BrowserContext> {
+    await this.current;
+    if (!this.browser?.connected) await this.blankTab();
+    if (!this.browser) throw new Error("The browser did not start");
+    return this.browser.createBrowserContext({ downloadBehavior: { policy: "deny" } });
+  }
+
   private async open(old: Tab | undefined): Promise<Tab> {
     if (
       old &&
@@ -70,20 +78,23 @@ export class WarmBrowser {
       this.browser = undefined;
     }
     if (!this.browser?.connected) this.browser = await launchChromium();
-    const page = await this.browser.newPage();
-    page.on("dialog", (dialog) => void dialog.accept().catch(() => undefined));
-    page.on("popup", (popup) => void popup?.close().catch(() => undefined));
-    const session = await page.createCDPSession();
-    const [{ frameTree }] = await Promise.all([
-      session.send("Page.getFrameTree"),
-      session.send("Page.enable"),
-      session.send("Network.enable"),
-      session.send("Runtime.enable"),
-      session.send("Emulation.setFocusEmulationEnabled", { enabled: true }),
-      session.send("Page.addScriptToEvaluateOnNewDocument", { source: `(${installProbe.toString()})()` }),
-    ]);
-    return { page, session, frameId: frameTree.frame.id };
+    return prepareTab(await this.browser.newPage());
   }
+}
+
+export async function prepareTab(page: Page): Promise<Tab> {
+  page.on("dialog", (dialog) => void dialog.accept().catch(() => undefined));
+  page.on("popup", (popup) => void popup?.close().catch(() => undefined));
+  const session = await page.createCDPSession();
+  const [{ frameTree }] = await Promise.all([
+    session.send("Page.getFrameTree"),
+    session.send("Page.enable"),
+    session.send("Network.enable"),
+    session.send("Runtime.enable"),
+    session.send("Emulation.setFocusEmulationEnabled", { enabled: true }),
+    session.send("Page.addScriptToEvaluateOnNewDocument", { source: `(${installProbe.toString()})()` }),
+  ]);
+  return { page, session, frameId: frameTree.frame.id };
 }
 
 async function park({ page, session }: Tab): Promise<boolean> {

@@ -20,7 +20,7 @@ const STALL_MEMORY_MS = 60_000;
 
 /** Runs checks, one at a time, in the warm browser. */
 export class Checker {
-  private readonly browser = new WarmBrowser();
+  readonly browser = new WarmBrowser();
   private readonly watcher = new Watcher();
   private readonly lazy = new LazyImports();
   private readonly screenshots = new Map<number, Promise<string | undefined>>();

@@ -1,0 +1,56 @@
+import { once } from "node:events";
+import { prepareTab, type WarmBrowser } from "../check/browser.ts";
+import type { Gate } from "../front/gate.ts";
+import { within } from "../time.ts";
+import { type BrowseRequest, Journey, type Sight } from "./journey.ts";
+
+/** How long a request may wait for its turn and for checks to end. */
+const PATIENCE_MS = 35_000;
+
+/**
+ * Uses the app for an agent, through the visitors' port, in a browser context that shares nothing with the check's.
+ * A trial has the right of way: the page is closed when one begins, and the journey is made again after its verdict.
+ * So a check never meets this page's requests, and a journey only ever sees one version that passed.
+ */
+export class Visitor {
+  private readonly browser: WarmBrowser;
+  private readonly gate: Gate;
+  private readonly port: number;
+  private turn: Promise<unknown> = Promise.resolve();
+
+  constructor(browser: WarmBrowser, gate: Gate, frontPort: number) {
+    this.browser = browser;
+    this.gate = gate;
+    this.port = frontPort;
+  }
+
+  /** Requests take turns, so that they cannot fill the sandbox's memory with pages. */
+  browse(request: BrowseRequest): Promise<Sight & { repeated: boolean }> {
+    const deadline = Date.now() + PATIENCE_MS;
+    const result = this.turn.then(() => this.betweenTrials(request, deadline));
+    this.turn = result.catch(() => undefined);
+    return result;
+  }
+
+  private async betweenTrials(request: BrowseRequest, deadline: number): Promise<Sight & { repeated: boolean }> {
+    let repeated = false;
+    while (Date.now() < deadline && (await this.gate.opened(Math.max(0, deadline - Date.now())))) {
+      const over = new AbortController();
+      const trial = once(this.gate, "hold", over).then(
+        () => undefined,
+        () => undefined,
+      );
+      const context = await this.browser.newContext();
+      try {
+        const journey = new Journey(await prepareTab(await context.newPage()), this.port, over.signal);
+        const sight = await Promise.race([trial, journey.run(request)]);
+        if (sight) return { ...sight, repeated };
+        repeated ||= journey.acted;
+      } finally {
+        over.abort();
+        await within(3000, context.close()).catch(() => undefined);
+      }
+    }
+    throw new Error("The preview is busy with a check or another visit. Try again.");
+  }
+}
