@@ -1,6 +1,9 @@
 package dev.pawl.api;
 
 import dev.pawl.api.gateway.Gateway;
+import dev.pawl.api.imports.ImportService;
+import dev.pawl.api.imports.ImportSettings;
+import dev.pawl.api.service.Browser;
 import dev.pawl.api.service.BuildService;
 import dev.pawl.api.service.CommandService;
 import dev.pawl.api.service.EventService;
@@ -10,6 +13,7 @@ import dev.pawl.api.service.ProjectService;
 import dev.pawl.api.service.Relay;
 import dev.pawl.api.service.TransferService;
 import dev.pawl.api.service.Watches;
+import dev.pawl.api.tools.Toolbox;
 import dev.pawl.e2b.client.E2bClient;
 import dev.pawl.e2b.client.E2bConfig;
 import dev.pawl.store.Store;
@@ -34,7 +38,7 @@ import org.springframework.core.env.Environment;
 /** Wires the API and the gateway. It can share a context, and its connections, with the worker's configuration. */
 @Configuration(proxyBeanMethods = false)
 @EnableAutoConfiguration(exclude = ErrorMvcAutoConfiguration.class)
-@EnableConfigurationProperties(ApiProperties.class)
+@EnableConfigurationProperties({ApiProperties.class, ImportSettings.class})
 @ComponentScan("dev.pawl.api.http")
 public class ApiConfiguration {
     private static final List<String> E2B_VARIABLES =
@@ -131,6 +135,22 @@ public class ApiConfiguration {
     @Bean
     TransferService transferService(Store store, Relay relay) {
         return new TransferService(store, relay);
+    }
+
+    @Bean
+    ImportService importService(ImportSettings settings, Store store, BuildService builds) {
+        return new ImportService(settings, store, builds);
+    }
+
+    @Bean
+    Browser browser(Store store, E2bClient e2b, Relay relay, Watches watches) {
+        return new Browser(store, e2b, relay, watches);
+    }
+
+    @Bean
+    Toolbox toolbox(
+            FileService files, BuildService builds, EventService events, ImportService imports, Browser browser) {
+        return new Toolbox(files, builds, events, imports, browser);
     }
 
     @Bean

@@ -117,6 +117,10 @@ final class Api implements AutoCloseable {
         return context.getBean(Store.class);
     }
 
+    <T> T bean(Class<T> type) {
+        return context.getBean(type);
+    }
+
     Workflow workflow(String project) {
         return new Workflow(store(), ProjectPaths.fileName(project));
     }

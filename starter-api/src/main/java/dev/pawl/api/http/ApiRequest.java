@@ -16,13 +16,26 @@ import org.springframework.http.HttpStatus;
 import org.springframework.http.MediaType;
 
 /** A request as the API reads it: its body has a size limit, and is JSON if it has no type or curl's default one. */
-final class ApiRequest extends HttpServletRequestWrapper {
+final class ApiRequest extends HttpServletRequestWrapper implements AutoCloseable {
     private static final int MAX_MEBIBYTES = 100;
 
+    static final int MAX_BYTES = MAX_MEBIBYTES << 20;
+
+    private final BodyBudget budget;
+    private @Nullable Runnable reservation;
     private long consumed;
 
-    ApiRequest(HttpServletRequest request) {
+    ApiRequest(HttpServletRequest request, BodyBudget budget) {
         super(request);
+        this.budget = budget;
+    }
+
+    /** The handler has stored the body or dropped it. A wait for the verdict may go on. */
+    @Override
+    public void close() {
+        if (reservation != null) {
+            reservation.run();
+        }
     }
 
     /** The type as the client sent it, for a body that is not JSON. */
@@ -99,12 +112,16 @@ final class ApiRequest extends HttpServletRequestWrapper {
         checkSize(consumed);
     }
 
-    private static void checkSize(long bytes) {
-        if (bytes > MAX_MEBIBYTES << 20) {
+    private void checkSize(long bytes) {
+        if (bytes > MAX_BYTES) {
             throw new HttpRefusal(
                     HttpStatus.CONTENT_TOO_LARGE,
                     "The body is over the limit of " + MAX_MEBIBYTES
                             + " MiB. Send the files in several changes, with \"build\": false on all but the last.");
+        }
+        if (reservation == null && bytes > BodyBudget.FREE_BYTES) {
+            // All at once, even for a body of unknown length, or two bodies could each wait for the other's room.
+            reservation = budget.reserve(getContentLengthLong() < 0 ? MAX_BYTES : getContentLengthLong());
         }
     }
 }

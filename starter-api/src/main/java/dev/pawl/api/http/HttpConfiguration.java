@@ -50,8 +50,12 @@ class HttpConfiguration implements WebMvcConfigurer {
 
     @Bean
     FilterRegistrationBean<Filter> apiRequests() {
-        FilterRegistrationBean<Filter> registration = new FilterRegistrationBean<>(
-                (request, response, chain) -> chain.doFilter(new ApiRequest((HttpServletRequest) request), response));
+        BodyBudget budget = BodyBudget.ofHeap();
+        FilterRegistrationBean<Filter> registration = new FilterRegistrationBean<>((request, response, chain) -> {
+            try (ApiRequest bounded = new ApiRequest((HttpServletRequest) request, budget)) {
+                chain.doFilter(bounded, response);
+            }
+        });
         registration.setOrder(Ordered.HIGHEST_PRECEDENCE);
         return registration;
     }

@@ -16,9 +16,13 @@ record Prefer(Duration limit) {
     private static final Pattern SECONDS = Pattern.compile("=\\s*\"?([0-9]{1,18})\"?");
 
     static Prefer parse(@Nullable String header) {
+        return parse(header, Duration.ZERO);
+    }
+
+    static Prefer parse(@Nullable String header, Duration otherwise) {
         Matcher wait = WAIT.matcher(Objects.requireNonNullElse(header, ""));
         if (!wait.find()) {
-            return new Prefer(Duration.ZERO);
+            return new Prefer(otherwise);
         }
         if (wait.group(1).isBlank()) {
             return new Prefer(Duration.ofSeconds(MAX_SECONDS));

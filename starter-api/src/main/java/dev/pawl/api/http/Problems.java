@@ -38,8 +38,8 @@ final class Problems {
                 .body(problem);
     }
 
-    private static Problem explain(Exception failure) {
-        if (failure instanceof Refusal refusal) {
+    static Problem explain(Throwable failure) {
+        if (NestedExceptionUtils.getMostSpecificCause(failure) instanceof Refusal refusal) {
             return of(status(refusal.code()), refusal.code().name(), String.valueOf(refusal.getMessage()));
         }
         if (NestedExceptionUtils.getMostSpecificCause(failure) instanceof HttpRefusal refusal) {

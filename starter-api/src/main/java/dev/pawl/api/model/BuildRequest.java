@@ -39,19 +39,19 @@ public record BuildRequest(
             }
             byte[] bytes = switch (Objects.requireNonNullElse(encoding, "utf-8")) {
                 case "utf-8" -> content.getBytes(UTF_8);
-                case "base64" -> base64(content, field);
+                case "base64" -> base64(content, field + ".content");
                 default -> throw invalid(field + ".encoding must be utf-8 or base64.");
             };
             return new Change.File(path, bytes, executable);
         }
+    }
 
-        private static byte[] base64(String text, String field) {
-            try {
-                // The base64 command wraps its lines.
-                return Base64.getDecoder().decode(text.replace("\n", "").replace("\r", ""));
-            } catch (IllegalArgumentException e) {
-                throw invalid(field + ".content is not valid base64: " + e.getMessage());
-            }
+    public static byte[] base64(String text, String field) {
+        try {
+            // The base64 command wraps its lines.
+            return Base64.getDecoder().decode(text.replace("\n", "").replace("\r", ""));
+        } catch (IllegalArgumentException e) {
+            throw invalid(field + " is not valid base64: " + e.getMessage());
         }
     }
 

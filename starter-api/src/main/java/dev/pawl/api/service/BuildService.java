@@ -17,6 +17,7 @@ import java.time.Duration;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.json.JsonMapper;
@@ -43,6 +44,18 @@ public final class BuildService {
             String tenant, String name, BuildRequest request, @Nullable String idempotencyKey, Duration wait) {
         return accepted(
                 store.versions().submit(tenant, name, request.toChange(), idempotency(idempotencyKey, request)), wait);
+    }
+
+    /** Submits a change that is worked out from head. No other write comes between the reading and the version. */
+    public CompletableFuture<BuildView> revise(
+            String tenant, String name, Supplier<BuildRequest> change, Duration wait) {
+        Project project = lookups.project(tenant, name);
+        Versions.Accepted accepted = store.atomically(project.id(), () -> {
+            // The lock is this project's, so the name must not have passed to another.
+            lookups.again(project);
+            return store.versions().submit(tenant, name, change.get().toChange(), null);
+        });
+        return accepted(accepted, wait);
     }
 
     public CompletableFuture<BuildView> restore(
@@ -104,14 +117,15 @@ public final class BuildService {
                 BuildView::hasEnded);
     }
 
-    private CompletableFuture<BuildView> accepted(Versions.Accepted accepted, Duration wait) {
+    /** Starts the build of a version that was just stored. */
+    public CompletableFuture<BuildView> accepted(Versions.Accepted accepted, Duration wait) {
         relay.wake();
         return wait.isZero()
                 ? CompletableFuture.completedFuture(view(accepted.project(), accepted.build()))
                 : verdict(accepted.project(), accepted.build().version(), wait);
     }
 
-    static Versions.@Nullable Idempotency idempotency(@Nullable String key, Record request) {
+    public static Versions.@Nullable Idempotency idempotency(@Nullable String key, Record request) {
         if (key == null) {
             return null;
         }

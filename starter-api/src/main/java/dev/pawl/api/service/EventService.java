@@ -33,8 +33,19 @@ public final class EventService {
     public LogPage logs(String tenant, String name, @Nullable String version, long after, int limit) {
         Project project = lookups.project(tenant, name);
         Integer number = number(project, version);
-        Lookups.Page<Event> page =
-                Lookups.page(limit, rows -> store.events().after(project.id(), after, number, Event.Type.LOG, rows));
+        return logPage(
+                Lookups.page(limit, rows -> store.events().after(project.id(), after, number, Event.Type.LOG, rows)));
+    }
+
+    /** The log backwards: newest first. */
+    public LogPage latestLogs(String tenant, String name, @Nullable String version, long before, int limit) {
+        Project project = lookups.project(tenant, name);
+        Integer number = number(project, version);
+        return logPage(
+                Lookups.page(limit, rows -> store.events().before(project.id(), before, number, Event.Type.LOG, rows)));
+    }
+
+    private static LogPage logPage(Lookups.Page<Event> page) {
         return new LogPage(
                 page.rows().stream().map(EventService::line).toList(),
                 page.continuesAfter().map(Event::id).orElse(null));

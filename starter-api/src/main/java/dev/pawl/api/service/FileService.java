@@ -18,6 +18,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** Reads versions from the store. A {@code version} is a number, {@code live} or {@code head}. */
@@ -26,7 +27,7 @@ public final class FileService {
     private static final int MAX_INLINE_BYTES = Limits.FILE_BYTES;
 
     /** One file's bytes. */
-    public record Content(byte[] bytes, String sha256) {
+    public record Content(int version, byte[] bytes, String sha256) {
         public boolean isText() {
             return Texts.of(bytes).isPresent();
         }
@@ -43,11 +44,7 @@ public final class FileService {
     public FileListing list(String tenant, String name, String version, @Nullable String glob, boolean withContent) {
         Project project = lookups.project(tenant, name);
         int number = Lookups.version(project, version);
-        SortedMap<String, FileEntry> files =
-                new TreeMap<>(store.trees().at(project.ref(), number).all());
-        if (glob != null) {
-            files.keySet().removeIf(Globs.matcher(glob).negate());
-        }
+        SortedMap<String, FileEntry> files = matching(project, number, glob);
         List<FileListing.File> listed = new ArrayList<>();
         if (withContent) {
             Limits.check(
@@ -74,7 +71,14 @@ public final class FileService {
                 .entry(ProjectPaths.normalize(path))
                 .orElseThrow(() -> new Refusal(
                         Refusal.Code.FILE_NOT_FOUND, "Version " + number + " has no file \"" + path + "\"."));
-        return new Content(content(tenant, file), file.hash());
+        return new Content(number, content(tenant, file), file.hash());
+    }
+
+    /** Hands over each file that matches, in the order of their paths, with only a few in memory at a time. */
+    public void readEach(
+            String tenant, String name, String version, @Nullable String glob, BiConsumer<String, byte[]> reader) {
+        Project project = lookups.project(tenant, name);
+        store.blobs().readEach(tenant, matching(project, Lookups.version(project, version), glob), reader);
     }
 
     public Archive archive(String tenant, String name, String version) {
@@ -104,6 +108,15 @@ public final class FileService {
             files.add(file);
         }
         return new DiffView(older, newer, files);
+    }
+
+    private SortedMap<String, FileEntry> matching(Project project, int version, @Nullable String glob) {
+        SortedMap<String, FileEntry> files =
+                new TreeMap<>(store.trees().at(project.ref(), version).all());
+        if (glob != null) {
+            files.keySet().removeIf(Globs.matcher(glob).negate());
+        }
+        return files;
     }
 
     private byte[] content(String tenant, FileEntry file) {

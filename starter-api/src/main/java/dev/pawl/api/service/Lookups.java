@@ -10,16 +10,16 @@ import java.util.Optional;
 import java.util.function.IntFunction;
 
 /** Finds what a caller names, or refuses. */
-final class Lookups {
+public final class Lookups {
     private static final int MAX_PAGE = 1000;
 
     private final Store store;
 
-    Lookups(Store store) {
+    public Lookups(Store store) {
         this.store = store;
     }
 
-    Project project(String tenant, String name) {
+    public Project project(String tenant, String name) {
         return store.projects()
                 .byName(tenant, ProjectRef.checkName(name))
                 .orElseThrow(() -> new Refusal(Refusal.Code.PROJECT_NOT_FOUND, "There is no project " + name + "."));
@@ -37,7 +37,7 @@ final class Lookups {
     }
 
     /** Resolves a number, {@code live} or {@code head}. Version 0 is the empty tree. */
-    static int version(Project project, String name) {
+    public static int version(Project project, String name) {
         if (name.equals("head")) {
             return project.headVersion();
         }

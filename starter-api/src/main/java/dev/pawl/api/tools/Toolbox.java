@@ -1,0 +1,40 @@
+package dev.pawl.api.tools;
+
+import dev.pawl.api.imports.ImportService;
+import dev.pawl.api.service.Browser;
+import dev.pawl.api.service.BuildService;
+import dev.pawl.api.service.EventService;
+import dev.pawl.api.service.FileService;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/** Every tool, in the order in which a model is shown them. */
+public final class Toolbox {
+    /** What a model should know before its first call. */
+    public static final String INSTRUCTIONS = """
+            These tools work on one project: a tree of source files with numbered versions, and a live preview of it. \
+            Every write makes a version, which is installed, started and opened in a real browser, and the result \
+            says whether it works. You never start a dev server yourself. A version that fails stays in the files \
+            for you to fix, while the preview keeps showing the last one that worked. A check only loads the page, \
+            so use browse to try what the app does.""";
+
+    private final List<Tool<?>> tools = new ArrayList<>();
+
+    public Toolbox(
+            FileService files, BuildService builds, EventService events, ImportService imports, Browser browser) {
+        tools.addAll(new ReadTools(files).tools());
+        tools.add(GrepTool.tool(files));
+        tools.addAll(new WriteTools(builds, files, imports).tools());
+        tools.addAll(new StatusTools(builds, events).tools());
+        tools.add(BrowseTool.tool(browser));
+    }
+
+    public List<Tool<?>> all() {
+        return List.copyOf(tools);
+    }
+
+    public Optional<Tool<?>> named(String name) {
+        return tools.stream().filter(tool -> tool.name().equals(name)).findAny();
+    }
+}
