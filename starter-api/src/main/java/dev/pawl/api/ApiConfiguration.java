@@ -149,8 +149,13 @@ public class ApiConfiguration {
 
     @Bean
     Toolbox toolbox(
-            FileService files, BuildService builds, EventService events, ImportService imports, Browser browser) {
-        return new Toolbox(files, builds, events, imports, browser);
+            FileService files,
+            BuildService builds,
+            EventService events,
+            ImportService imports,
+            CommandService commands,
+            Browser browser) {
+        return new Toolbox(files, builds, events, imports, commands, browser);
     }
 
     @Bean

@@ -241,6 +241,20 @@ class ToolsTest {
         assertThat(workflow.project()).isEqualTo(before);
     }
 
+    @Test
+    void aCommandThatOutlastsTheWaitCanBeCancelled() {
+        Api.Reply started = api.post(project + "/tools/run_command", "{\"command\": \"sleep 9\"}", "Prefer", "wait=0");
+
+        assertThat(started.at("/text"))
+                .isEqualTo("Command 1 is still queued. Call command_status with id 1 to wait for it.");
+        refused(call("command_status", "id", 1, "cancel", true), "CANCELLED", "was cancelled");
+        refused(call("command_status", "id", 2), "COMMAND_NOT_FOUND", "2");
+        refused(
+                api.post(project + "/tools/run_command", "{\"command\": \"x\", \"env\": {\"A\": null}}"),
+                "INVALID_FIELD",
+                "env.A");
+    }
+
     private void store(String... pathsAndContents) {
         assertThat(api.post(project + "/builds", Api.files(pathsAndContents).replaceFirst("\\{", "{\"build\": false, "))
                         .status())

@@ -3,6 +3,7 @@ package dev.pawl.api.tools;
 import dev.pawl.api.imports.ImportService;
 import dev.pawl.api.service.Browser;
 import dev.pawl.api.service.BuildService;
+import dev.pawl.api.service.CommandService;
 import dev.pawl.api.service.EventService;
 import dev.pawl.api.service.FileService;
 import java.util.ArrayList;
@@ -22,10 +23,16 @@ public final class Toolbox {
     private final List<Tool<?>> tools = new ArrayList<>();
 
     public Toolbox(
-            FileService files, BuildService builds, EventService events, ImportService imports, Browser browser) {
+            FileService files,
+            BuildService builds,
+            EventService events,
+            ImportService imports,
+            CommandService commands,
+            Browser browser) {
         tools.addAll(new ReadTools(files).tools());
         tools.add(GrepTool.tool(files));
         tools.addAll(new WriteTools(builds, files, imports).tools());
+        tools.addAll(new CommandTools(commands, builds).tools());
         tools.addAll(new StatusTools(builds, events).tools());
         tools.add(BrowseTool.tool(browser));
     }

@@ -53,7 +53,13 @@ final class Verdicts {
         if (error != null) {
             explain(error, output);
         }
-        List<Warning> warnings = build.warnings();
+        warn(build.warnings(), output);
+        String cancelled = status == BuildStatus.CANCELLED ? status.name() : null;
+        return ToolResult.of(output, build)
+                .failedWith(error == null ? cancelled : error.code().name());
+    }
+
+    static void warn(List<Warning> warnings, Output output) {
         warnings.stream()
                 .limit(MAX_WARNINGS)
                 .forEach(warning ->
@@ -61,15 +67,12 @@ final class Verdicts {
         if (warnings.size() > MAX_WARNINGS) {
             output.leftOut((warnings.size() - MAX_WARNINGS) + " more warnings are left out.");
         }
-        String cancelled = status == BuildStatus.CANCELLED ? status.name() : null;
-        return ToolResult.of(output, build)
-                .failedWith(error == null ? cancelled : error.code().name());
     }
 
     private static String outcome(BuildStatus status, BuildView build) {
         return switch (status) {
             case READY -> "passed its check. The preview is at " + build.previewUrl();
-            case STORED -> "is stored and not checked. The next change that builds will include it.";
+            case STORED -> "is stored, and was not checked.";
             case QUEUED, RUNNING ->
                 "is stored, and its check has not ended. Call build_status to wait for the verdict.";
             case FAILED -> "is stored, but it does not work, and there is no preview yet.";
