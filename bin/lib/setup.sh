@@ -54,6 +54,7 @@ need_temporal() {
 need_sandboxes() {
   need_program bwrap bubblewrap
   need_program pasta passt
+  need_program curl
   need_program git
   need_program python3
   need_program rg ripgrep

@@ -23,8 +23,11 @@ const MOST_LOG_BYTES = 64 * 1024;
 /** How long a port that serves no page waits for a sibling that does, as when one script starts an API and a site. */
 const SIBLING_WAIT_MS = 1500;
 const FIRST_EPHEMERAL_PORT = 32768;
-/** A file watcher such as nodemon outlives the crash of its app. These are the last words of one. */
-const CRASHED = /(app crashed - waiting for file changes.*|Failed running .*|^Node\.js v[\d.]+)\s*$(?![^])/m;
+/** A file watcher such as nodemon outlives the crash of its app. Some say so; of others there are only Node's last words. */
+const CRASHES = [
+  { words: /(app crashed - waiting for file changes.*|Failed running .*)\s*$/, quietMs: 50 },
+  { words: /^Node\.js v[\d.]+\s*$(?![^])/m, quietMs: 2000 },
+];
 
 /** The app's server, as seen through the files that the worker keeps about it and the ports that it opens. */
 export class DevServer {
@@ -100,7 +103,8 @@ export class DevServer {
 
   private crashedUnderWatcher(since: number): boolean {
     const lastOutput = Math.max(since, statSync(LOG, { throwIfNoEntry: false })?.mtimeMs ?? 0);
-    return Date.now() - lastOutput > 2000 && CRASHED.test(this.log().slice(-500));
+    const ending = this.log().slice(-500);
+    return CRASHES.some(({ words, quietMs }) => Date.now() - lastOutput > quietMs && words.test(ending));
   }
 }
 

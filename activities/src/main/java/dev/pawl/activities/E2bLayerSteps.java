@@ -103,9 +103,10 @@ final class E2bLayerSteps implements LayerSteps {
     public void snapshotLayer(Target layer, String inertSnapshot) {
         attempts.run(layer, RULES, attempt -> {
             Dependencies dependencies = store.layers().source(layer.sandbox());
-            // Read before any package's script has run, where the installer allows.
-            Optional<byte[]> untouched =
-                    inertSnapshot.isEmpty() ? Optional.empty() : box(layer).readProjectFile(dependencies.lockfile());
+            // Read before any package's script has run, which in a retry one may have.
+            Optional<byte[]> untouched = inertSnapshot.isEmpty() || attempt.isRetry()
+                    ? Optional.empty()
+                    : box(layer).readProjectFile(dependencies.lockfile());
             List<Warning> warnings = install(layer, attempt, dependencies, false);
             byte[] lockfile = untouched
                     .or(() -> box(layer).readProjectFile(dependencies.lockfile()))

@@ -63,7 +63,12 @@ final class FileWriter {
             if (e.kind() != E2bException.Kind.SANDBOX_NOT_RUNNING) {
                 throw e;
             }
-            fleet.resume(sandbox);
+            try {
+                fleet.resume(sandbox);
+            } catch (E2bException refusal) {
+                // This step cannot wait for the plan, and a replacement can.
+                throw refusal.kind() == E2bException.Kind.CONCURRENCY_LIMIT ? Fleet.lost() : refusal;
+            }
             return box.status(target.epoch(), recipe.tools());
         }
     }
@@ -93,7 +98,7 @@ final class FileWriter {
             put(
                     stage,
                     install.lockfile(),
-                    store.lockfiles().best(target.project(), install).or(() -> tree.read(install.lockfile())));
+                    launches.recordedLockfile(target.project(), install).or(() -> tree.read(install.lockfile())));
         }
         if (plan.start()) {
             stage.launchWith(

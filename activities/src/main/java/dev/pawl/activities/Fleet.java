@@ -36,6 +36,8 @@ public final class Fleet {
     /** How long after a doubtful create its duplicate may still turn up in E2B's listing. */
     private static final Duration DUPLICATE_WATCH = Duration.ofMinutes(2);
 
+    private static final int TRIES_OF_A_LAYER = 3;
+
     private final Store store;
     private final E2bClient e2b;
     private final ActivitySettings settings;
@@ -118,8 +120,10 @@ public final class Fleet {
             if (e.status() == 429) {
                 store.sandboxes().refused(claim.key());
             }
-            if (origin != null && !e.retryable()) {
-                // The snapshot is gone or forbidden. The next sandbox starts from the template.
+            if (origin != null
+                    && (e.kind() == E2bException.Kind.NOT_FOUND
+                            || (e.status() >= 500 && claim.creates() >= TRIES_OF_A_LAYER))) {
+                // The snapshot is gone, or no machine will start it. The next sandbox starts from the template.
                 store.layers().retire(origin.layer());
                 throw lost();
             }

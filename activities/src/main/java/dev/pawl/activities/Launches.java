@@ -6,6 +6,7 @@ import dev.pawl.activities.recipe.Recipes;
 import dev.pawl.domain.BuildError;
 import dev.pawl.domain.BuildFailure;
 import dev.pawl.domain.Plan;
+import dev.pawl.domain.Project;
 import dev.pawl.domain.ProjectRef;
 import dev.pawl.domain.Recipe;
 import dev.pawl.domain.Settings;
@@ -77,6 +78,17 @@ final class Launches {
         return workspaces.get(
                 new Key(project.id(), version),
                 key -> new Plan.Launch(Recipes.detect(store.trees().at(project, version), noServer), own.env()));
+    }
+
+    /** The recorded lockfile that an install starts from. */
+    Optional<byte[]> recordedLockfile(ProjectRef project, Recipe.Install install) {
+        String liveKey = store.projects()
+                .byId(project.id())
+                .map(Project::liveVersion)
+                .map(live -> of(project, live).recipe().install())
+                .map(Recipe.Install::key)
+                .orElse("");
+        return store.lockfiles().best(project, install, liveKey);
     }
 
     Settings settings(ProjectRef project, int version) {

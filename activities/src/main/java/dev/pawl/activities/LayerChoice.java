@@ -96,7 +96,7 @@ final class LayerChoice {
             return Optional.empty();
         }
         Optional<byte[]> recorded =
-                withRecordedLockfile ? store.lockfiles().best(target.project(), install) : Optional.empty();
+                withRecordedLockfile ? launches.recordedLockfile(target.project(), install) : Optional.empty();
         return dependencies(
                 target,
                 recorded.or(() ->

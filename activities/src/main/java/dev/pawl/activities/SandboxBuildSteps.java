@@ -9,11 +9,13 @@ import dev.pawl.activities.check.Verdict;
 import dev.pawl.activities.diagnosis.LogText;
 import dev.pawl.activities.diagnosis.ServerLog;
 import dev.pawl.activities.sandbox.Box;
+import dev.pawl.domain.Build;
 import dev.pawl.domain.BuildError;
 import dev.pawl.domain.BuildFailure;
 import dev.pawl.domain.ErrorCode;
 import dev.pawl.domain.FileChange;
 import dev.pawl.domain.Marker;
+import dev.pawl.domain.ProjectState;
 import dev.pawl.domain.Recipe;
 import dev.pawl.domain.Step;
 import dev.pawl.domain.Warning;
@@ -162,6 +164,7 @@ final class SandboxBuildSteps implements BuildSteps {
                     .byId(id)
                     .filter(project -> !live.sandbox().equals(project.sandbox()))
                     .isPresent();
+            forgetOutage(id);
             if (store.sandboxes().serve(id, live.sandbox(), live.epoch()) && rebuilt) {
                 store.events()
                         .notice(
@@ -174,6 +177,20 @@ final class SandboxBuildSteps implements BuildSteps {
             return true;
         });
         admitVisitors(live);
+    }
+
+    /** The error of a wake that failed is old news once one works. That of a broken head is not. */
+    private void forgetOutage(String projectId) {
+        store.projects()
+                .byId(projectId)
+                .filter(project -> project.state() != ProjectState.RUNNING && project.lastError() != null)
+                .ifPresent(project -> store.projects()
+                        .setLastError(
+                                projectId,
+                                store.builds()
+                                        .get(projectId, project.headVersion())
+                                        .map(Build::error)
+                                        .orElse(null)));
     }
 
     /** If this fails the sandbox stays unsettled, and the project repairs it next. */

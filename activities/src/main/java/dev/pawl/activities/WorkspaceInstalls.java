@@ -107,7 +107,7 @@ final class WorkspaceInstalls {
         }
         Stream<String> lockfiles = Stream.concat(
                         Stream.of(ownLockfile(target)),
-                        store.lockfiles().best(target.project(), install).map(Hashes::sha256).stream())
+                        launches.recordedLockfile(target.project(), install).map(Hashes::sha256).stream())
                 .map(hash -> hash + " " + install.lockfile());
         Optional<String> manifest = store.trees()
                 .at(target.project(), version)

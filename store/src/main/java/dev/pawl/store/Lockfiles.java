@@ -36,11 +36,13 @@ public final class Lockfiles {
                 .isPresent());
     }
 
-    /** The lockfile of these very dependencies, or else the latest that grew from the same beginning. */
-    public Optional<byte[]> best(ProjectRef project, Recipe.Install install) {
-        return database.read(handle -> handle.select("""
+    /** The lockfile of these very dependencies, or else one that grew from the same beginning: that of the live version's
+     * install, since a later one may be what broke, and failing that the latest. */
+    public Optional<byte[]> best(ProjectRef project, Recipe.Install install, String liveKey) {
+        return database.read(handle -> handle.select(
+                                """
                         select hash from lockfiles where project = ? and (install_key = ? or lineage = ?)
-                        order by install_key = ? desc, version desc limit 1""", project.id(), install.key(), install.lineage(), install.key())
+                        order by install_key = ? desc, install_key = ? desc, version desc limit 1""", project.id(), install.key(), install.lineage(), install.key(), liveKey)
                         .mapTo(String.class)
                         .findOne())
                 .flatMap(hash -> blobs.get(project.tenant(), hash));

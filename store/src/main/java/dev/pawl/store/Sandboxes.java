@@ -164,12 +164,12 @@ public final class Sandboxes {
     public Optional<Project> makeRoomFor(String key, Instant idleSince) {
         set("waiting = true where id = ? and state != 'RELEASED'", key);
         return database.write(handle -> {
-            int missing = handle.select("""
-                            select (select count(*) from sandboxes s join projects p on p.id = s.project
-                                    where s.waiting and (s.state = 'CLAIMED' or s.state = 'PAUSED' and p.state = 'STARTING'))
-                              - (select count(*) from sandboxes s join projects p on p.sandbox = s.id and p.id = s.project
+            // A layer gives its slot up by itself.
+            int missing = waiting() - handle.select("""
+                            select (select count(*) from layers where state = 'MAKING' and access is not null)
+                              + (select count(*) from sandboxes s join projects p on p.sandbox = s.id and p.id = s.project
                                  where s.state = 'SERVING' and p.wish in ('PAUSE', 'STOP'))
-                      - (select count(*) from sandboxes s join workspaces w on w.project = s.project
+                              + (select count(*) from sandboxes s join workspaces w on w.project = s.project
                          where s.role = 'WORKSPACE' and s.state = 'BOOTED' and w.wish in ('PAUSE', 'STOP')
                            and not exists (select 1 from commands where project = s.project and ended_at is null))""").mapTo(int.class).one();
             Optional<Project> idleWorkspace = missing <= 0 ? Optional.empty() : pauseIdlestWorkspace(idleSince);
@@ -201,11 +201,15 @@ public final class Sandboxes {
 
     /** Whether any sandbox waits for a slot of the plan. */
     public boolean anyWaits() {
-        return database.read(handle -> handle.select(
-                        "select 1 from sandboxes where waiting and state in ('CLAIMED', 'PAUSED') limit 1")
-                .mapTo(int.class)
-                .findOne()
-                .isPresent());
+        return waiting() > 0;
+    }
+
+    /** A paused sandbox keeps its flag when the work that wanted it gives up, so that work must still be there. */
+    private int waiting() {
+        return database.read(handle -> handle.select("""
+                select count(*) from sandboxes s join projects p on p.id = s.project
+                where s.waiting and (s.state = 'CLAIMED' or s.state = 'PAUSED' and (p.state = 'STARTING'
+                  or s.role = 'WORKSPACE' and exists (select 1 from commands where project = p.id and ended_at is null)))""").mapTo(int.class).one());
     }
 
     private boolean move(String projectId, String key, long epoch, SandboxRecord.State state, String more) {

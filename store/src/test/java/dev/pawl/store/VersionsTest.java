@@ -88,11 +88,11 @@ class VersionsTest extends OnEachEngine {
         store.lockfiles().record(project().ref(), 1, install, new byte[] {1});
         store.lockfiles().record(project().ref(), 2, install, new byte[] {2});
 
-        assertThat(store.lockfiles().best(project().ref(), install).orElseThrow())
+        assertThat(store.lockfiles().best(project().ref(), install, "").orElseThrow())
                 .containsExactly(1);
-        assertThat(store.lockfiles().best(project().ref(), new Recipe.Install("", "next", "", "lineage")))
+        assertThat(store.lockfiles().best(project().ref(), new Recipe.Install("", "next", "", "lineage"), ""))
                 .isPresent();
-        assertThat(store.lockfiles().best(project().ref(), new Recipe.Install("", "next", "", "other")))
+        assertThat(store.lockfiles().best(project().ref(), new Recipe.Install("", "next", "", "other"), ""))
                 .isEmpty();
     }
 

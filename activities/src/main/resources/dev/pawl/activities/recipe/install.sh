@@ -84,17 +84,36 @@ remedy() {
   fi
 }
 
+# To npm, whatever is locked satisfies a tag, so a dependency that now asks for "latest" would not move.
+unlock_tags() {
+  [[ -f $lockfile ]] && grep -qE '": *"(latest|next|beta|alpha|canary|rc)"' package.json || return 0
+  # shellcheck disable=SC2016
+  node --input-type=commonjs -e '
+    const fs = require("fs"), file = "./" + process.argv[1], lock = require(file);
+    const asked = (manifest) => ({ ...manifest.optionalDependencies, ...manifest.devDependencies, ...manifest.dependencies });
+    const before = asked(lock.packages[""]);
+    const moved = Object.entries(asked(require("./package.json"))).filter(
+      ([name, tag]) => /^[a-z]{2,}$/.test(tag) && before[name] !== tag && lock.packages[`node_modules/${name}`]);
+    for (const [name] of moved) delete lock.packages[`node_modules/${name}`];
+    if (moved.length) fs.writeFileSync(file, JSON.stringify(lock, null, 2));
+    process.exit(moved.length ? 0 : 1);' "$lockfile" 2>/dev/null && options+=(--no-prefer-offline --prefer-online)
+}
+
 # An inert layer has run no package's scripts. They run once the tree holds only this project's packages.
 run_pending_scripts() {
   local packages
   mapfile -t packages < <(node -e '
     for (const [path, entry] of Object.entries(require("./node_modules/.package-lock.json").packages))
       if (entry.hasInstallScript) console.log("./" + path);')
-  if ((${#packages[@]})); then npm rebuild "${packages[@]}" </dev/null 2>&1 || status=$?; fi
-  ((status == 0)) || return
   rm "$pending"
   options=()
-  if [[ -n $own_scripts ]]; then attempt; fi
+  if ((${#packages[@]})) && ! npm rebuild "${packages[@]}" </dev/null 2>&1; then
+    # An install forgives an optional package's script, and a rebuild does not, so a clean install decides.
+    rm -rf node_modules
+    attempt
+  elif [[ -n $own_scripts ]]; then
+    attempt
+  fi
 }
 
 had_cache=$(compgen -G "${npm_config_cache:-$HOME/.npm}/_cacache")
@@ -104,6 +123,10 @@ share_registry
 check_registries || exit
 discard_unusable_tree
 if [[ -n ${inert-} || -e $pending ]]; then options+=(--ignore-scripts); fi
+[[ $installer != npm || -n $custom_command ]] || unlock_tags
+# npm distrusts its record of the tree once the folder is newer, and then takes any package with the right version
+# number for the one that the lockfile means.
+touch -c node_modules/.package-lock.json
 
 attempt
 while ((status != 0 && status != 137)) && remedy; do

@@ -14,7 +14,7 @@ final class TemplateChecks {
     static final String BUILD_COMMAND = "npx @e2b/cli template create pawl --path e2b/template --memory-mb 2048";
 
     private static final List<String> REQUIRED_TOOLS =
-            List.of("node", "npm", "chromium", "bash", "tar", "gzip", "flock", "setsid", "ps");
+            List.of("node", "npm", "chromium", "bash", "curl", "tar", "gzip", "flock", "setsid", "ps");
     private static final List<String> OTHER_TOOLS = List.of("pnpm", "yarn", "bun", "python3", "git", "rg");
     private static final Pattern NODE_VERSION = Pattern.compile("v(\\d{1,4})\\.(\\d{1,4})\\..*");
     private static final int ENOUGH_MEMORY_MB = 2048;

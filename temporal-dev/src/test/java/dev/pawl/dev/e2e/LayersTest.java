@@ -28,6 +28,7 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.json.JsonMapper;
 
 class LayersTest {
     private static final String TREE =
@@ -179,6 +180,60 @@ class LayersTest {
         }
         cleanUp();
         assertThat(stack.e2b().snapshotIds()).containsExactly(foreign);
+    }
+
+    @Test
+    void aNearLayersPackageFromAnotherTarballIsNotKept() {
+        String common = "\"ms\": \"2.1.3\", \"is-number\": \"7.0.0\", \"picocolors\": \"1.1.1\"";
+        try (App source = stack.newApp("source");
+                App forked = stack.newApp("forked");
+                App app = stack.newApp("honest")) {
+            ready(source, app("source", "", common));
+            JsonNode lock = JsonMapper.shared()
+                    .readTree(source.inSandbox("cat package-lock.json").stdout());
+            String older = source.inSandbox("npm view ms@2.0.0 dist --json").stdout();
+            forgetLayers();
+            Map<String, String> honest = app("honest", "", common + ", \"is-odd\": \"3.0.1\"");
+            honest.put("package-lock.json", lock.toString());
+            JsonNode dist = JsonMapper.shared().readTree(older);
+            lock.withObject("/packages/node_modules~1ms")
+                    .put("resolved", dist.path("tarball").asString())
+                    .put("integrity", dist.path("integrity").asString());
+            Map<String, String> fork = app("forked", "", common);
+            fork.put("package-lock.json", lock.toString());
+            ready(forked, fork);
+            awaitLayers();
+
+            ready(app, honest);
+
+            assertThat(origin(app).exact()).isFalse();
+            assertThat(app.inSandbox("node -p 'require(\"ms/package.json\").version'")
+                            .stdout())
+                    .isEqualTo("2.1.3\n");
+        }
+    }
+
+    @Test
+    void askingForLatestMovesAPackageAndBrokenWorksLockfileIsLeftBehind() {
+        String version = "node -p 'require(\"ms/package.json\").version'";
+        try (App app = stack.newApp("latest")) {
+            ready(app, app("latest", "", "\"ms\": \"2.0.0\""));
+            assertStatus(app.change(Map.of("addPackages", List.of("ms@^2.0.0"))), "ready");
+            assertStatus(
+                    app.change(Map.of(
+                            "addPackages",
+                            List.of("ms@2.1.1"),
+                            "files",
+                            App.files(Map.of("page.html", "<script>missing()</script>")))),
+                    "rolled_back");
+
+            assertStatus(app.change(Map.of("base", "live", "addPackages", List.of("is-number@7"))), "ready");
+            assertThat(app.inSandbox(version).stdout()).isEqualTo("2.0.0\n");
+
+            assertStatus(app.change(Map.of("addPackages", List.of("ms@latest"))), "ready");
+            assertThat(app.inSandbox(version).stdout())
+                    .isEqualTo(app.inSandbox("npm view ms version").stdout());
+        }
     }
 
     private static void cleanUp() {
