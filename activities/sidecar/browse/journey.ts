@@ -27,6 +27,7 @@ export interface Sight extends Partial<Outline> {
 
 /** Shorter than the 30 seconds for which a visit keeps any project awake. */
 const LIMIT_MS = 24_000;
+const OUT_OF_TIME = `The visit passed its limit of ${LIMIT_MS / 1000} seconds.`;
 const LOOK_MS = 2500;
 /** A click's navigation or request starts a moment after it. */
 const REACTION_MS = 50;
@@ -61,7 +62,7 @@ export class Journey {
       () => "",
       (error: Error) => error.message.slice(0, MOST_ERROR_CHARS),
     );
-    const trouble = (await within(LIMIT_MS, steps)) ?? `The visit passed its limit of ${LIMIT_MS / 1000} seconds.`;
+    const trouble = (await within(LIMIT_MS, steps)) ?? OUT_OF_TIME;
     const { page } = this.tab;
     const url = page.url();
     const isOwn = isLocal(url, this.port);
@@ -70,6 +71,7 @@ export class Journey {
       look(async () => (await page.evaluateHandle(readDom)).evaluate((reader) => reader.outline())),
       request.screenshot ? look(() => page.screenshot({ encoding: "base64" })) : undefined,
     ]);
+    if (isOwn && !outline) this.errors.add("The page does not respond. A script may never end.");
     return {
       ...outline,
       url: isOwn ? pathOf(url) + new URL(url).hash : (this.recorder.document?.url ?? url),
@@ -87,6 +89,7 @@ export class Journey {
     session.send("Page.navigate", { url: `http://localhost:${this.port}${path}` }).catch(() => undefined);
     await this.watch();
     for (const [index, action] of actions.entries()) {
+      if (Date.now() >= this.deadline) throw new Error(OUT_OF_TIME);
       this.doing = `Action ${index + 1} (${action.action} ${JSON.stringify(action.target ?? action.text)})`;
       this.acted = true;
       await perform(page, action);

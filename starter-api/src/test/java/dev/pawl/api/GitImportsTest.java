@@ -11,6 +11,8 @@ import dev.pawl.api.service.BuildService;
 import dev.pawl.domain.ProjectPaths;
 import dev.pawl.domain.Refusal;
 import dev.pawl.store.Tenants;
+import java.io.IOException;
+import java.net.http.HttpRequest.BodyPublishers;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -20,6 +22,7 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.springframework.util.unit.DataSize;
+import tools.jackson.databind.JsonNode;
 
 class GitImportsTest {
     private static GitServer git;
@@ -77,6 +80,23 @@ class GitImportsTest {
         assertThat(paths()).containsExactly("link", "run");
         assertThat(api.get(project + "/files/run").body()).containsExactly(-1, 0);
         assertThat(api.get(project + "/files").at("/files/1/executable")).isEqualTo("true");
+    }
+
+    /** The forges make their downloads with git archive. */
+    @Test
+    void anArchiveFromGitHoldsWhatTheFetchDoes() throws IOException {
+        fetch(url("open"), null, null);
+        JsonNode fetched = api.get(project + "/files").json().path("files");
+
+        for (String format : List.of("zip", "tar.gz", "tar")) {
+            Path archive = Path.of(git.shell(
+                    "git -C app archive --prefix=app-trunk/ -o ../a.%1$s HEAD; realpath a.%1$s".formatted(format)));
+            Api.Reply reply = api.start("POST", project + "/imports/archive", BodyPublishers.ofFile(archive))
+                    .join();
+
+            assertThat(reply.status()).as(reply.text()).isEqualTo(202);
+            assertThat(api.get(project + "/files").json().path("files")).isEqualTo(fetched);
+        }
     }
 
     @Test
