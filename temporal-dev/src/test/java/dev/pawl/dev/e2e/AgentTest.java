@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.pawl.e2b.client.E2bClient;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
@@ -79,7 +80,7 @@ class AgentTest {
     }
 
     @Test
-    void browseWakesAProjectAndActsAsANewVisitor() {
+    void browseWakesOrRebuildsAProjectAndActsAsANewVisitor() {
         try (App app = stack.newApp("browse")) {
             assertStatus(app.build(Map.of("index.html", FORM, "about.html", "<h1>Since 1999</h1>")), "ready");
             app.call("POST", "/pause", null);
@@ -104,6 +105,8 @@ class AgentTest {
                             "button \"Pay\" disabled");
             assertThat(app.stored().visited()).isTrue();
             assertThat(text(browse(app, "/"))).contains("Visit 1", "Errors: none");
+
+            stack.bean(E2bClient.class).kill(app.stored().sandboxId());
             assertThat(text(browse(app, "/", Map.of("action", "click", "target", "about"))))
                     .contains("Page: /about.html", "Since 1999");
         }
