@@ -84,6 +84,20 @@ remedy() {
   fi
 }
 
+# Bun fetches and unpacks a lockfile's packages several times faster than npm, and checks the same checksums. It runs
+# no scripts here, and npm still has the last word on the tree. If anything goes wrong, npm does it all.
+prefill() {
+  [[ $installer == npm && -z $custom_command && -f $lockfile && ! -e node_modules && ! -e .npmrc ]] || return 0
+  if ! command -v bun >/dev/null || grep -qE '"link": *true|"(file:|git\+)' "$lockfile"; then return 0; fi
+  local scratch
+  scratch=$(mktemp -d "$HOME/.pawl-prefill.XXXXXX") || return 0
+  cp package.json "$scratch" && cp "$lockfile" "$scratch/package-lock.json" &&
+    (cd "$scratch" && BUN_INSTALL_CACHE_DIR=$scratch/cache timeout 60 bun install --ignore-scripts --no-save \
+      --no-progress --linker=hoisted) </dev/null >"$output" 2>&1 &&
+    said 'migrated lockfile' && mv "$scratch/node_modules" . && touch "$pending"
+  rm -rf "$scratch" >/dev/null 2>&1 &
+}
+
 # To npm, whatever is locked satisfies a tag, so a dependency that now asks for "latest" would not move.
 unlock_tags() {
   [[ -f $lockfile ]] && grep -qE '": *"(latest|next|beta|alpha|canary|rc)"' package.json || return 0
@@ -122,6 +136,7 @@ had_cache=$(compgen -G "${npm_config_cache:-$HOME/.npm}/_cacache")
 share_registry
 check_registries || exit
 discard_unusable_tree
+prefill
 if [[ -n ${inert-} || -e $pending ]]; then options+=(--ignore-scripts); fi
 [[ $installer != npm || -n $custom_command ]] || unlock_tags
 # npm distrusts its record of the tree once the folder is newer, and then takes any package with the right version
