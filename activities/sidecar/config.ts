@@ -7,6 +7,7 @@ const { env } = process;
 export const config = {
   frontPort: Number(env.PAWL_FRONT_PORT ?? 49100),
   controlPort: Number(env.PAWL_CONTROL_PORT ?? 49101),
+  servicesPort: 49102,
   address: env.PAWL_ADDRESS ?? "0.0.0.0",
   project: env.PAWL_PROJECT ?? join(homedir(), "project"),
   state: env.PAWL_STATE ?? join(homedir(), ".pawl"),

@@ -21,6 +21,7 @@ final class E2bWorkspaceSteps implements WorkspaceSteps {
     private final WorkspaceFiles files;
     private final WorkspaceInstalls installs;
     private final CommandRunner commands;
+    private final Services services;
 
     E2bWorkspaceSteps(
             Store store,
@@ -36,6 +37,7 @@ final class E2bWorkspaceSteps implements WorkspaceSteps {
         installs = new WorkspaceInstalls(store, launches, logs, settings);
         files = new WorkspaceFiles(store, launches, writer, installs);
         commands = new CommandRunner(store, launches);
+        services = new Services(store, launches, settings);
     }
 
     @Override
@@ -47,6 +49,14 @@ final class E2bWorkspaceSteps implements WorkspaceSteps {
     public void installInWorkspace(Target workspace, int command) {
         in(workspace, (attempt, box) -> {
             installs.run(workspace, command, attempt, box);
+            return true;
+        });
+    }
+
+    @Override
+    public void startServices(Target workspace) {
+        in(workspace, (attempt, box) -> {
+            services.inWorkspace(workspace, box);
             return true;
         });
     }

@@ -48,6 +48,7 @@ final class SandboxBuildSteps implements BuildSteps {
     private final Installs installs;
     private final Screenshots screenshots;
     private final Logs logs;
+    private final Services services;
     private final ActivitySettings settings;
 
     SandboxBuildSteps(
@@ -68,6 +69,7 @@ final class SandboxBuildSteps implements BuildSteps {
         this.installs = installs;
         this.screenshots = screenshots;
         this.logs = logs;
+        this.services = new Services(store, launches, settings);
         this.settings = settings;
     }
 
@@ -118,8 +120,10 @@ final class SandboxBuildSteps implements BuildSteps {
     public void preview(Target target, Needs needs) {
         attempts.run(target, CHECK, attempt -> {
             Steps.begin(store, target, Step.Name.PREVIEW);
-            Sidecar sidecar = boxWithSidecar(target, attempt).sidecar();
+            Box box = boxWithSidecar(target, attempt);
+            Sidecar sidecar = box.sidecar();
             awaitServer(target, sidecar);
+            services.inPreview(target, box, needs.from(), needs.start());
             List<String> changed = needs.start()
                     ? List.of()
                     : store.trees().diff(target.project().id(), needs.from(), target.version()).stream()
@@ -141,8 +145,10 @@ final class SandboxBuildSteps implements BuildSteps {
     @Override
     public void confirm(Target target) {
         attempts.run(target, CONFIRM, attempt -> {
-            Sidecar sidecar = boxWithSidecar(target, attempt).sidecar();
+            Box box = boxWithSidecar(target, attempt);
+            Sidecar sidecar = box.sidecar();
             awaitServer(target, sidecar);
+            services.inPreview(target, box, target.version(), false);
             sidecar.confirmReachable();
         });
     }

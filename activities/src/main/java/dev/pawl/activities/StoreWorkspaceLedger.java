@@ -27,7 +27,10 @@ final class StoreWorkspaceLedger implements WorkspaceLedger {
     }
 
     @Override
-    public void finishChore(Chore chore) {
+    public void fulfilWorkspaceWish(Chore chore) {
+        if (chore.kind() == Chore.Kind.TEND) {
+            store.workspaces().recordUse(chore.target().project().id());
+        }
         store.workspaces().fulfilWish(chore.target().project().id(), chore.wish());
     }
 

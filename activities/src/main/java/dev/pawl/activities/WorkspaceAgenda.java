@@ -3,6 +3,7 @@ package dev.pawl.activities;
 import dev.pawl.domain.CommandRun;
 import dev.pawl.domain.Project;
 import dev.pawl.domain.ProjectRef;
+import dev.pawl.domain.Service;
 import dev.pawl.domain.Wish;
 import dev.pawl.store.SandboxRecord;
 import dev.pawl.store.Store;
@@ -11,11 +12,16 @@ import dev.pawl.workflows.Chore;
 import dev.pawl.workflows.Target;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Collections;
+import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Decides what a workspace needs next, from the store alone. */
 final class WorkspaceAgenda {
+    /** How soon an edit that was made through a service becomes a version. */
+    private static final Duration TEND_EVERY = Duration.ofMinutes(1);
+
     private final Store store;
     private final Launches launches;
     private final Duration longestWait;
@@ -23,7 +29,7 @@ final class WorkspaceAgenda {
     WorkspaceAgenda(Store store, Launches launches, ActivitySettings settings) {
         this.store = store;
         this.launches = launches;
-        this.longestWait = settings.lease().dividedBy(6);
+        this.longestWait = Collections.min(List.of(settings.lease().dividedBy(6), TEND_EVERY));
     }
 
     /** A deleted project's own workflow removes all of its sandboxes. */
@@ -98,7 +104,27 @@ final class WorkspaceAgenda {
             if (idleMillis() <= 0) {
                 return Chore.Kind.PAUSE;
             }
-            return Chore.Kind.WAIT;
+            return needsTending() ? Chore.Kind.TEND : Chore.Kind.WAIT;
+        }
+
+        private boolean needsTending() {
+            return stamp().filter(stamp -> !stamp.equals(workspace.tended())
+                            || (!services().isEmpty()
+                                    && !workspace.tendedAt().plus(TEND_EVERY).isAfter(Instant.now())))
+                    .isPresent();
+        }
+
+        /** Changes with all that a service could see change. Empty if there never was one. */
+        private Optional<String> stamp() {
+            List<Service> services = services();
+            return services.isEmpty() && workspace.tended() == null
+                    ? Optional.empty()
+                    : Optional.of(project.headVersion() + " " + services.hashCode() + " "
+                            + store.attachments().of(project.id()).hashCode());
+        }
+
+        private List<Service> services() {
+            return launches.settings(project.ref(), project.headVersion()).servicesOf(false);
         }
 
         private boolean isAwake() {
@@ -111,6 +137,10 @@ final class WorkspaceAgenda {
         }
 
         private Chore chore(Chore.Kind kind, int command, long wish) {
+            if (kind == Chore.Kind.RUN || kind == Chore.Kind.TEND) {
+                // Noted before the work, so that one that fails is not repeated at once.
+                stamp().ifPresent(stamp -> store.workspaces().tended(project.id(), stamp));
+            }
             boolean idle = kind == Chore.Kind.WAIT || kind == Chore.Kind.SLEEP;
             Target target = new Target(
                     project.ref(),

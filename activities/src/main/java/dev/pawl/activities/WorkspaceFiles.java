@@ -18,6 +18,7 @@ import dev.pawl.domain.ProjectRef;
 import dev.pawl.domain.Recipe;
 import dev.pawl.e2b.client.E2bException;
 import dev.pawl.store.Store;
+import dev.pawl.store.Workspace;
 import dev.pawl.workflows.Target;
 import dev.pawl.workflows.WorkspaceSteps;
 import java.io.IOException;
@@ -57,7 +58,14 @@ final class WorkspaceFiles {
                 && (plan.install() || installs.wasCutShort(head))
                 && !installs.failedBefore(head, command, install);
         write(found, box, plan.wipe() && unreadable.isEmpty(), installing);
-        return new WorkspaceSteps.Held(head.version(), installing);
+        boolean services = !launches.settings(head.project(), head.version())
+                        .servicesOf(false)
+                        .isEmpty()
+                || store.workspaces()
+                        .get(head.project().id())
+                        .map(Workspace::tended)
+                        .isPresent();
+        return new WorkspaceSteps.Held(head.version(), installing, services);
     }
 
     /** Also moves the workspace on to head, so that what was just saved is not taken for a change again. */

@@ -19,6 +19,7 @@ public enum ErrorCode {
 
     SERVER_EXITED(CODE, "The server exited."),
     START_TIMEOUT(CODE, "The server did not open a port in time."),
+    SERVICE_FAILED(CODE, "A service did not become healthy."),
     OUT_OF_MEMORY(CODE, "A process ran out of memory."),
 
     SYNTAX_ERROR(CODE, "A file does not parse."),

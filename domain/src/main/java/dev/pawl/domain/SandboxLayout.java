@@ -10,11 +10,17 @@ public final class SandboxLayout {
     /** Pawl's own scripts, markers and logs. */
     public static final String STATE = HOME + "/.pawl";
 
-    /** The sidecar's port for visitors. It is the only one that the gateway reaches. */
+    /** The sidecar's port for visitors.  */
     public static final int FRONT_PORT = 49100;
 
     /** The sidecar's port for the worker and the API. */
     public static final int CONTROL_PORT = 49101;
+
+    /** Fronts all of a sandbox's services. */
+    public static final int SERVICES_PORT = 49102;
+
+    /** Names the service that a request to that port is for. */
+    public static final String SERVICE_HEADER = "X-Pawl-Service";
 
     /** Tells the sidecar the origin that the visitor sees, since E2B overwrites X-Forwarded-Host. */
     public static final String ORIGIN_HEADER = "X-Pawl-Origin";

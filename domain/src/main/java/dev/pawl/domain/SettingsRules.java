@@ -24,10 +24,7 @@ public final class SettingsRules {
                 "startCommand is empty. Send null to have it detected.");
         Integer port = settings.port();
         if (port != null) {
-            require(port >= 1024 && port <= 65535, "port must be from 1024 to 65535.");
-            require(
-                    port != SandboxLayout.FRONT_PORT && port != SandboxLayout.CONTROL_PORT,
-                    "port " + port + " is taken by Pawl's sidecar.");
+            checkPort("port", port);
         }
         Limits.check(settings.checkPaths().size(), CHECK_PATHS, "The number of checkPaths");
         for (String path : settings.checkPaths()) {
@@ -39,6 +36,7 @@ public final class SettingsRules {
                 settings.template() == null
                         || TEMPLATE.matcher(settings.template()).matches(),
                 "template is not an E2B template name or id.");
+        ServiceRules.check(settings);
         return settings;
     }
 
@@ -52,14 +50,23 @@ public final class SettingsRules {
         });
     }
 
-    private static void checkText(String field, @Nullable String text) {
+    static void checkPort(String field, int port) {
+        require(port >= 1024 && port <= 65535, field + " must be from 1024 to 65535.");
+        require(
+                port != SandboxLayout.FRONT_PORT
+                        && port != SandboxLayout.CONTROL_PORT
+                        && port != SandboxLayout.SERVICES_PORT,
+                field + " " + port + " is taken by Pawl's sidecar.");
+    }
+
+    static void checkText(String field, @Nullable String text) {
         if (text != null) {
             Limits.check(text.length(), VALUE_CHARS, "The length of " + field);
             require(text.indexOf(0) < 0, field + " has a NUL character.");
         }
     }
 
-    private static void require(boolean condition, String message) {
+    static void require(boolean condition, String message) {
         if (!condition) {
             throw new Refusal(Refusal.Code.INVALID_SETTINGS, message);
         }

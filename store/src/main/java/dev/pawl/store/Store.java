@@ -21,6 +21,7 @@ public final class Store implements AutoCloseable {
     private final Commands commands;
     private final Attachments attachments;
     private final Artifacts artifacts;
+    private final ServiceLabels serviceLabels;
     private final Layers layers;
     private final Leftovers leftovers;
 
@@ -42,6 +43,7 @@ public final class Store implements AutoCloseable {
         commands = new Commands(database, cipher, projects, workspaces, events);
         attachments = new Attachments(database, projects);
         artifacts = new Artifacts(database);
+        serviceLabels = new ServiceLabels(database);
         layers = new Layers(database, cipher);
         leftovers = new Leftovers(database, projects, sandboxes, events);
     }
@@ -134,6 +136,10 @@ public final class Store implements AutoCloseable {
 
     public Artifacts artifacts() {
         return artifacts;
+    }
+
+    public ServiceLabels serviceLabels() {
+        return serviceLabels;
     }
 
     public Faults faults() {

@@ -108,6 +108,9 @@ public final class Versions {
             Build build = null;
             if (project.headVersion() == 0) {
                 projects.set(project.id(), "settings = ?", (Object) cipher.seal(after, project.id()));
+                if (!after.services().equals(before.services())) {
+                    projects.nudge(project.id());
+                }
             } else if (!after.equals(before)) {
                 int version = append(
                         handle, project, project.headVersion(), Change.of(List.of(), "Change the settings"), after);

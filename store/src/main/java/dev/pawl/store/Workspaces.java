@@ -73,6 +73,15 @@ public final class Workspaces {
         });
     }
 
+    /** A visitor's wish, which gives way to any that is pending. */
+    public void wakeForVisit(String projectId) {
+        database.update(projectId, handle -> {
+            if (get(projectId).map(Workspace::wish).isEmpty()) {
+                wish(projectId, Wish.WAKE);
+            }
+        });
+    }
+
     public void fulfilWish(String projectId, long wishNumber) {
         set(projectId, "wish = case when wish_number = ? then null else wish end", wishNumber);
     }

@@ -59,6 +59,9 @@ final class Workbench {
         if (held.install()) {
             Call.INSTALL.run(WorkspaceSteps.class, ready, steps -> steps.installInWorkspace(ready, command));
         }
+        if (held.services()) {
+            Call.SERVICES.run(WorkspaceSteps.class, ready, steps -> steps.startServices(ready));
+        }
         return ready;
     }
 }

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 public interface WorkspaceLedger {
     Chore nextChore(ProjectRef project);
 
-    void finishChore(Chore chore);
+    void fulfilWorkspaceWish(Chore chore);
 
     /** Whether the command was cancelled before it began, or its project deleted. */
     boolean isWithdrawn(Chore command);

@@ -43,8 +43,8 @@ public final class WorkspaceWorkflowImpl implements WorkspaceWorkflow {
                     }
                 }
             }
-            if (chore.wish() != 0 || chore.kind() == Chore.Kind.TEND) {
-                ledger.finishChore(chore);
+            if (chore.wish() != 0) {
+                ledger.fulfilWorkspaceWish(chore);
             }
         }
     }

@@ -6,6 +6,7 @@ import dev.pawl.domain.FileEntry;
 import dev.pawl.domain.Hashes;
 import dev.pawl.domain.Limits;
 import dev.pawl.domain.SandboxLayout;
+import dev.pawl.domain.Service;
 import dev.pawl.e2b.client.Command;
 import dev.pawl.e2b.client.CommandResult;
 import dev.pawl.e2b.client.E2bException;
@@ -50,6 +51,11 @@ public final class Helper {
             List<Left> outputs) {}
 
     public record Changed(String path, int size, boolean executable) {}
+
+    /** @param reason goes on from the service's name, as a sentence */
+    public record ServiceFailure(String name, String reason, String log) {}
+
+    private record Ensured(List<ServiceFailure> failures) {}
 
     /** A file in the display folder. */
     public record Left(String path, long size, boolean readable) {}
@@ -132,6 +138,15 @@ public final class Helper {
     /** Removes these files from the display folder, if they still have these hashes. */
     public void forgetOutputs(Map<String, String> hashesByPath) {
         call("forget", Map.of("stored", hashesByPath), JsonNode.class);
+    }
+
+    /** Returns when each service is healthy or has failed. */
+    public List<ServiceFailure> ensureServices(List<Service> services, boolean restart, boolean retry, Duration limit) {
+        return call(
+                        "ensureServices",
+                        Map.of("services", services, "restart", restart, "retry", retry, "limitMs", limit.toMillis()),
+                        Ensured.class)
+                .failures();
     }
 
     public void stopInstall() {

@@ -7,12 +7,7 @@ import com.github.benmanes.caffeine.cache.Caffeine;
 import com.github.benmanes.caffeine.cache.RemovalCause;
 import dev.pawl.api.service.Relay;
 import dev.pawl.api.service.Watches;
-import dev.pawl.domain.Project;
-import dev.pawl.domain.SandboxLayout;
 import dev.pawl.e2b.client.E2bClient;
-import dev.pawl.e2b.client.Endpoint;
-import dev.pawl.e2b.client.SandboxRef;
-import dev.pawl.store.SandboxRecord;
 import dev.pawl.store.Store;
 import java.time.Duration;
 import java.util.Optional;
@@ -28,7 +23,7 @@ final class Previews implements AutoCloseable {
     private static final int MAX_REMEMBERED = 10_000;
 
     private final Store store;
-    private final E2bClient e2b;
+    private final Sites sites;
     private final Relay relay;
     private final Watches watches;
     private final Patience patience;
@@ -47,7 +42,7 @@ final class Previews implements AutoCloseable {
 
     Previews(Store store, E2bClient e2b, Relay relay, Watches watches, Patience patience) {
         this.store = store;
-        this.e2b = e2b;
+        this.sites = new Sites(store, e2b);
         this.relay = relay;
         this.watches = watches;
         this.patience = patience;
@@ -58,37 +53,15 @@ final class Previews implements AutoCloseable {
         return preview != null
                 ? CompletableFuture.completedFuture(Optional.of(preview))
                 : CompletableFuture.supplyAsync(
-                        () -> store.projects()
-                                .byPreviewLabel(label)
-                                .map(project -> known.get(label, same -> open(project))),
-                        readers);
+                        () -> sites.find(label).map(site -> known.get(label, same -> open(site))), readers);
     }
 
-    private Preview open(Project project) {
+    private Preview open(Site site) {
         return new Preview(
-                project.id(),
+                site.projectId(),
                 store.changes(),
-                () -> CompletableFuture.supplyAsync(() -> route(project.previewLabel()), readers),
-                new Waker(project.id(), store.projects(), relay, watches, writers, patience));
-    }
-
-    private Optional<Route> route(String label) {
-        return store.projects()
-                .byPreviewLabel(label)
-                .map(project -> new Route(
-                        project,
-                        Optional.ofNullable(project.sandbox())
-                                .flatMap(store.sandboxes()::get)
-                                .filter(sandbox -> sandbox.state() == SandboxRecord.State.SERVING)
-                                .map(SandboxRecord::access)
-                                .map(this::endpoint)
-                                .orElse(null)));
-    }
-
-    private Endpoint endpoint(SandboxRecord.Access access) {
-        SandboxRef ref = new SandboxRef(
-                access.sandboxId(), requireNonNull(access.domain()), access.envdToken(), access.trafficToken());
-        return e2b.sandbox(ref).endpoint(SandboxLayout.FRONT_PORT);
+                () -> CompletableFuture.supplyAsync(site::route, readers),
+                new Waker(site, relay, watches, writers, patience));
     }
 
     @Override

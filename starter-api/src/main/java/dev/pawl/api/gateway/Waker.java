@@ -5,7 +5,6 @@ import dev.pawl.api.service.Watches;
 import dev.pawl.domain.Project;
 import dev.pawl.domain.ProjectState;
 import dev.pawl.domain.Wish;
-import dev.pawl.store.Projects;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collections;
@@ -22,8 +21,7 @@ final class Waker {
     private static final Logger LOG = LoggerFactory.getLogger(Waker.class);
     private static final Duration VISIT_INTERVAL = Duration.ofSeconds(5);
 
-    private final String projectId;
-    private final Projects projects;
+    private final Site site;
     private final Relay relay;
     private final Watches watches;
     private final Executor writers;
@@ -33,9 +31,8 @@ final class Waker {
     private Instant nextVisitAt = Instant.MIN;
     private volatile Instant restsUntil = Instant.MIN;
 
-    Waker(String projectId, Projects projects, Relay relay, Watches watches, Executor writers, Patience patience) {
-        this.projectId = projectId;
-        this.projects = projects;
+    Waker(Site site, Relay relay, Watches watches, Executor writers, Patience patience) {
+        this.site = site;
         this.relay = relay;
         this.watches = watches;
         this.writers = writers;
@@ -52,9 +49,9 @@ final class Waker {
                 List.of(VISIT_INTERVAL, project.visitKeepsAwake().dividedBy(4))));
         writers.execute(() -> {
             try {
-                projects.recordVisit(projectId);
+                site.recordVisit();
             } catch (RuntimeException e) {
-                LOG.warn("Could not record a visit to project {}", projectId, e);
+                LOG.warn("Could not record a visit to project {}", site.projectId(), e);
             }
         });
     }
@@ -98,7 +95,7 @@ final class Waker {
         if (seemsAwake && !unreachable) {
             return CompletableFuture.completedFuture(Optional.of(before));
         }
-        projects.wakeForVisit(projectId);
+        site.wake();
         relay.wake();
         return until(project -> project.state() == ProjectState.RUNNING
                         ? !seemsAwake || project.wish() == null
@@ -118,9 +115,6 @@ final class Waker {
 
     private CompletableFuture<Optional<Project>> until(Predicate<Project> done) {
         return watches.until(
-                projectId,
-                patience.start(),
-                () -> projects.byId(projectId).filter(project -> !project.deleted()),
-                found -> found.isEmpty() || done.test(found.get()));
+                site.projectId(), patience.start(), site::read, found -> found.isEmpty() || done.test(found.get()));
     }
 }

@@ -167,6 +167,7 @@ public final class ImportService implements AutoCloseable {
                 Optional.ofNullable(settings.port()),
                 Optional.of(settings.checkPaths()),
                 Optional.ofNullable(settings.template()),
+                null,
                 null);
     }
 

@@ -8,6 +8,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param id the name that the caller gave it
  * @param pending the lifecycle call that is not yet done: wake, restart, pause or stop
+ * @param workspace null until the project first needs one
  */
 public record ProjectView(
         String id,
@@ -18,6 +19,7 @@ public record ProjectView(
         String previewUrl,
         @Nullable String sandboxId,
         @Nullable ErrorView lastError,
+        @Nullable WorkspaceView workspace,
         SettingsView settings,
         Instant createdAt,
         Instant updatedAt,

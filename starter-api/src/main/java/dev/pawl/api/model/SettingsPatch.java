@@ -19,6 +19,7 @@ public record SettingsPatch(
         @Nullable Optional<Integer> port,
         @JsonSetter(contentNulls = Nulls.FAIL) @Nullable Optional<List<String>> checkPaths,
         @Nullable Optional<String> template,
+        @JsonSetter(contentNulls = Nulls.FAIL) @Nullable Optional<List<ServiceRequest>> services,
         @Nullable Optional<Integer> pauseAfterSeconds) {
 
     public Settings applyTo(Settings before) {
@@ -28,7 +29,12 @@ public record SettingsPatch(
                 patched(startCommand, before.startCommand()),
                 patched(port, before.port()),
                 checkPaths == null ? before.checkPaths() : checkPaths.orElse(List.of()),
-                patched(template, before.template()));
+                patched(template, before.template()),
+                services == null
+                        ? before.services()
+                        : services.orElse(List.of()).stream()
+                                .map(ServiceRequest::toService)
+                                .toList());
     }
 
     /** Null if the patch leaves it alone. */

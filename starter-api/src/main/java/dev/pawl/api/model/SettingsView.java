@@ -1,7 +1,9 @@
 package dev.pawl.api.model;
 
+import dev.pawl.domain.Service;
 import dev.pawl.domain.Settings;
 import java.util.List;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Head's settings. The values of {@code env} are write-only, so it lists their names. */
@@ -12,8 +14,9 @@ public record SettingsView(
         @Nullable Integer port,
         List<String> checkPaths,
         @Nullable String template,
+        List<ServiceView> services,
         int pauseAfterSeconds) {
-    public static SettingsView of(Settings settings, int pauseAfterSeconds) {
+    public static SettingsView of(Settings settings, int pauseAfterSeconds, Function<Service, String> url) {
         return new SettingsView(
                 settings.env().keySet().stream().sorted().toList(),
                 settings.installCommand(),
@@ -21,6 +24,9 @@ public record SettingsView(
                 settings.port(),
                 settings.checkPaths(),
                 settings.template(),
+                settings.services().stream()
+                        .map(service -> ServiceView.of(service, url.apply(service)))
+                        .toList(),
                 pauseAfterSeconds);
     }
 }

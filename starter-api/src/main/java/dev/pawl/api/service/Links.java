@@ -22,7 +22,11 @@ public final class Links {
     }
 
     String preview(Project project) {
-        return previewUrlOfLabel.apply(project.previewLabel());
+        return site(project.previewLabel());
+    }
+
+    String site(String label) {
+        return previewUrlOfLabel.apply(label);
     }
 
     @Nullable

@@ -6,14 +6,19 @@ import dev.pawl.api.model.ProjectPage;
 import dev.pawl.api.model.ProjectView;
 import dev.pawl.api.model.SettingsPatch;
 import dev.pawl.api.model.SettingsView;
+import dev.pawl.api.model.WorkspaceView;
 import dev.pawl.domain.Build;
 import dev.pawl.domain.Project;
 import dev.pawl.domain.ProjectRef;
+import dev.pawl.domain.ProjectState;
 import dev.pawl.domain.Wire;
 import dev.pawl.domain.Wish;
+import dev.pawl.store.SandboxRecord;
 import dev.pawl.store.Store;
 import dev.pawl.store.Versions;
+import dev.pawl.store.Workspace;
 import java.time.Duration;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 
 /** Projects, their settings and their lifecycle. No call touches a sandbox. */
@@ -95,6 +100,7 @@ public final class ProjectService {
     public ProjectView replacePreviewUrl(String tenant, String name) {
         Project project = lookups.project(tenant, name);
         store.projects().replacePreviewLabel(project.id());
+        store.serviceLabels().revoke(project.id());
         return view(lookups.again(project));
     }
 
@@ -105,6 +111,22 @@ public final class ProjectService {
                         .filter(workspace -> workspace.wish() == wish)
                         .isPresent()
                 && (wish == Wish.STOP || store.commands().open(project.id()).isEmpty());
+    }
+
+    private WorkspaceView view(Project project, Workspace workspace) {
+        Optional<SandboxRecord> sandbox = store.sandboxes().workspace(project.id());
+        ProjectState state = switch (sandbox.map(SandboxRecord::state).orElse(SandboxRecord.State.RELEASED)) {
+            case CLAIMED -> ProjectState.STARTING;
+            case BOOTED, SERVING -> ProjectState.RUNNING;
+            case PAUSED -> ProjectState.PAUSED;
+            case RELEASED -> ProjectState.STOPPED;
+        };
+        return new WorkspaceView(
+                Wire.name(state),
+                sandbox.map(SandboxRecord::access)
+                        .map(SandboxRecord.Access::sandboxId)
+                        .orElse(null),
+                ErrorView.of(workspace.lastError()));
     }
 
     private ProjectView view(Project project) {
@@ -118,7 +140,14 @@ public final class ProjectService {
                 links.preview(project),
                 project.sandboxId(),
                 ErrorView.of(project.lastError()),
-                SettingsView.of(store.projects().settings(project.id()), project.pauseAfterSeconds()),
+                store.workspaces()
+                        .get(project.id())
+                        .map(workspace -> view(project, workspace))
+                        .orElse(null),
+                SettingsView.of(
+                        store.projects().settings(project.id()),
+                        project.pauseAfterSeconds(),
+                        service -> links.site(store.serviceLabels().of(project.id(), service))),
                 project.createdAt(),
                 project.updatedAt(),
                 project.activeAt());

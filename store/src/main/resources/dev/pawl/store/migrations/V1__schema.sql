@@ -256,3 +256,11 @@ create table artifacts (
 );
 create index artifacts_by_command on artifacts (project, command, id);
 create index artifacts_by_fingerprint on artifacts (project, fingerprint);
+
+create table service_labels (
+  label text primary key,
+  project text not null references projects on delete cascade,
+  name text not null,
+  in_preview boolean not null,
+  unique (project, name, in_preview)
+);

@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import okhttp3.Request;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import tools.jackson.databind.JsonNode;
 
@@ -202,6 +203,17 @@ class CommandsTest {
         JsonNode result = shell.run(Map.of("command", "true"));
         App.assertError(result, "failed", "E2B_DENIED");
         assertThat(result.at("/error/message").asString()).startsWith("The command was not run.");
+    }
+
+    @Test
+    @Tag("full")
+    void whenE2bIsDownACommandEndsAndTheNextOneRunsOnceItIsBack() {
+        stack.e2b().script().always(Operation.CREATE, new Fault.Answer(503, "Down", null));
+        App.assertError(shell.run(Map.of("command", "true")), "failed", "E2B_UNAVAILABLE");
+
+        stack.e2b().script().clearFaults();
+        shell.run("true");
+        assertThat(app.sandboxes()).hasSize(1);
     }
 
     @Test

@@ -1,0 +1,54 @@
+// The one port through which the gateway reaches every service. To each, a visitor looks like one on localhost.
+import { createServer, type IncomingMessage, request as send, type Server } from "node:http";
+import { connect } from "node:net";
+import { type Duplex, pipeline } from "node:stream";
+import { setTimeout as sleep } from "node:timers/promises";
+import { toApp, toVisitor } from "../front/headers.ts";
+import type { Address } from "../server/address.ts";
+import type { Service } from "./service.ts";
+
+const PATIENCE_MS = 30_000;
+const NOT_UP = "The service is not running. The project's status has the cause.\n";
+
+export function createServiceFront(services: Map<string, Service>): Server {
+  /** Waits for a service that is starting, or whose settings are on their way. */
+  const find = async (request: IncomingMessage): Promise<Address | undefined> => {
+    for (const deadline = Date.now() + PATIENCE_MS; Date.now() < deadline; await sleep(25)) {
+      const service = services.get(String(request.headers["x-pawl-service"]));
+      if (service?.address || service?.failure) return service.address;
+    }
+    return undefined;
+  };
+
+  return createServer({ maxHeaderSize: 65_536, requestTimeout: 0 }, (request, response) => {
+    const refuse = () =>
+      response.headersSent ? response.destroy() : response.writeHead(503, { "Retry-After": "2" }).end(NOT_UP);
+    find(request)
+      .then((address) => {
+        if (!address) return refuse();
+        const headers = toApp(request.headers, address.port);
+        const call = send({ ...address, method: request.method, path: request.url, headers, agent: false }, (answer) => {
+          response.writeHead(answer.statusCode ?? 502, toVisitor(answer.headers, request.headers, address.port));
+          response.flushHeaders();
+          pipeline(answer, response, () => undefined);
+        });
+        response.once("close", () => call.destroy());
+        return request.pipe(call.on("error", refuse));
+      })
+      .catch(refuse);
+  }).on("upgrade", (request: IncomingMessage, socket: Duplex, head: Buffer) => {
+    socket.on("error", () => socket.destroy());
+    find(request)
+      .then((address) => (address ? tunnel(request, socket, head, address) : socket.destroy()))
+      .catch(() => socket.destroy());
+  });
+}
+
+function tunnel(request: IncomingMessage, socket: Duplex, head: Buffer, address: Address): void {
+  const headers = { ...toApp(request.headers, address.port), connection: "Upgrade", upgrade: request.headers.upgrade };
+  const lines = Object.entries(headers).map(([name, value]) => `${name}: ${String(value)}\r\n`);
+  const service = connect(address);
+  service.write(`${request.method} ${request.url} HTTP/1.1\r\n${lines.join("")}\r\n`, "latin1");
+  service.write(head);
+  pipeline(socket, service, socket, () => [socket, service].forEach((end) => end.destroy()));
+}

@@ -1,0 +1,77 @@
+// One process keeps a sandbox's services running. It holds their settings in memory only, since they carry credentials.
+import { once } from "node:events";
+import { rmSync } from "node:fs";
+import { connect, createServer, type Socket } from "node:net";
+import { join } from "node:path";
+import { createInterface } from "node:readline";
+import { setTimeout as sleep } from "node:timers/promises";
+import { isDeepStrictEqual } from "node:util";
+import { config } from "../config.ts";
+import { detach, killMarked } from "./processes.ts";
+import { MARK, Service, type Spec } from "./service.ts";
+import { createServiceFront } from "./service-front.ts";
+
+interface Wanted {
+  services: Spec[];
+  /** Whether to restart even those whose settings are the same. */
+  restart: boolean;
+  /** Whether to give one that has failed another start at once, and wait for it. */
+  retry: boolean;
+  limitMs: number;
+}
+
+const SOCKET = join(config.state, "services.sock");
+
+/** Tells the supervisor what is wanted, starting it if need be, and gives the services that failed. */
+export async function ensureServices(wanted: Wanted): Promise<unknown> {
+  let socket = await reach();
+  if (!socket) detach("supervise");
+  for (const deadline = Date.now() + 20_000; !socket && Date.now() < deadline; await sleep(20)) socket = await reach();
+  if (!socket) throw new Error("The supervisor of the services did not start");
+  socket.write(`${JSON.stringify(wanted)}\n`);
+  return readLine(socket);
+}
+
+export async function supervise(): Promise<void> {
+  const services = new Map<string, Service>();
+  // A second supervisor finds the port taken, and exits.
+  await once(createServiceFront(services).listen(config.servicesPort, config.address), "listening");
+  await killMarked(`${MARK}=`);
+  rmSync(SOCKET, { force: true });
+  let queue: Promise<unknown> = Promise.resolve();
+  createServer((socket) => {
+    socket.on("error", () => socket.destroy());
+    readLine(socket)
+      .then((wanted) => (queue = queue.catch(() => undefined).then(() => bringInLine(services, wanted as Wanted))))
+      .then((reply) => socket.end(`${JSON.stringify(reply)}\n`))
+      .catch(() => socket.destroy());
+  }).listen(SOCKET);
+}
+
+async function bringInLine(services: Map<string, Service>, { services: specs, restart, retry, limitMs }: Wanted) {
+  for (const [name, service] of services) {
+    if (restart || (retry && service.failure) || !specs.some((spec) => isDeepStrictEqual(spec, service.spec))) {
+      services.delete(name);
+      await service.stop();
+    }
+  }
+  for (const spec of specs) {
+    if (!services.has(spec.name)) services.set(spec.name, new Service(spec, limitMs));
+  }
+  const all = [...services.values()];
+  while (all.some((service) => !service.address && !service.failure)) await sleep(20);
+  return { failures: all.flatMap((service) => service.failure ?? []) };
+}
+
+function reach(): Promise<Socket | undefined> {
+  const socket = connect(SOCKET);
+  return once(socket, "connect").then(
+    () => socket,
+    () => undefined,
+  );
+}
+
+async function readLine(socket: Socket): Promise<unknown> {
+  for await (const line of createInterface({ input: socket })) return JSON.parse(line);
+  throw new Error("The connection closed with no message");
+}

@@ -1,0 +1,20 @@
+package dev.pawl.api.gateway;
+
+import dev.pawl.domain.Project;
+import java.util.Optional;
+
+/** What a URL leads to: a project's preview, or one of its services. Its calls block on the store. */
+interface Site {
+    String projectId();
+
+    /** Empty once the URL no longer leads here. */
+    Optional<Route> route();
+
+    /** The project, with the state, wish and error of the sandbox that this is in. Empty once it is deleted. */
+    Optional<Project> read();
+
+    void recordVisit();
+
+    /** A visitor's wish, which gives way to any that is pending. */
+    void wake();
+}

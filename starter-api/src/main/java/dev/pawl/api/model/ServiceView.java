@@ -1,0 +1,19 @@
+package dev.pawl.api.model;
+
+import dev.pawl.domain.Service;
+import java.util.List;
+
+/** A service and its URL. The values of {@code env} and the {@code onHealthy} request are write-only. */
+public record ServiceView(
+        String name, String sandbox, String command, int port, String healthPath, List<String> env, String url) {
+    public static ServiceView of(Service service, String url) {
+        return new ServiceView(
+                service.name(),
+                service.inPreview() ? "preview" : "workspace",
+                service.command(),
+                service.port(),
+                service.healthPath(),
+                service.env().keySet().stream().sorted().toList(),
+                url);
+    }
+}
