@@ -88,9 +88,10 @@ remedy() {
 # no scripts here, and npm still has the last word on the tree. If anything goes wrong, npm does it all.
 prefill() {
   [[ $installer == npm && -z $custom_command && -f $lockfile && ! -e node_modules && ! -e .npmrc ]] || return 0
-  if ! command -v bun >/dev/null || grep -qE '"link": *true|"(file:|git\+)' "$lockfile"; then return 0; fi
-  local scratch
-  scratch=$(mktemp -d "$HOME/.pawl-prefill.XXXXXX") || return 0
+  command -v bun >/dev/null || return 0
+  if grep -qE '"link": *true|"(file:|git\+)|"resolutions"' "$lockfile" package.json; then return 0; fi
+  local scratch=$HOME/.pawl-prefill
+  rm -rf "$scratch" && mkdir "$scratch" || return 0
   cp package.json "$scratch" && cp "$lockfile" "$scratch/package-lock.json" &&
     (cd "$scratch" && BUN_INSTALL_CACHE_DIR=$scratch/cache timeout 60 bun install --ignore-scripts --no-save \
       --no-progress --linker=hoisted) </dev/null >"$output" 2>&1 &&

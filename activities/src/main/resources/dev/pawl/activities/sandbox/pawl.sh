@@ -88,7 +88,7 @@ job() {
 # seal: readies a layer for its snapshot. A cached list of versions would go stale in it.
 seal() {
   stop install
-  rm -rf ~/.npm/_cacache ~/.npm/_logs ~/.cache/pnpm ~/.cache/yarn ~/.bun/install/cache
+  rm -rf ~/.pawl-prefill ~/.npm/_cacache ~/.npm/_logs ~/.cache/pnpm ~/.cache/yarn ~/.bun/install/cache
   : >layer
 }
 
