@@ -27,8 +27,11 @@ export class Transcript {
   }
 
   takeRest(): string {
-    const gap = this.leftOut === 0 ? "" : `\n[Pawl left out ${this.leftOut} characters here.]\n`;
+    // The line that was cut may start in the middle of a secret.
+    const tail = this.leftOut === 0 ? this.tail : this.tail.replace(/^[^\n]{0,4096}\n/, "");
+    const leftOut = this.leftOut + this.tail.length - tail.length;
+    const gap = leftOut === 0 ? "" : `\n[Pawl left out ${leftOut} characters here.]\n`;
     // Through UTF-8 and back, since a cut may have split a character.
-    return Buffer.from(this.head + gap + this.tail).toString();
+    return Buffer.from(this.head + gap + tail).toString();
   }
 }

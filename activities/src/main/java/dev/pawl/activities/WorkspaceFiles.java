@@ -54,8 +54,9 @@ final class WorkspaceFiles {
         Recipe.Install install = launch.recipe().install();
         Optional<BuildError> unreadable = launches.whyNotInstallable(head.project(), head.version());
         unreadable.ifPresent(error -> installs.warn(head, command, error));
+        // In a sandbox from a layer the install only notes its lockfile.
         boolean installing = install != null
-                && (plan.install() || installs.wasCutShort(head))
+                && (plan.install() || found.marker().oldest() == 0 || installs.wasCutShort(head))
                 && !installs.failedBefore(head, command, install);
         write(found, box, plan.wipe() && unreadable.isEmpty(), installing);
         boolean services = !launches.settings(head.project(), head.version())

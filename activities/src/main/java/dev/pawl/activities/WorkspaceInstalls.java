@@ -40,7 +40,7 @@ final class WorkspaceInstalls {
     void run(Target target, int command, Attempt attempt, Box box) {
         String id = target.project().id();
         Recipe.Install install = requireNonNull(launches.recipe(target).install());
-        store.workspaces().setOwnLockfile(id, ANY);
+        store.workspaces().setOwnLockfile(id, ANY + " " + install.lockfile());
         try {
             Logs.Followed end = logs.install(
                     target, attempt, box.install(target.epoch(), target.version(), install), settings.installLimit());
@@ -70,7 +70,7 @@ final class WorkspaceInstalls {
                 .setOwnLockfile(
                         id,
                         box.readProjectFile(install.lockfile())
-                                .map(Hashes::sha256)
+                                .map(content -> describe(content, install))
                                 .orElse(""));
     }
 
@@ -85,7 +85,7 @@ final class WorkspaceInstalls {
     }
 
     boolean wasCutShort(Target target) {
-        return ownLockfile(target).equals(ANY);
+        return ownLockfile(target).startsWith(ANY);
     }
 
     void warn(Target target, int command, BuildError error) {
@@ -103,12 +103,15 @@ final class WorkspaceInstalls {
         Recipe.Install install =
                 launches.ofWorkspace(target.project(), version).recipe().install();
         if (install == null) {
-            return List.of();
+            // An earlier version may have had dependencies.
+            return wasCutShort(target) ? List.of() : List.of(ownLockfile(target));
         }
         Stream<String> lockfiles = Stream.concat(
-                        Stream.of(ownLockfile(target)),
-                        launches.recordedLockfile(target.project(), install).map(Hashes::sha256).stream())
-                .map(hash -> hash + " " + install.lockfile());
+                Stream.of(ownLockfile(target)),
+                launches
+                        .recordedLockfile(target.project(), install)
+                        .map(content -> describe(content, install))
+                        .stream());
         Optional<String> manifest = store.trees()
                 .at(target.project(), version)
                 .read(MANIFEST)
@@ -116,6 +119,10 @@ final class WorkspaceInstalls {
                 .filter(text -> text.startsWith(BYTE_ORDER_MARK))
                 .map(text -> Hashes.sha256(text.substring(1)) + " " + MANIFEST);
         return Stream.concat(lockfiles, manifest.stream()).toList();
+    }
+
+    private static String describe(byte[] lockfile, Recipe.Install install) {
+        return Hashes.sha256(lockfile) + " " + install.lockfile();
     }
 
     private String ownLockfile(Target target) {

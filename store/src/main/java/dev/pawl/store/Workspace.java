@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param wishNumber counts wishes, so that finishing one cannot clear a later one
  * @param failedInstall names the sandbox and the dependencies that {@code installError} is about
- * @param ownLockfile the hash of the lockfile that the last install left
+ * @param ownLockfile the hash and path of the lockfile that the last install left
  * @param serving the key of the sandbox whose services are started
  * @param tended what those services were last brought up to date with
  */

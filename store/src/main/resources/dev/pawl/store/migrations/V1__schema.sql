@@ -186,7 +186,7 @@ create table workspaces (
   -- The last install that failed, with the sandbox that it failed in, so that each command does not try it again.
   failed_install text,
   install_error text,
-  -- The hash of the lockfile that the last install left, which is no command's change.
+  -- The hash and path of the lockfile that the last install left, which is no command's change.
   own_lockfile text,
   -- The key of the sandbox whose services are started.
   serving text,

@@ -236,6 +236,28 @@ class LayersTest {
         }
     }
 
+    @Test
+    void aWorkspaceStartsFromTheLayerAndItsLockfileIsNoChange() {
+        try (App app = stack.newApp("workspace")) {
+            ready(app, app("workspace", "", "\"ms\": \"^2.1.0\""));
+            awaitLayers();
+            Shell shell = new Shell(app);
+
+            assertThat(shell.stdout("node -p 'require(\"ms\")(1000)'")).isEqualTo("1s\n");
+            assertThat(shell.sandbox(stack).origin().exact()).isTrue();
+            int broken = app.submit(Map.of("files", App.files(Map.of("package.json", "{")), "build", false));
+            shell.run("test -e package-lock.json -a -e node_modules/ms");
+            assertThat(app.project().path("headVersion").asInt()).isEqualTo(broken);
+
+            app.call("POST", "/restore", Map.of("version", 1));
+            assertStatus(
+                    app.verdict(
+                            shell.run("npm install is-number@7").path("version").asInt()),
+                    "ready");
+            assertThat(app.inSandbox("ls node_modules").stdout()).contains("is-number");
+        }
+    }
+
     private static void cleanUp() {
         Duration day = Duration.ofDays(1);
         CleanupRules rules = new CleanupRules(false, 100, 100, day, day, day, day);
