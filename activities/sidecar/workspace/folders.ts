@@ -13,6 +13,18 @@ export function makeFolders(): void {
   [config.project, ATTACHMENTS, DISPLAY].forEach((folder) => fs.mkdirSync(folder, { recursive: true }));
 }
 
+/** Of a path in the project. */
+export function statOf(path: string): fs.Stats | undefined {
+  return unlessGone(() => fs.lstatSync(join(config.project, path)), undefined);
+}
+
+/** Removes the files that calls which failed have left in Pawl's own folder. */
+export function sweep(...prefixes: string[]): void {
+  for (const name of fs.readdirSync(config.state)) {
+    if (prefixes.some((prefix) => name.startsWith(prefix))) fs.rmSync(join(config.state, name), { force: true });
+  }
+}
+
 export function sha256(content: Buffer): string {
   return createHash("sha256").update(content).digest("hex");
 }

@@ -1,6 +1,6 @@
 // The one port through which the gateway reaches every service. To each, a visitor looks like one on localhost.
 import { createServer, type IncomingMessage, request as send, type Server } from "node:http";
-import { connect } from "node:net";
+import { connect, type Socket } from "node:net";
 import { type Duplex, pipeline } from "node:stream";
 import { setTimeout as sleep } from "node:timers/promises";
 import { toApp, toVisitor } from "../front/headers.ts";
@@ -10,17 +10,39 @@ import type { Service } from "./service.ts";
 const PATIENCE_MS = 30_000;
 const NOT_UP = "The service is not running. The project's status has the cause.\n";
 
-export function createServiceFront(services: Map<string, Service>): Server {
+/** For a service to finish the save that it has just been sent. */
+const LAST_WRITES_MS = 250;
+
+/** Lets visitors in, or drops and holds them. */
+export class Door {
+  isOpen = true;
+  private readonly sockets = new Set<Socket>();
+
+  watch(socket: Socket): void {
+    this.sockets.add(socket);
+    socket.once("close", () => this.sockets.delete(socket));
+  }
+
+  async shut(): Promise<void> {
+    this.isOpen = false;
+    if (this.sockets.size === 0) return;
+    this.sockets.forEach((socket) => socket.destroy());
+    await sleep(LAST_WRITES_MS);
+  }
+}
+
+export function createServiceFront(services: Map<string, Service>, door: Door): Server {
   /** Waits for a service that is starting, or whose settings are on their way. */
   const find = async (request: IncomingMessage): Promise<Address | undefined> => {
     for (const deadline = Date.now() + PATIENCE_MS; Date.now() < deadline; await sleep(25)) {
       const service = services.get(String(request.headers["x-pawl-service"]));
-      if (service?.address || service?.failure) return service.address;
+      if (request.socket.destroyed) break;
+      if (door.isOpen && (service?.address || service?.failure)) return service.address;
     }
     return undefined;
   };
 
-  return createServer({ maxHeaderSize: 65_536, requestTimeout: 0 }, (request, response) => {
+  const server = createServer({ maxHeaderSize: 65_536, requestTimeout: 0 }, (request, response) => {
     const refuse = () =>
       response.headersSent ? response.destroy() : response.writeHead(503, { "Retry-After": "2" }).end(NOT_UP);
     find(request)
@@ -42,6 +64,7 @@ export function createServiceFront(services: Map<string, Service>): Server {
       .then((address) => (address ? tunnel(request, socket, head, address) : socket.destroy()))
       .catch(() => socket.destroy());
   });
+  return server.on("connection", (socket: Socket) => door.watch(socket));
 }
 
 function tunnel(request: IncomingMessage, socket: Duplex, head: Buffer, address: Address): void {

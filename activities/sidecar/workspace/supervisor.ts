@@ -9,7 +9,7 @@ import { isDeepStrictEqual } from "node:util";
 import { config } from "../config.ts";
 import { detach, killMarked } from "./processes.ts";
 import { MARK, Service, type Spec } from "./service.ts";
-import { createServiceFront } from "./service-front.ts";
+import { createServiceFront, Door } from "./service-front.ts";
 
 interface Wanted {
   services: Spec[];
@@ -21,6 +21,7 @@ interface Wanted {
 }
 
 const SOCKET = join(config.state, "services.sock");
+const SHUT = "shut";
 
 /** Tells the supervisor what is wanted, starting it if need be, and gives the services that failed. */
 export async function ensureServices(wanted: Wanted): Promise<unknown> {
@@ -32,17 +33,31 @@ export async function ensureServices(wanted: Wanted): Promise<unknown> {
   return readLine(socket);
 }
 
+/** Drops the services' visitors, and holds new ones until the next call of ensureServices. */
+export async function shutOutVisitors(): Promise<void> {
+  const socket = await reach();
+  if (!socket) return;
+  socket.write(`${JSON.stringify(SHUT)}\n`);
+  await readLine(socket);
+}
+
 export async function supervise(): Promise<void> {
+  const door = new Door();
   const services = new Map<string, Service>();
   // A second supervisor finds the port taken, and exits.
-  await once(createServiceFront(services).listen(config.servicesPort, config.address), "listening");
+  await once(createServiceFront(services, door).listen(config.servicesPort, config.address), "listening");
   await killMarked(`${MARK}=`);
   rmSync(SOCKET, { force: true });
+  const obey = async (message: unknown) => {
+    if (message === SHUT) return door.shut().then(() => ({}));
+    door.isOpen = true;
+    return bringInLine(services, message as Wanted);
+  };
   let queue: Promise<unknown> = Promise.resolve();
   createServer((socket) => {
     socket.on("error", () => socket.destroy());
     readLine(socket)
-      .then((wanted) => (queue = queue.catch(() => undefined).then(() => bringInLine(services, wanted as Wanted))))
+      .then((message) => (queue = queue.catch(() => undefined).then(() => obey(message))))
       .then((reply) => socket.end(`${JSON.stringify(reply)}\n`))
       .catch(() => socket.destroy());
   }).listen(SOCKET);

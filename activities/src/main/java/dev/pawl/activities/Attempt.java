@@ -20,6 +20,11 @@ final class Attempt {
         return number > 1;
     }
 
+    /** From 1. */
+    int number() {
+        return number;
+    }
+
     /** A number that reaches the next attempt with the heartbeat. */
     long progress() {
         return progress;

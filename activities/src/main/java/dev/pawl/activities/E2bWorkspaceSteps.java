@@ -15,7 +15,6 @@ final class E2bWorkspaceSteps implements WorkspaceSteps {
         T run(Attempt attempt, Box box) throws IOException;
     }
 
-    private final Store store;
     private final Fleet fleet;
     private final Attempts attempts;
     private final WorkspaceFiles files;
@@ -31,24 +30,26 @@ final class E2bWorkspaceSteps implements WorkspaceSteps {
             FileWriter writer,
             Logs logs,
             ActivitySettings settings) {
-        this.store = store;
         this.fleet = fleet;
         this.attempts = attempts;
         installs = new WorkspaceInstalls(store, launches, logs, settings);
-        files = new WorkspaceFiles(store, launches, writer, installs);
-        commands = new CommandRunner(store, launches);
         services = new Services(store, launches, settings);
+        files = new WorkspaceFiles(store, launches, writer, installs, services);
+        commands = new CommandRunner(store, launches);
     }
 
     @Override
     public Held prepareWorkspace(Target workspace, int command) {
-        return in(workspace, (attempt, box) -> files.prepare(workspace, command, box));
+        return in(workspace, (attempt, box) -> files.prepare(workspace, command, attempt, box));
     }
 
     @Override
     public void installInWorkspace(Target workspace, int command) {
         in(workspace, (attempt, box) -> {
             installs.run(workspace, command, attempt, box);
+            if (!attempt.isOver()) {
+                files.noteInstall(workspace, box);
+            }
             return true;
         });
     }
@@ -71,11 +72,7 @@ final class E2bWorkspaceSteps implements WorkspaceSteps {
 
     @Override
     public void saveWorkspace(Target workspace, int command) {
-        if (command == 0) {
-            // It is about to sleep, so the gateway must send it no more edits.
-            store.workspaces().setServing(workspace.project().id(), null);
-        }
-        in(workspace, (attempt, box) -> files.save(workspace, command, box));
+        in(workspace, (attempt, box) -> files.save(workspace, command, attempt, box));
     }
 
     @Override

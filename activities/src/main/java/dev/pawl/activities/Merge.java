@@ -14,15 +14,19 @@ import dev.pawl.domain.ProjectPaths;
 import dev.pawl.domain.ProjectRef;
 import dev.pawl.domain.Refusal;
 import dev.pawl.domain.Warning;
+import dev.pawl.domain.Wish;
 import dev.pawl.store.Event;
 import dev.pawl.store.Store;
 import dev.pawl.store.Tree;
+import dev.pawl.store.Workspace;
 import dev.pawl.workflows.Target;
 import java.nio.ByteBuffer;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableSet;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
@@ -63,11 +67,18 @@ final class Merge {
                             !found.deleted() && store.sandboxes().unsettle(workspace.sandbox(), workspace.epoch()))
                     .orElseThrow(Fleet::lost);
             Tree tree = store.trees().at(project.ref(), project.headVersion());
+            Set<String> own = savedFromHere(tree);
+            // What a write that was cut short left is nobody's change.
+            touched(marker.oldest())
+                    .map(FileChange::path)
+                    .filter(path -> !own.contains(path))
+                    .forEach(changes::remove);
             NavigableSet<String> edited =
                     touched(project.headVersion()).map(FileChange::path).collect(Collectors.toCollection(TreeSet::new));
             Map<Boolean, List<String>> byConflict = changes.keySet().stream()
                     .filter(path -> !entry(path).equals(tree.entry(path)))
-                    .collect(Collectors.partitioningBy(path -> clashes(path, edited, tree)));
+                    .collect(Collectors.partitioningBy(path ->
+                            (edited.contains(path) && !own.contains(path)) || clashesWithFolder(path, edited, tree)));
             List<String> conflicts = requireNonNull(byConflict.get(true));
             keepConflicts(conflicts);
             int head = makeVersion(requireNonNull(byConflict.get(false))).orElse(project.headVersion());
@@ -78,6 +89,7 @@ final class Merge {
             toHead.replaceAll((path, change) -> changes.containsKey(path)
                     ? new FileChange(path, entry(path).orElse(null), change.after())
                     : change);
+            toHead.values().removeIf(change -> changes.containsKey(change.path()) && !change.differs());
             return new Result(head, List.copyOf(toHead.values()));
         });
     }
@@ -91,13 +103,12 @@ final class Merge {
                 changes.put(file.path(), Optional.of(new Change.File(file.path(), content, file.executable())));
             } catch (Refusal refusal) {
                 warn(String.valueOf(refusal.getMessage()));
+                holdBackMove(scan.deleted(), Hashes.sha256(content));
             }
         }
-        // What a write that was cut short left is nobody's change.
-        touched(marker.oldest()).forEach(change -> changes.remove(change.path()));
         if (scan.skippedCount() > 0) {
             warn(
-                    "These are links, too large or too many (%d in all): %s. A version takes files of up to %d MiB, and from one command %d new files and %d MiB. Put generated files in .gitignore."
+                    "These are links, too large or too many (%d in all): %s. A version takes files of up to %d MiB, and from one command %d new files and %d MiB. A file that may have moved to one of them is not deleted. Put generated files in .gitignore."
                             .formatted(
                                     scan.skippedCount(),
                                     String.join(", ", scan.skipped()),
@@ -107,13 +118,32 @@ final class Merge {
         }
     }
 
-    /** Also where one side has a file and the other a folder. */
-    private static boolean clashes(String path, NavigableSet<String> edited, Tree head) {
-        return edited.contains(path)
-                || Stream.concat(
-                                ProjectPaths.folders(path).stream().filter(edited::contains),
-                                edited.subSet(path + "/", path + "0").stream())
-                        .anyMatch(other -> head.entry(other).isPresent());
+    /** A file that moved to a path that no version can have stays where it was. */
+    private void holdBackMove(List<String> deleted, String hash) {
+        Tree before = store.trees().at(workspace.project(), marker.oldest());
+        deleted.stream()
+                .filter(path -> before.entry(path).map(FileEntry::hash).equals(Optional.of(hash)))
+                .forEach(changes::remove);
+    }
+
+    /** The paths that head has as this sandbox saved them, though a failure has kept its marker from saying so. */
+    private Set<String> savedFromHere(Tree head) {
+        Map<String, Optional<FileEntry>> saved = new HashMap<>();
+        for (int version : store.workspaces().versionsOf(projectId, workspace.sandbox(), marker.oldest())) {
+            store.trees()
+                    .diff(projectId, version - 1, version)
+                    .forEach(change -> saved.put(change.path(), Optional.ofNullable(change.after())));
+        }
+        saved.entrySet().removeIf(file -> !file.getValue().equals(head.entry(file.getKey())));
+        return saved.keySet();
+    }
+
+    /** Whether one side has a file and the other a folder. */
+    private static boolean clashesWithFolder(String path, NavigableSet<String> edited, Tree head) {
+        return Stream.concat(
+                        ProjectPaths.folders(path).stream().filter(edited::contains),
+                        edited.subSet(path + "/", path + "0").stream())
+                .anyMatch(other -> head.entry(other).isPresent());
     }
 
     private void keepConflicts(List<String> paths) {
@@ -145,7 +175,7 @@ final class Merge {
                     false,
                     null,
                     false,
-                    true,
+                    !isToldToSleep(),
                     command == 0 ? "Edit in the workspace" : "Run command " + command);
             ProjectRef project = workspace.project();
             int version = store.versions()
@@ -153,12 +183,21 @@ final class Merge {
                     .build()
                     .version();
             store.commands().madeVersion(projectId, command, version);
-            store.workspaces().recordUse(projectId);
+            store.workspaces().madeVersion(projectId, workspace.sandbox(), version);
             return Optional.of(version);
         } catch (Refusal refusal) {
             warn(String.valueOf(refusal.getMessage()));
             return Optional.empty();
         }
+    }
+
+    /** A build would wake the preview that the caller has just put to sleep. A pause waits for a command's work. */
+    private boolean isToldToSleep() {
+        return store.workspaces()
+                .get(projectId)
+                .map(Workspace::wish)
+                .filter(wish -> wish == Wish.STOP || (wish == Wish.PAUSE && command == 0))
+                .isPresent();
     }
 
     private void warn(String reason) {

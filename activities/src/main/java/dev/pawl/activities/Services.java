@@ -72,6 +72,24 @@ final class Services {
         });
     }
 
+    /**
+     * Drops the workspace's visitors and holds new ones until {@link #inWorkspace}, so that no edit comes meanwhile.
+     * False if it was open to none.
+     */
+    boolean shutOutVisitors(Target target, Box box) {
+        String id = target.project().id();
+        if (store.workspaces()
+                .get(id)
+                .map(Workspace::serving)
+                .filter(target.sandbox()::equals)
+                .isEmpty()) {
+            return false;
+        }
+        box.helper(target.epoch()).shutOutVisitors();
+        store.workspaces().setServing(id, null);
+        return true;
+    }
+
     private Optional<BuildError> ensure(Target target, Box box, List<Service> wanted, boolean restart) {
         Mask mask = new Mask(wanted.stream().flatMap(Services::secrets).toList());
         return box

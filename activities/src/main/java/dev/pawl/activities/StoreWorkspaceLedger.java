@@ -66,7 +66,7 @@ final class StoreWorkspaceLedger implements WorkspaceLedger {
         BuildError error = store.faults().explain(id, workspace.epoch(), code);
         store.workspaces().setLastError(id, error);
         store.events()
-                .notice(
+                .noticeUnlessRecent(
                         id,
                         Event.Notice.WORKSPACE_FAILED,
                         "The workspace could not be saved or brought up. " + error.message());

@@ -45,6 +45,7 @@ final class WorkspaceAgenda {
                                 Chore.Kind.SLEEP,
                                 new Target(ref, 0, "", 0, Target.Purpose.WORKSPACE, 0),
                                 false,
+                                false,
                                 0,
                                 0,
                                 0)));
@@ -69,7 +70,7 @@ final class WorkspaceAgenda {
                 return chore(Chore.Kind.FOLLOW, command.get().id(), 0);
             }
             if (isOfNoUse()) {
-                return chore(removal(), 0, 0);
+                return chore(Chore.Kind.STOP, 0, 0);
             }
             if (command.isPresent()) {
                 return chore(Chore.Kind.RUN, command.get().id(), 0);
@@ -89,12 +90,8 @@ final class WorkspaceAgenda {
             return switch (wish) {
                 case WAKE, RESTART -> Chore.Kind.TEND;
                 case PAUSE -> isAwake() ? Chore.Kind.PAUSE : Chore.Kind.NOTHING;
-                case STOP -> sandbox == null ? Chore.Kind.NOTHING : removal();
+                case STOP -> sandbox == null ? Chore.Kind.NOTHING : Chore.Kind.STOP;
             };
-        }
-
-        private Chore.Kind removal() {
-            return isAwake() ? Chore.Kind.STOP : Chore.Kind.RELEASE;
         }
 
         private Chore.Kind upkeep() {
@@ -109,17 +106,18 @@ final class WorkspaceAgenda {
 
         private boolean needsTending() {
             return stamp().filter(stamp -> !stamp.equals(workspace.tended())
+                            || project.headVersion() != workspace.tendedVersion()
                             || (!services().isEmpty()
                                     && !workspace.tendedAt().plus(TEND_EVERY).isAfter(Instant.now())))
                     .isPresent();
         }
 
-        /** Changes with all that a service could see change. Empty if there never was one. */
+        /** Changes with all but the files that a service could see change. Empty if there never was one. */
         private Optional<String> stamp() {
             List<Service> services = services();
             return services.isEmpty() && workspace.tended() == null
                     ? Optional.empty()
-                    : Optional.of(project.headVersion() + " " + services.hashCode() + " "
+                    : Optional.of(services.hashCode() + " "
                             + store.attachments().of(project.id()).hashCode());
         }
 
@@ -139,7 +137,7 @@ final class WorkspaceAgenda {
         private Chore chore(Chore.Kind kind, int command, long wish) {
             if (kind == Chore.Kind.RUN || kind == Chore.Kind.TEND) {
                 // Noted before the work, so that one that fails is not repeated at once.
-                stamp().ifPresent(stamp -> store.workspaces().tended(project.id(), stamp));
+                stamp().ifPresent(stamp -> store.workspaces().tended(project.id(), project.headVersion(), stamp));
             }
             boolean idle = kind == Chore.Kind.WAIT || kind == Chore.Kind.SLEEP;
             Target target = new Target(
@@ -153,6 +151,7 @@ final class WorkspaceAgenda {
                     kind,
                     target,
                     sandbox != null && sandbox.state() == SandboxRecord.State.PAUSED,
+                    sandbox != null && sandbox.key().equals(workspace.unsaved()),
                     command,
                     wish,
                     Math.max(1, Math.min(idleMillis(), longestWait.toMillis())));

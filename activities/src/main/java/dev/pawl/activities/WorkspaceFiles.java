@@ -32,48 +32,82 @@ import org.jspecify.annotations.Nullable;
 final class WorkspaceFiles {
     private static final int ARTIFACTS_AT_ONCE = 1000;
 
+    /** A file that never stops changing must not hold up a write for ever. Each of these attempts keeps a copy of it. */
+    private static final int ATTEMPTS_THAT_SPARE_EDITS = 3;
+
     private final Store store;
     private final Launches launches;
     private final FileWriter writer;
     private final WorkspaceInstalls installs;
+    private final Services services;
 
-    WorkspaceFiles(Store store, Launches launches, FileWriter writer, WorkspaceInstalls installs) {
+    WorkspaceFiles(Store store, Launches launches, FileWriter writer, WorkspaceInstalls installs, Services services) {
         this.store = store;
         this.launches = launches;
         this.writer = writer;
         this.installs = installs;
+        this.services = services;
     }
 
     /** Whatever it finds was not made by the command that is about to run. */
-    WorkspaceSteps.Held prepare(Target workspace, int command, Box box) throws IOException {
+    WorkspaceSteps.Held prepare(Target workspace, int command, Attempt attempt, Box box) throws IOException {
+        String id = workspace.project().id();
         Found found = take(workspace, 0, box);
-        attach(workspace.project().id(), box.helper(workspace.epoch()), found.attachments());
+        // An edit during the install would be taken for the install's own.
+        if (needsInstall(found, command) && services.shutOutVisitors(workspace, box)) {
+            found = take(workspace, 0, box);
+        }
         Target head = found.head();
-        Plan.Launch launch = launches.ofWorkspace(head.project(), head.version());
-        Plan plan = Plan.between(found.marker(), found.toHead(), null, launch);
-        Recipe.Install install = launch.recipe().install();
         Optional<BuildError> unreadable = launches.whyNotInstallable(head.project(), head.version());
         unreadable.ifPresent(error -> installs.warn(head, command, error));
-        // In a sandbox from a layer the install only notes its lockfile.
-        boolean installing = install != null
-                && (plan.install() || found.marker().oldest() == 0 || installs.wasCutShort(head))
-                && !installs.failedBefore(head, command, install);
-        write(found, box, plan.wipe() && unreadable.isEmpty(), installing);
-        boolean services = !launches.settings(head.project(), head.version())
+        boolean installing = needsInstall(found, command);
+        write(found, attempt, box, plan(found).wipe() && unreadable.isEmpty(), installing);
+        attach(id, box.helper(workspace.epoch()), found.attachments());
+        store.workspaces().setUnsaved(id, workspace.sandbox());
+        boolean hasServices = !launches.settings(head.project(), head.version())
                         .servicesOf(false)
                         .isEmpty()
-                || store.workspaces()
-                        .get(head.project().id())
-                        .map(Workspace::tended)
-                        .isPresent();
-        return new WorkspaceSteps.Held(head.version(), installing, services);
+                || store.workspaces().get(id).map(Workspace::tended).isPresent();
+        return new WorkspaceSteps.Held(head.version(), installing, hasServices);
     }
 
-    /** Also moves the workspace on to head, so that what was just saved is not taken for a change again. */
-    int save(Target workspace, int command, Box box) throws IOException {
+    /** The first scan after an install notes what it wrote, which may hold secrets and is nobody's change. */
+    void noteInstall(Target workspace, Box box) {
+        take(workspace, 0, box);
+    }
+
+    /**
+     * Also moves the workspace on to head, so that what was just saved is not taken for a change again. With no
+     * command, the workspace is about to sleep.
+     */
+    int save(Target workspace, int command, Attempt attempt, Box box) throws IOException {
+        String id = workspace.project().id();
+        if (command == 0) {
+            services.shutOutVisitors(workspace, box);
+        }
         Found found = take(workspace, command, box);
-        write(found, box, false, false);
+        store.atomically(id, () -> {
+            if (!store.sandboxes().unsettle(workspace.sandbox(), workspace.epoch())) {
+                throw Fleet.lost();
+            }
+            store.workspaces().saved(id);
+            return true;
+        });
+        write(found, attempt, box, false, false);
         return found.head().version();
+    }
+
+    /** In a sandbox from a layer the install only notes its lockfile. */
+    private boolean needsInstall(Found found, int command) {
+        Recipe.Install install = launches.recipe(found.head()).install();
+        return install != null
+                && (plan(found).install() || found.marker().oldest() == 0)
+                && !installs.failedBefore(found.head(), command, install);
+    }
+
+    private Plan plan(Found found) {
+        Target head = found.head();
+        return Plan.between(found.marker(), found.toHead(), null, launches.ofWorkspace(head.project(), head.version()));
     }
 
     private record Found(Marker marker, Target head, List<FileChange> toHead, Map<String, String> attachments) {}
@@ -99,19 +133,22 @@ final class WorkspaceFiles {
                 scan.attachments());
     }
 
-    private void write(Found found, Box box, boolean wipe, boolean install) throws IOException {
+    private void write(Found found, Attempt attempt, Box box, boolean wipe, boolean install) throws IOException {
         Marker marker = found.marker();
         Target head = found.head();
         if (marker.isWhole() && marker.oldest() == head.version() && !wipe && !install) {
             return;
         }
         Plan.Launch launch = launches.ofWorkspace(head.project(), head.version());
-        Plan files = Plan.between(marker, found.toHead(), null, launch);
+        Plan files = plan(found);
         try (Stage stage = new Stage()) {
             writer.fill(stage, head, marker, new Plan(files.writes(), files.deletes(), wipe, install, install), launch);
+            if (attempt.number() <= ATTEMPTS_THAT_SPARE_EDITS) {
+                stage.spareEdits();
+            }
             box.apply(head.epoch(), marker, head.version(), stage, install, wipe);
         } catch (Box.FilesMoved e) {
-            throw new E2bException(E2bException.Kind.CONFLICT, "An earlier attempt wrote at the same time.");
+            throw new E2bException(E2bException.Kind.CONFLICT, "A file changed between the scan and the write.");
         } catch (E2bException e) {
             // No reply of E2B's has this shape: the script failed, on a file that a command made read-only, say.
             boolean refused = e.kind() == E2bException.Kind.UNAVAILABLE && e.status() == 0;

@@ -1,6 +1,5 @@
 package dev.pawl.activities;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.pawl.activities.sandbox.Box;
@@ -15,16 +14,9 @@ import dev.pawl.store.Workspace;
 import dev.pawl.workflows.Target;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
 
-/** Installs a workspace's dependencies where that works, and tells what the install changed from what a command did. */
+/** Installs a workspace's dependencies where that works. */
 final class WorkspaceInstalls {
-    /** Stands for the lockfile's hash while an install may be writing it. */
-    private static final String ANY = "*";
-
-    private static final String MANIFEST = "package.json";
-    private static final String BYTE_ORDER_MARK = "\uFEFF";
-
     private final Store store;
     private final Launches launches;
     private final Logs logs;
@@ -40,7 +32,6 @@ final class WorkspaceInstalls {
     void run(Target target, int command, Attempt attempt, Box box) {
         String id = target.project().id();
         Recipe.Install install = requireNonNull(launches.recipe(target).install());
-        store.workspaces().setOwnLockfile(id, ANY + " " + install.lockfile());
         try {
             Logs.Followed end = logs.install(
                     target, attempt, box.install(target.epoch(), target.version(), install), settings.installLimit());
@@ -66,12 +57,6 @@ final class WorkspaceInstalls {
             }
             warn(target, command, error);
         }
-        store.workspaces()
-                .setOwnLockfile(
-                        id,
-                        box.readProjectFile(install.lockfile())
-                                .map(content -> describe(content, install))
-                                .orElse(""));
     }
 
     /** Whether these very dependencies have failed in this sandbox. The command is told so. */
@@ -84,10 +69,6 @@ final class WorkspaceInstalls {
         return error.isPresent();
     }
 
-    boolean wasCutShort(Target target) {
-        return ownLockfile(target).startsWith(ANY);
-    }
-
     void warn(Target target, int command, BuildError error) {
         store.commands()
                 .warn(
@@ -95,40 +76,19 @@ final class WorkspaceInstalls {
                         command,
                         new Warning(
                                 Warning.Code.NOT_INSTALLED,
-                                "The dependencies were not installed before the command: " + error.message()));
+                                "The dependencies were not installed in the workspace: " + error.message()));
     }
 
-    /** The changes that Pawl itself makes to a version's files, as {@link Helper#scan} takes them. */
+    /** The lockfile that Pawl writes beside a version's files: its hash, a space, and its path. */
     List<String> ownChanges(Target target, int version) {
         Recipe.Install install =
                 launches.ofWorkspace(target.project(), version).recipe().install();
-        if (install == null) {
-            // An earlier version may have had dependencies.
-            return wasCutShort(target) ? List.of() : List.of(ownLockfile(target));
-        }
-        Stream<String> lockfiles = Stream.concat(
-                Stream.of(ownLockfile(target)),
-                launches
+        return install == null
+                ? List.of()
+                : launches
                         .recordedLockfile(target.project(), install)
-                        .map(content -> describe(content, install))
-                        .stream());
-        Optional<String> manifest = store.trees()
-                .at(target.project(), version)
-                .read(MANIFEST)
-                .map(content -> new String(content, UTF_8))
-                .filter(text -> text.startsWith(BYTE_ORDER_MARK))
-                .map(text -> Hashes.sha256(text.substring(1)) + " " + MANIFEST);
-        return Stream.concat(lockfiles, manifest.stream()).toList();
-    }
-
-    private static String describe(byte[] lockfile, Recipe.Install install) {
-        return Hashes.sha256(lockfile) + " " + install.lockfile();
-    }
-
-    private String ownLockfile(Target target) {
-        return store.workspaces()
-                .get(target.project().id())
-                .map(Workspace::ownLockfile)
-                .orElse("");
+                        .map(content -> Hashes.sha256(content) + " " + install.lockfile())
+                        .stream()
+                        .toList();
     }
 }

@@ -165,7 +165,12 @@ public final class Commands {
         set(projectId, id, "conflicts = ?", Json.write(paths));
     }
 
+    /** With an id of 0 no command is there to be told, so the project gets a notice. */
     public void warn(String projectId, int id, Warning warning) {
+        if (id == 0) {
+            events.noticeUnlessRecent(projectId, Event.Notice.WORKSPACE_WARNING, warning.message());
+            return;
+        }
         database.update(
                 projectId,
                 handle -> get(projectId, id)

@@ -43,7 +43,8 @@ public record Event(long id, @Nullable Integer version, Type type, String data, 
         PAUSED_TO_MAKE_ROOM,
         PREVIEW_URL_REPLACED,
         WORKSPACE_CONFLICT,
-        WORKSPACE_FAILED
+        WORKSPACE_FAILED,
+        WORKSPACE_WARNING
     }
 
     public enum LogSource {

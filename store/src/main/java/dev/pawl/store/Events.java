@@ -12,6 +12,8 @@ import tools.jackson.databind.node.ObjectNode;
 
 /** Each project's stream of steps, log lines, verdicts and notices. */
 public final class Events {
+    private static final int RECENT_NOTICES = 10;
+
     private final Database database;
 
     Events(Database database) {
@@ -81,6 +83,15 @@ public final class Events {
                 null,
                 Event.Type.NOTICE,
                 List.of(Json.MAPPER.createObjectNode().put("code", code.name()).put("message", message)));
+    }
+
+    /** For what a repeated piece of work may find each time. */
+    public void noticeUnlessRecent(String projectId, Event.Notice code, String message) {
+        if (before(projectId, Long.MAX_VALUE, null, Event.Type.NOTICE, RECENT_NOTICES).stream()
+                .noneMatch(event -> message.equals(
+                        Json.MAPPER.readTree(event.data()).path("message").asString()))) {
+            notice(projectId, code, message);
+        }
     }
 
     void step(String projectId, int version, Step step) {

@@ -10,9 +10,9 @@ import org.jspecify.annotations.Nullable;
  *
  * @param wishNumber counts wishes, so that finishing one cannot clear a later one
  * @param failedInstall names the sandbox and the dependencies that {@code installError} is about
- * @param ownLockfile the hash and path of the lockfile that the last install left
+ * @param unsaved the key of the sandbox that may hold changes that are in no version
  * @param serving the key of the sandbox whose services are started
- * @param tended what those services were last brought up to date with
+ * @param tended what those services were last brought up to date with, beside {@code tendedVersion}
  */
 public record Workspace(
         @Nullable Wish wish,
@@ -20,8 +20,9 @@ public record Workspace(
         Instant activeAt,
         @Nullable String failedInstall,
         @Nullable BuildError installError,
-        @Nullable String ownLockfile,
+        @Nullable String unsaved,
         @Nullable String serving,
         @Nullable String tended,
+        int tendedVersion,
         Instant tendedAt,
         @Nullable BuildError lastError) {}

@@ -3,6 +3,7 @@ package dev.pawl.store;
 import dev.pawl.domain.BuildError;
 import dev.pawl.domain.Wish;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -34,9 +35,10 @@ public final class Workspaces {
                         Rows.instant(row, "active_at"),
                         row.getString("failed_install"),
                         Json.read(row.getString("install_error"), BuildError.class),
-                        row.getString("own_lockfile"),
+                        row.getString("unsaved"),
                         row.getString("serving"),
                         row.getString("tended"),
+                        row.getInt("tended_version"),
                         Rows.instant(row, "tended_at"),
                         Json.read(row.getString("last_error"), BuildError.class)))
                 .findOne());
@@ -95,8 +97,37 @@ public final class Workspaces {
         set(projectId, "failed_install = ?, install_error = ?", install, Json.write(error));
     }
 
-    public void setOwnLockfile(String projectId, String hash) {
-        set(projectId, "own_lockfile = ?", hash);
+    public void setUnsaved(String projectId, String sandbox) {
+        set(projectId, "unsaved = ?", sandbox);
+    }
+
+    /** A sandbox that has visitors can be edited at any moment, so it stays unsaved. */
+    public void saved(String projectId) {
+        set(projectId, "unsaved = case when unsaved = serving then unsaved end");
+    }
+
+    /** The workspace holds its own version already, so that version is no reason to tend it. */
+    public void madeVersion(String projectId, String sandbox, int version) {
+        database.update(projectId, handle -> {
+            handle.execute(
+                    "update builds set workspace = ? where project = ? and version = ?", sandbox, projectId, version);
+            set(
+                    projectId,
+                    "tended_version = case when tended_version = ? then ? else tended_version end",
+                    version - 1,
+                    version);
+        });
+    }
+
+    /** The versions that were made of this sandbox's changes, oldest first. */
+    public List<Integer> versionsOf(String projectId, String sandbox, int after) {
+        return database.read(handle -> handle.select(
+                        "select version from builds where project = ? and version > ? and workspace = ? order by version",
+                        projectId,
+                        after,
+                        sandbox)
+                .mapTo(Integer.class)
+                .list());
     }
 
     public void setServing(String projectId, @Nullable String sandbox) {
@@ -107,8 +138,8 @@ public final class Workspaces {
         set(projectId, "last_error = ?", Json.write(error));
     }
 
-    public void tended(String projectId, String stamp) {
-        set(projectId, "tended = ?, tended_at = ?", stamp, Database.now());
+    public void tended(String projectId, int version, String stamp) {
+        set(projectId, "tended_version = ?, tended = ?, tended_at = ?", version, stamp, Database.now());
     }
 
     private boolean set(String projectId, String assignments, @Nullable Object... values) {

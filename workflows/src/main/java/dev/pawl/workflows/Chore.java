@@ -4,11 +4,13 @@ package dev.pawl.workflows;
  * The next thing that a project's workspace needs.
  *
  * @param target head, and the workspace's sandbox if it has one
+ * @param unsaved whether the sandbox may hold changes that are in no version
  * @param command the command that the chore is about, or 0
  * @param wish the number of the wish that this chore fulfils, or 0
  * @param waitMillis how long nothing needs a look
  */
-public record Chore(Kind kind, Target target, boolean paused, int command, long wish, long waitMillis) {
+public record Chore(
+        Kind kind, Target target, boolean paused, boolean unsaved, int command, long wish, long waitMillis) {
     public enum Kind {
         RUN,
         /** Follow a command that has begun, and whose workflow was terminated. */
@@ -18,7 +20,6 @@ public record Chore(Kind kind, Target target, boolean paused, int command, long 
         PAUSE,
         /** Save what is unsaved, and remove the sandbox. */
         STOP,
-        RELEASE,
         /** The workspace is in the state that was wished for already. */
         NOTHING,
         WAIT,

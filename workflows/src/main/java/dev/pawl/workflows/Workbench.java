@@ -41,6 +41,14 @@ final class Workbench {
         Call.SAVE.run(WorkspaceSteps.class, workspace, steps -> steps.saveWorkspace(workspace, command));
     }
 
+    /** The last save before a pause or a release. */
+    static void close(Chore chore) {
+        if (chore.paused()) {
+            resume(chore.target());
+        }
+        save(chore.target(), 0);
+    }
+
     private static void create(Target workspace) {
         Pipeline.whenPlanAllows(() -> SearchKeys.setSandbox(
                 Call.CREATE.get(SandboxSteps.class, workspace, steps -> steps.createSandbox(workspace))));

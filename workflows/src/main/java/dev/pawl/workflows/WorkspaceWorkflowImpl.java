@@ -1,5 +1,6 @@
 package dev.pawl.workflows;
 
+import dev.pawl.domain.ErrorCode;
 import dev.pawl.domain.ProjectRef;
 import io.temporal.failure.ApplicationFailure;
 import io.temporal.workflow.Async;
@@ -10,11 +11,17 @@ import io.temporal.workflow.Workflow;
 import java.time.Duration;
 
 public final class WorkspaceWorkflowImpl implements WorkspaceWorkflow {
+    /** How long a sandbox is kept from a pause or a release for changes that cannot be saved. */
+    private static final Duration SAVE_PATIENCE = Duration.ofMinutes(5);
+
+    private static final Duration SAVE_REST = Duration.ofSeconds(10);
+
     private final WorkspaceLedger ledger = Call.untilDone(WorkspaceLedger.class);
     private boolean news;
 
     @Override
     public void run(ProjectRef project) {
+        long lastChoreMillis = Workflow.currentTimeMillis();
         while (true) {
             CancellationScope.throwCanceled();
             if (Workflow.getInfo().isContinueAsNewSuggested()) {
@@ -23,18 +30,16 @@ public final class WorkspaceWorkflowImpl implements WorkspaceWorkflow {
             news = false;
             Chore chore = ledger.nextChore(project);
             Target workspace = chore.target();
+            boolean closing = chore.kind() == Chore.Kind.PAUSE || chore.kind() == Chore.Kind.STOP;
+            if (closing && chore.unsaved() && !saveOrGiveUp(chore, lastChoreMillis + SAVE_PATIENCE.toMillis())) {
+                Workflow.await(SAVE_REST, () -> news);
+                continue;
+            }
             switch (chore.kind()) {
                 case RUN, FOLLOW -> command(chore);
                 case TEND -> orReport(workspace, () -> Workbench.open(chore));
-                case PAUSE -> {
-                    orReport(workspace, () -> Workbench.save(workspace, 0));
-                    pause(workspace);
-                }
-                case STOP -> {
-                    orReport(workspace, () -> Workbench.save(workspace, 0));
-                    release(workspace);
-                }
-                case RELEASE -> release(workspace);
+                case PAUSE -> pause(workspace);
+                case STOP -> release(workspace);
                 case WAIT -> waitWhileInUse(chore);
                 case NOTHING -> {}
                 case SLEEP -> {
@@ -46,6 +51,7 @@ public final class WorkspaceWorkflowImpl implements WorkspaceWorkflow {
             if (chore.wish() != 0) {
                 ledger.fulfilWorkspaceWish(chore);
             }
+            lastChoreMillis = Workflow.currentTimeMillis();
         }
     }
 
@@ -81,6 +87,18 @@ public final class WorkspaceWorkflowImpl implements WorkspaceWorkflow {
                     }
                 })
                 .run();
+    }
+
+    /** False if it is worth another try. */
+    private boolean saveOrGiveUp(Chore chore, long deadlineMillis) {
+        try {
+            Workbench.close(chore);
+            return true;
+        } catch (ApplicationFailure failure) {
+            ErrorCode code = Failures.codeOf(failure);
+            ledger.reportWorkspaceOutage(chore.target(), code);
+            return code == ErrorCode.SANDBOX_LOST || Workflow.currentTimeMillis() > deadlineMillis;
+        }
     }
 
     private void orReport(Target workspace, Runnable work) {

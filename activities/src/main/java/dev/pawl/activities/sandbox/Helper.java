@@ -78,7 +78,7 @@ public final class Helper {
     /**
      * Also ends whatever an earlier command left running.
      *
-     * @param harmless changes that are Pawl's own, each as a hash or a star, a space, and a path
+     * @param harmless changes that are Pawl's own, each as a hash, a space, and a path
      */
     public Scan scan(int command, Map<String, FileEntry> tracked, List<String> incoming, List<String> harmless) {
         return call(
@@ -114,7 +114,11 @@ public final class Helper {
 
     /** Gives the path to name in {@link #attach}. */
     public String upload(byte[] content) {
-        String path = SandboxLayout.STATE + "/upload-" + Hashes.randomToken();
+        return upload("upload-", content);
+    }
+
+    private String upload(String kind, byte[] content) {
+        String path = SandboxLayout.STATE + "/" + kind + Hashes.randomToken();
         sandbox.files().upload(Upload.of(path, content));
         return path;
     }
@@ -149,6 +153,11 @@ public final class Helper {
                 .failures();
     }
 
+    /** Ends the services' connections, and holds new ones until the next {@link #ensureServices}. */
+    public void shutOutVisitors() {
+        call("shutOutVisitors", Map.of(), JsonNode.class);
+    }
+
     public void stopInstall() {
         call("stopInstall", Map.of(), JsonNode.class);
     }
@@ -167,7 +176,8 @@ public final class Helper {
     }
 
     private <T> T call(String name, Object request, Class<T> reply) {
-        CommandResult result = sandbox.commands().run(command(name, upload(JSON.writeValueAsBytes(request))), LIMIT);
+        CommandResult result =
+                sandbox.commands().run(command(name, upload("request-", JSON.writeValueAsBytes(request))), LIMIT);
         return JSON.readValue(Box.succeeded(result).stdout(), reply);
     }
 

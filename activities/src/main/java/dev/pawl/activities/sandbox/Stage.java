@@ -67,6 +67,11 @@ public final class Stage implements AutoCloseable {
         deleted.add(path);
     }
 
+    /** The write is refused as a whole if a file that it would replace has changed since the last status. */
+    public void spareEdits() {
+        scripts.put("spare-edits", "\n");
+    }
+
     public void launchWith(Map<String, String> env, String installScript, String serverScript) {
         scripts.put(
                 "env",

@@ -111,6 +111,7 @@ boot() {
 # status EPOCH TOOL...: prints the marker, and the tools that are missing.
 status() {
   fence "$1"
+  echo >looked
   if [[ -s sidecar.sh ]] && ! runs sidecar; then stop sidecar && launch sidecar; fi
   load files '0 0' && echo "files=$value"
   load installed && echo "installed=$value"
@@ -133,12 +134,20 @@ make_way() {
   done
 }
 
+# Prints each file that the stage would replace or delete, and that has changed since the last status.
+edited_since_status() {
+  # shellcheck disable=SC2016
+  cd "$project" && cat "$stage"/{writes,deletes} | sed -z 's#^#./#' |
+    xargs -0r bash -c 'find "$@" -maxdepth 0 -type f -cnewer "$0"' "$state/looked"
+}
+
 # apply EPOCH STAGE FILES_BEFORE FILES_DURING FILES_AFTER [restart] [wipe]
 apply() {
   stage=$state/$2
   trap 'rm -rf "$stage"' EXIT
   fence "$1"
   expect_files "$3"
+  if [[ -e $stage/spare-edits && $(edited_since_status 2>/dev/null) ]]; then exit $MOVED; fi
   set -e
   [[ -d $project ]] || mkdir "$project"
   if [[ " ${*:6} " == *' restart '* ]]; then
@@ -163,6 +172,8 @@ apply() {
 install() {
   fence "$1"
   expect_files "$2"
+  # To a workspace's next scan, whatever has changed since this file's time is Pawl's own.
+  [[ -e install.unscanned ]] || touch -r looked install.unscanned 2>/dev/null
   load installed
   if [[ $value == "$3" ]]; then
     cat install.log 2>/dev/null

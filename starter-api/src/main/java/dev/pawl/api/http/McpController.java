@@ -49,7 +49,8 @@ final class McpController {
             throw new HttpRefusal(
                     HttpStatus.BAD_REQUEST, "MCP-Protocol-Version must be one of " + server.protocolVersions() + ".");
         }
-        Tool.Caller caller = ToolCalls.caller(tenant, project, prefer);
+        // An MCP client sends the same headers with every call, so a key could not tell two calls apart.
+        Tool.Caller caller = ToolCalls.caller(tenant, project, prefer, null);
         if (id.isMissingNode()) {
             return CompletableFuture.completedFuture(ResponseEntity.accepted().build());
         }

@@ -25,11 +25,12 @@ final class ToolCalls {
         this.json = json;
     }
 
-    static Tool.Caller caller(String tenant, String project, @Nullable String prefer) {
+    static Tool.Caller caller(String tenant, String project, @Nullable String prefer, @Nullable String idempotencyKey) {
         return new Tool.Caller(
                 tenant,
                 ProjectRef.checkName(project),
-                Instant.now().plus(Prefer.parse(prefer, USUAL_WAIT).limit()));
+                Instant.now().plus(Prefer.parse(prefer, USUAL_WAIT).limit()),
+                idempotencyKey);
     }
 
     CompletableFuture<ToolResult> run(Tool<?> tool, Tool.Caller caller, @Nullable JsonNode arguments) {

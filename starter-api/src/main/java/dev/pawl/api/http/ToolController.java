@@ -50,10 +50,11 @@ final class ToolController {
             @PathVariable String project,
             @PathVariable String name,
             @RequestBody(required = false) @Nullable JsonNode arguments,
-            @RequestHeader(name = "Prefer", required = false) @Nullable String prefer) {
+            @RequestHeader(name = "Prefer", required = false) @Nullable String prefer,
+            @RequestHeader(name = "Idempotency-Key", required = false) @Nullable String key) {
         Tool<?> tool = toolbox.named(name)
                 .orElseThrow(() ->
                         new HttpRefusal(HttpStatus.NOT_FOUND, "There is no such tool. GET /v1/tools lists them."));
-        return calls.run(tool, ToolCalls.caller(tenant, project, prefer), arguments);
+        return calls.run(tool, ToolCalls.caller(tenant, project, prefer, key), arguments);
     }
 }

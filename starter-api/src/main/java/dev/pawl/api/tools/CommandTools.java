@@ -82,7 +82,7 @@ final class CommandTools {
 
     private CompletableFuture<ToolResult> run(Tool.Caller caller, Run run) {
         CommandRequest request = new CommandRequest(run.command(), run.cwd(), run.env(), run.timeoutSeconds());
-        return commands.run(caller.tenant(), caller.project(), request, null, caller.timeLeft())
+        return commands.run(caller.tenant(), caller.project(), request, caller.idempotencyKey(), caller.timeLeft())
                 .thenCompose(command -> report(caller, command));
     }
 

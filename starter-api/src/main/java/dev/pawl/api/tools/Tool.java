@@ -5,6 +5,7 @@ import java.time.Instant;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BiFunction;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One thing that an agent can do in a project.
@@ -30,7 +31,11 @@ public record Tool<A extends Record>(
     }
 
     /** Whose project a call is for, and until when it may wait for a verdict. */
-    public record Caller(String tenant, String project, Instant deadline) {
+    public record Caller(
+            String tenant,
+            String project,
+            Instant deadline,
+            @Nullable String idempotencyKey) {
         Duration timeLeft() {
             Duration left = Duration.between(Instant.now(), deadline);
             return left.isNegative() ? Duration.ZERO : left;

@@ -184,7 +184,9 @@ final class WriteTools {
                 null,
                 apply.build(),
                 apply.message());
-        return verdicts.on(caller, builds.submit(caller.tenant(), caller.project(), request, null, Duration.ZERO));
+        return verdicts.on(
+                caller,
+                builds.submit(caller.tenant(), caller.project(), request, caller.idempotencyKey(), Duration.ZERO));
     }
 
     private CompletableFuture<ToolResult> edit(Tool.Caller caller, Edit edit) {
@@ -205,7 +207,11 @@ final class WriteTools {
         return verdicts.on(
                 caller,
                 builds.restore(
-                        caller.tenant(), caller.project(), new RestoreRequest(restore.version()), null, Duration.ZERO));
+                        caller.tenant(),
+                        caller.project(),
+                        new RestoreRequest(restore.version()),
+                        caller.idempotencyKey(),
+                        Duration.ZERO));
     }
 
     private CompletableFuture<ToolResult> importProject(Tool.Caller caller, Import given) {
@@ -214,8 +220,8 @@ final class WriteTools {
             throw new Refusal(Refusal.Code.INVALID_PARAMETER, "Give either gitUrl or archive.");
         }
 
-        ImportService.Destination to =
-                new ImportService.Destination(caller.tenant(), caller.project(), null, Duration.ZERO);
+        ImportService.Destination to = new ImportService.Destination(
+                caller.tenant(), caller.project(), caller.idempotencyKey(), Duration.ZERO);
         ImportRequest request =
                 new ImportRequest(given.gitUrl(), given.ref(), null, null, given.subfolder(), given.build(), null);
         return (archive == null ? imports.fromSource(to, request) : unpack(to, archive, request))

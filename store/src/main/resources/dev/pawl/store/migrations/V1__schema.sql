@@ -62,6 +62,8 @@ create table builds (
   superseded_by integer,
   cancel_requested boolean not null default false,
   screenshot text,
+  -- The key of the workspace's sandbox whose changes these are.
+  workspace text,
   idempotency_key text,
   request_hash text,
   created_at bigint not null,
@@ -186,12 +188,13 @@ create table workspaces (
   -- The last install that failed, with the sandbox that it failed in, so that each command does not try it again.
   failed_install text,
   install_error text,
-  -- The hash and path of the lockfile that the last install left, which is no command's change.
-  own_lockfile text,
+  -- The key of the sandbox that may hold changes that are in no version.
+  unsaved text,
   -- The key of the sandbox whose services are started.
   serving text,
   -- What the services were last brought up to date with, and when.
   tended text,
+  tended_version integer not null default 0,
   tended_at bigint not null default 0,
   last_error text
 );

@@ -64,6 +64,11 @@ public final class App implements AutoCloseable {
         return change(Map.of("files", files(contents)));
     }
 
+    /** Makes a version that is not built. */
+    public void store(Map<String, String> contents) {
+        change(Map.of("files", files(contents), "build", false));
+    }
+
     public JsonNode change(Map<String, ?> change) {
         return call("POST", "/builds", change).json();
     }

@@ -129,14 +129,14 @@ class CommandsTest {
 
     @Test
     void dependenciesAreInstalledWhereThatWorksAndACommandCanMendThem() {
-        store(Map.of(
+        app.store(Map.of(
                 "package.json", "{", "lib/package.json", "{\"name\": \"lib\"}", "lib/index.js", "console.log('lib')"));
         JsonNode mend = shell.run(
                 "echo '{\"dependencies\": {\"lib\": \"file:lib\"}, \"scripts\": {\"postinstall\": \"exit 1\"}}' >package.json");
         assertThat(mend.at("/warnings/0/message").asString()).contains("not JSON");
         assertThat(shell.run("true").at("/warnings/0/code").asString()).isEqualTo("NOT_INSTALLED");
 
-        store(Map.of("package.json", "\uFEFF{\"dependencies\": {\"lib\": \"file:lib\"}}"));
+        app.store(Map.of("package.json", "\uFEFF{\"dependencies\": {\"lib\": \"file:lib\"}}"));
         JsonNode use = shell.run("node -e \"require('lib')\" && test -e package-lock.json");
         assertThat(use.path("stdout").asString()).isEqualTo("lib\n");
         assertThat(use.path("warnings")).isEmpty();
@@ -153,10 +153,10 @@ class CommandsTest {
     @Test
     void theProjectsSecretsAreMaskedAndAWorkspaceThatCannotBeWrittenIsReplaced() {
         app.call("PATCH", "", Map.of("env", Map.of("KEY", "project-secret")));
-        store(Map.of("src/a.txt", "project-secret"));
+        app.store(Map.of("src/a.txt", "project-secret"));
         assertThat(shell.stdout("cat src/a.txt; chmod a-w src")).isEqualTo("***");
 
-        store(Map.of("src/b.txt", "written"));
+        app.store(Map.of("src/b.txt", "written"));
         assertThat(shell.stdout("cat src/b.txt")).isEqualTo("written");
     }
 
@@ -177,6 +177,11 @@ class CommandsTest {
                 app.request("POST", "/commands", Map.of("command", "true")).header("Idempotency-Key", "k");
         assertThat(Reply.to(request).json().path("id"))
                 .isEqualTo(Reply.to(request).json().path("id"));
+        Request.Builder tool = app.request("POST", "/tools/run_command", Map.of("command", "true"))
+                .header("Idempotency-Key", "t");
+        assertThat(List.of(Reply.to(tool), Reply.to(tool)))
+                .extracting(reply -> reply.json().at("/data/id").asInt())
+                .containsOnly(2);
         int id = shell.hold("echo once >>~/runs", "cat ~/runs");
 
         stack.e2b().script().once(Operation.START, new Fault.DropReply());
@@ -226,9 +231,5 @@ class CommandsTest {
             assertThat(shell.call("POST", "/commands", request).status()).isEqualTo(400);
         }
         assertThat(app.call("GET", "", null).status()).isEqualTo(404);
-    }
-
-    private void store(Map<String, String> files) {
-        app.change(Map.of("files", App.files(files), "build", false));
     }
 }

@@ -9,6 +9,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.pawl.domain.SandboxLayout;
 import dev.pawl.e2b.client.E2bClient;
+import dev.pawl.e2b.local.Fault;
 import dev.pawl.e2b.local.Operation;
 import java.util.HashMap;
 import java.util.List;
@@ -17,6 +18,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import okhttp3.Request;
 import okhttp3.RequestBody;
+import okhttp3.Response;
 import okhttp3.WebSocket;
 import okhttp3.WebSocketListener;
 import org.junit.jupiter.api.AfterEach;
@@ -51,6 +53,7 @@ class ServicesTest {
 
     @AfterEach
     void deleteTheProject() {
+        stack.e2b().script().clearFaults();
         app.close();
     }
 
@@ -68,6 +71,12 @@ class ServicesTest {
         get(url + "/die");
         shortly().until(() -> get(url).text().equals(GREETED));
 
+        app.store(Map.of("package.json", "{\"scripts\": {\"postinstall\": \"touch made\"}}"));
+        assertThat(shell.stdout("ls")).contains("made");
+        assertThat(get(url).text())
+                .as("visitors are let in again after an install")
+                .isEqualTo(GREETED);
+
         Reply.to(new Request.Builder().url(url + "/save").post(RequestBody.create("edited".getBytes(UTF_8))));
         String process = get(url + "/pid").text();
         shell.call("POST", "/pause", null);
@@ -84,6 +93,43 @@ class ServicesTest {
         app.call("POST", "/preview-url", null);
         assertThat(get(url).status()).isEqualTo(404);
         assertThat(get(url()).text()).isEqualTo(GREETED);
+    }
+
+    @Test
+    void aStopDropsVisitorsWaitsForASaveThatWorksAndStartsNoBuild() throws Exception {
+        configure(tool("workspace"));
+        assertStatus(app.build(nodeApp("one")), "ready");
+        Reply.to(new Request.Builder().url(url() + "/save").post(RequestBody.create("edited".getBytes(UTF_8))));
+        Listener listener = new Listener();
+        Stack.HTTP.newWebSocket(new Request.Builder().url(url()).build(), listener);
+        listener.message.get(10, TimeUnit.SECONDS);
+
+        stack.e2b()
+                .script()
+                .always(Operation.DOWNLOAD, shell.sandbox(stack).access().sandboxId(), Fault.status(401));
+        Reply.to(app.request("POST", "/stop", null));
+        shortly().until(() -> app.notices().contains("WORKSPACE_FAILED") && listener.dropped.isDone());
+        assertThat(app.sandboxes()).contains(shell.sandbox(stack).access().sandboxId());
+
+        stack.e2b().script().clearFaults();
+        app.call("POST", "/stop", null);
+        assertThat(shell.file("notes.txt")).isEqualTo("edited");
+        assertStatus(app.verdict(2), "stored");
+        assertThat(app.sandboxes()).isEmpty();
+    }
+
+    @Test
+    void aServiceThatKeepsWritingMakesFewVersionsAndLetsTheWorkspaceSleep() {
+        Map<String, Object> busy = new HashMap<>(tool("workspace"));
+        busy.put("command", "while date +%N >beat; do sleep 0.05; done & node -e \"$SOURCE\"");
+        app.call("PATCH", "", Map.of("services", List.of(busy), "pauseAfterSeconds", 3));
+        shell.run("true");
+        app.store(Map.of("notes.txt", "news"));
+
+        shortly().until(() -> app.project().at("/workspace/state").asString().equals("paused"));
+        assertThat(app.project().path("headVersion").asInt())
+                .as("the command, the API, the write of that, and the pause")
+                .isLessThanOrEqualTo(4);
     }
 
     @Test
@@ -185,18 +231,33 @@ class ServicesTest {
     }
 
     private static String firstMessage(String url) throws Exception {
-        CompletableFuture<String> message = new CompletableFuture<>();
+        Listener listener = new Listener();
         WebSocket socket =
-                Stack.HTTP.newWebSocket(new Request.Builder().url(url).build(), new WebSocketListener() {
-                    @Override
-                    public void onMessage(WebSocket from, String text) {
-                        message.complete(text);
-                    }
-                });
+                Stack.HTTP.newWebSocket(new Request.Builder().url(url).build(), listener);
         try {
-            return message.get(10, TimeUnit.SECONDS);
+            return listener.message.get(10, TimeUnit.SECONDS);
         } finally {
             socket.cancel();
+        }
+    }
+
+    private static final class Listener extends WebSocketListener {
+        final CompletableFuture<String> message = new CompletableFuture<>();
+        final CompletableFuture<Boolean> dropped = new CompletableFuture<>();
+
+        @Override
+        public void onMessage(WebSocket from, String text) {
+            message.complete(text);
+        }
+
+        @Override
+        public void onClosing(WebSocket from, int code, String reason) {
+            dropped.complete(true);
+        }
+
+        @Override
+        public void onFailure(WebSocket from, Throwable failure, Response response) {
+            dropped.complete(true);
         }
     }
 }

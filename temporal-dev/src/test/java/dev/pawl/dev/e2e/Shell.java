@@ -65,11 +65,16 @@ final class Shell {
     }
 
     void go(Stack stack) {
+        put(stack, "/tmp/go", "\n");
+    }
+
+    /** Behind Pawl's back, as an editor in the sandbox saves. */
+    void put(Stack stack, String path, String content) {
         SandboxRecord.Access access = sandbox(stack).access();
         stack.bean(E2bClient.class)
                 .sandbox(new SandboxRef(access.sandboxId(), access.domain(), access.envdToken(), access.trafficToken()))
                 .files()
-                .upload(Upload.of("/tmp/go", "\n"));
+                .upload(Upload.of(path, content));
     }
 
     SandboxRecord sandbox(Stack stack) {
