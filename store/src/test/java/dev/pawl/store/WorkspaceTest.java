@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.pawl.domain.Artifact;
 import dev.pawl.domain.BuildError;
+import dev.pawl.domain.Change;
 import dev.pawl.domain.CommandRun;
 import dev.pawl.domain.CommandSpec;
 import dev.pawl.domain.CommandStatus;
@@ -11,10 +12,12 @@ import dev.pawl.domain.ErrorCode;
 import dev.pawl.domain.Hashes;
 import dev.pawl.domain.Refusal;
 import dev.pawl.domain.Service;
+import dev.pawl.domain.Warning;
 import dev.pawl.domain.Wish;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.Base64;
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -114,6 +117,33 @@ class WorkspaceTest extends OnEachEngine {
         assertThat(store.workspaces().get(id()).map(Workspace::wish)).contains(Wish.STOP);
         store.workspaces().fulfilWish(id(), 1);
         assertThat(store.workspaces().hasWork(id())).isFalse();
+    }
+
+    @Test
+    void aWorkspaceKnowsItsOwnVersionsAndIsUnsavedWhileItServes() {
+        store.commands().submit(tenant, NAME, SPEC, null);
+        Workspaces workspaces = store.workspaces();
+        Change change = Change.of(List.of(new Change.File("a.txt", new byte[1], null)), "Edit");
+        workspaces.madeVersion(
+                id(),
+                "key",
+                store.versions().submit(tenant, NAME, change, null).build().version());
+        assertThat(workspaces.versionsOf(id(), "key", 0)).containsExactly(1);
+        assertThat(workspaces.versionsOf(id(), "other", 0)).isEmpty();
+        assertThat(workspaces.get(id()).map(Workspace::tendedVersion)).contains(1);
+
+        workspaces.setUnsaved(id(), "key");
+        workspaces.setServing(id(), "key");
+        workspaces.saved(id());
+        assertThat(workspaces.get(id()).map(Workspace::unsaved)).contains("key");
+        workspaces.setServing(id(), null);
+        workspaces.saved(id());
+        assertThat(workspaces.get(id()).map(Workspace::unsaved)).isEmpty();
+
+        Warning warning = new Warning(Warning.Code.CHANGES_NOT_SAVED, "A link");
+        store.commands().warn(id(), 0, warning);
+        store.commands().warn(id(), 0, warning);
+        assertThat(store.events().after(id(), 0, null, Event.Type.NOTICE, 10)).hasSize(1);
     }
 
     @Test
