@@ -1,15 +1,20 @@
 package dev.pawl.activities.sandbox;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.nio.file.StandardOpenOption.DELETE_ON_CLOSE;
+import static java.nio.file.StandardOpenOption.READ;
+import static java.nio.file.StandardOpenOption.WRITE;
 
 import dev.pawl.activities.recipe.Shell;
 import dev.pawl.domain.ProjectPaths;
 import dev.pawl.e2b.client.Upload;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.io.UncheckedIOException;
+import java.nio.channels.Channels;
+import java.nio.channels.SeekableByteChannel;
 import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -24,25 +29,27 @@ import org.apache.commons.compress.archivers.tar.TarArchiveEntry;
 import org.apache.commons.compress.archivers.tar.TarArchiveOutputStream;
 import org.apache.commons.compress.compressors.gzip.GzipCompressorOutputStream;
 import org.apache.commons.compress.compressors.gzip.GzipParameters;
+import org.apache.commons.io.output.CloseShieldOutputStream;
 
 /**
  * All that one write sends to a sandbox. The files go as an archive, since an upload cannot set a mode. Variables and
  * commands go as files, since E2B logs a command's arguments.
  */
 public final class Stage implements AutoCloseable {
-    private final Path archive;
+    private final SeekableByteChannel archive;
     private final TarArchiveOutputStream tar;
     private final Set<String> written = new TreeSet<>();
     private final Set<String> deleted = new TreeSet<>();
     private final Map<String, String> scripts = new HashMap<>();
 
     public Stage() throws IOException {
-        archive = Files.createTempFile("pawl-stage", ".tgz");
+        // The file loses its name at once, so a killed worker leaves no copy of the source behind.
+        archive = Files.newByteChannel(Files.createTempFile("pawl-stage", ".tgz"), READ, WRITE, DELETE_ON_CLOSE);
+        OutputStream out = CloseShieldOutputStream.wrap(Channels.newOutputStream(archive));
         GzipParameters fast = new GzipParameters();
         fast.setCompressionLevel(Deflater.BEST_SPEED);
         tar = new TarArchiveOutputStream(
-                new GzipCompressorOutputStream(new BufferedOutputStream(Files.newOutputStream(archive)), fast),
-                UTF_8.name());
+                new GzipCompressorOutputStream(new BufferedOutputStream(out), fast), UTF_8.name());
         tar.setLongFileMode(TarArchiveOutputStream.LONGFILE_GNU);
     }
 
@@ -109,10 +116,8 @@ public final class Stage implements AutoCloseable {
 
     @Override
     public void close() throws IOException {
-        try {
+        try (archive) {
             tar.close();
-        } finally {
-            Files.delete(archive);
         }
     }
 }

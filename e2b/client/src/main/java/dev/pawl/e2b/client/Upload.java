@@ -3,13 +3,17 @@ package dev.pawl.e2b.client;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.pawl.e2b.client.E2bException.Kind;
+import java.io.IOException;
 import java.net.URLEncoder;
+import java.nio.channels.Channels;
+import java.nio.channels.SeekableByteChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import okhttp3.Headers;
 import okhttp3.MediaType;
 import okhttp3.MultipartBody;
 import okhttp3.RequestBody;
+import okio.BufferedSink;
 
 /** One file to write. A relative path starts at the default user's home; nothing confines a path to any folder. */
 public final class Upload {
@@ -40,6 +44,26 @@ public final class Upload {
             throw new E2bException(Kind.INVALID, source + " is not a readable file");
         }
         return new Upload(path, RequestBody.create(source.toFile(), BINARY));
+    }
+
+    /** Streams all of {@code source}, from its start, each time that the upload is sent. The caller closes it. */
+    public static Upload of(String path, SeekableByteChannel source) {
+        return new Upload(path, new RequestBody() {
+            @Override
+            public MediaType contentType() {
+                return BINARY;
+            }
+
+            @Override
+            public long contentLength() throws IOException {
+                return source.size();
+            }
+
+            @Override
+            public void writeTo(BufferedSink sink) throws IOException {
+                Channels.newInputStream(source.position(0)).transferTo(sink.outputStream());
+            }
+        });
     }
 
     public String path() {

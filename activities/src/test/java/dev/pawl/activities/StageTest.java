@@ -1,0 +1,23 @@
+package dev.pawl.activities;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.pawl.activities.sandbox.Stage;
+import java.io.File;
+import java.io.IOException;
+import org.junit.jupiter.api.Test;
+
+class StageTest {
+    @Test
+    void leavesNoFileThatWouldOutliveAKilledWorker() throws IOException {
+        String[] before = staged();
+        try (Stage stage = new Stage()) {
+            stage.write("a.txt", new byte[100_000], false);
+            assertThat(staged()).isSubsetOf(before);
+        }
+    }
+
+    private static String[] staged() {
+        return new File(System.getProperty("java.io.tmpdir")).list((folder, name) -> name.startsWith("pawl-stage"));
+    }
+}
