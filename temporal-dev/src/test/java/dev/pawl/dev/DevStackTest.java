@@ -12,6 +12,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
@@ -24,6 +25,7 @@ class DevStackTest {
     Path home;
 
     @Test
+    @Tag("full")
     void aKilledStackLeavesNothingInTheWayOfTheNext() throws Exception {
         Path devFile = home.resolve("dev.json");
         Process dev = launchDev();

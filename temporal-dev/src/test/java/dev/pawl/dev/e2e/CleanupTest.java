@@ -32,6 +32,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.springframework.context.annotation.AnnotationConfigApplicationContext;
 import org.springframework.core.env.MapPropertySource;
@@ -83,6 +84,7 @@ class CleanupTest extends OnShortLimits {
     }
 
     @Test
+    @Tag("full")
     void whatAProjectLeavesBehindIsRemovedAndItsVersionsStay() {
         try (App app = live(stack, "leftovers")) {
             String sandbox = sandboxId(app);

@@ -84,6 +84,7 @@ class CommandsTest {
     }
 
     @Test
+    @Tag("full")
     void aTaskWithNoWebAppKeepsItsFilesThroughPauseAndStop() {
         JsonNode first = shell.run("""
                 echo 'print(6 * 7)' >main.py; chmod +x main.py; echo old >old.txt; printf 'data/\\n!dist/\\n' >.gitignore
@@ -128,6 +129,7 @@ class CommandsTest {
     }
 
     @Test
+    @Tag("full")
     void dependenciesAreInstalledWhereThatWorksAndACommandCanMendThem() {
         app.store(Map.of(
                 "package.json", "{", "lib/package.json", "{\"name\": \"lib\"}", "lib/index.js", "console.log('lib')"));

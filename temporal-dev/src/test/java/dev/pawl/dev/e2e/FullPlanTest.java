@@ -10,6 +10,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.pawl.e2b.local.PlanLimits;
 import java.util.List;
 import java.util.Map;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 class FullPlanTest extends OnShortLimits {
@@ -33,6 +34,7 @@ class FullPlanTest extends OnShortLimits {
     }
 
     @Test
+    @Tag("full")
     void theProjectThatWasIdleLongestIsPausedToMakeRoom() {
         try (App asleep = live(stack, "asleep");
                 App visited = live(stack, "visited");

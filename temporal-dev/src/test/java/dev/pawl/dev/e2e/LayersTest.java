@@ -26,6 +26,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
@@ -89,6 +90,7 @@ class LayersTest {
     }
 
     @Test
+    @Tag("full")
     void aNearSetEndsWithWhatACleanInstallGivesAndRunsEachScript() {
         String common = ESBUILD + ", \"ms\": \"^2.1.0\", \"is-number\": \"^7.0.0\"";
         Map<String, String> near =
@@ -115,6 +117,7 @@ class LayersTest {
     }
 
     @Test
+    @Tag("full")
     void aBrokenFirstBuildLeavesALayerForItsFixThatOtherTenantsDoNotGet() {
         Map<String, String> files = new HashMap<>(app("broken", "", "\"ms\": \"2.1.2\""));
         files.put("page.html", "<script>missing()</script>");
@@ -131,6 +134,7 @@ class LayersTest {
     }
 
     @Test
+    @Tag("full")
     void aPlanThatRefusesSnapshotsJustInstalls() {
         stack.e2b().script().always(Operation.SNAPSHOT, Fault.status(403));
         try (App first = stack.newApp("refused");
@@ -146,6 +150,7 @@ class LayersTest {
     }
 
     @Test
+    @Tag("full")
     void aSnapshotThatVanishedIsNoFaultOfTheBuild() {
         try (App first = stack.newApp("vanished");
                 App second = stack.newApp("vanished")) {
@@ -159,6 +164,7 @@ class LayersTest {
     }
 
     @Test
+    @Tag("full")
     void cleanupRemovesARetiredLayersSnapshotsOnceNoSandboxNeedsThemAndSparesOthers() {
         E2bClient e2b = stack.bean(E2bClient.class);
         String other = e2b.create(NewSandbox.of("pawl", Duration.ofMinutes(1))).id();
@@ -183,6 +189,7 @@ class LayersTest {
     }
 
     @Test
+    @Tag("full")
     void aNearLayersPackageFromAnotherTarballIsNotKept() {
         String common = "\"ms\": \"2.1.3\", \"is-number\": \"7.0.0\", \"picocolors\": \"1.1.1\"";
         try (App source = stack.newApp("source");
@@ -214,6 +221,7 @@ class LayersTest {
     }
 
     @Test
+    @Tag("full")
     void askingForLatestMovesAPackageAndBrokenWorksLockfileIsLeftBehind() {
         String version = "node -p 'require(\"ms/package.json\").version'";
         try (App app = stack.newApp("latest")) {
@@ -237,6 +245,7 @@ class LayersTest {
     }
 
     @Test
+    @Tag("full")
     void aWorkspaceStartsFromTheLayerAndItsLockfileIsNoChange() {
         try (App app = stack.newApp("workspace")) {
             ready(app, app("workspace", "", "\"ms\": \"^2.1.0\""));

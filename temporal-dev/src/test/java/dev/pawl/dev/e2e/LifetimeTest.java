@@ -11,9 +11,11 @@ import dev.pawl.e2b.client.SandboxState;
 import dev.pawl.e2b.local.PlanLimits;
 import java.time.Duration;
 import java.time.Instant;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.springframework.context.SmartLifecycle;
 
+@Tag("full")
 class LifetimeTest extends OnShortLimits {
     @Test
     void aSandboxIsRenewedWhilePawlRunsAndPausesByItselfWhenPawlIsDown() {

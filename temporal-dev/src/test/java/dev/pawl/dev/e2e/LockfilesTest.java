@@ -16,6 +16,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import tools.jackson.databind.JsonNode;
 
 /** Each app allows ms 2.1.3, so it gets 2.0.0 only from a lockfile. */
+@Tag("full")
 class LockfilesTest {
     private static final String MANIFEST = """
             {"scripts": {"start": "node server.js", "postinstall": "echo $npm_config_user_agent >/tmp/installer"},
@@ -70,7 +71,6 @@ class LockfilesTest {
     }
 
     @ParameterizedTest
-    @Tag("full")
     @CsvSource({"pnpm, pnpm-lock.yaml", "yarn, yarn.lock", "bun, bun.lock"})
     void aLockfileChoosesItsInstallerAndHoldsOnARebuild(String installer, String name) {
         try (App app = Stack.shared().newApp(installer)) {

@@ -28,6 +28,7 @@ import org.junit.jupiter.api.Test;
 import tools.jackson.databind.JsonNode;
 
 /** Installs from a small registry inside the sandbox. */
+@Tag("full")
 class RegistryFaultsTest {
     private static final Map<String, String> SHOP = with(
             server("html('base ' + require('base/package.json').version);"),
@@ -112,7 +113,6 @@ class RegistryFaultsTest {
     }
 
     @Test
-    @Tag("full")
     void aRegistryThatKeepsFailingIsThePlatformsFault() {
         JsonNode build = add("down@1");
 

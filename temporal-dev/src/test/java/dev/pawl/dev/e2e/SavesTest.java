@@ -10,6 +10,7 @@ import dev.pawl.e2b.local.Script;
 import java.time.Duration;
 import java.util.Map;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import tools.jackson.databind.JsonNode;
 
@@ -63,6 +64,7 @@ class SavesTest {
     }
 
     @Test
+    @Tag("full")
     void anEditNeverConflictsWithItsOwnSaveAndIsNeverOverwrittenWithNoCopy() {
         // The changes are read, and the artifact is not: the step fails after the merge.
         script.once(Operation.DOWNLOAD, NONE).once(Operation.DOWNLOAD, Fault.status(401));

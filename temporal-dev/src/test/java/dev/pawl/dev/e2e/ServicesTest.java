@@ -22,6 +22,7 @@ import okhttp3.Response;
 import okhttp3.WebSocket;
 import okhttp3.WebSocketListener;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import tools.jackson.databind.JsonNode;
 
@@ -96,6 +97,7 @@ class ServicesTest {
     }
 
     @Test
+    @Tag("full")
     void aStopDropsVisitorsWaitsForASaveThatWorksAndStartsNoBuild() throws Exception {
         configure(tool("workspace"));
         assertStatus(app.build(nodeApp("one")), "ready");
@@ -119,6 +121,7 @@ class ServicesTest {
     }
 
     @Test
+    @Tag("full")
     void aServiceThatKeepsWritingMakesFewVersionsAndLetsTheWorkspaceSleep() {
         Map<String, Object> busy = new HashMap<>(tool("workspace"));
         busy.put("command", "while date +%N >beat; do sleep 0.05; done & node -e \"$SOURCE\"");
@@ -133,6 +136,7 @@ class ServicesTest {
     }
 
     @Test
+    @Tag("full")
     void aPreviewServiceIsCheckedWithItsVersionAndComesBackWithIt() {
         configure(tool("preview"));
         assertStatus(app.build(nodeApp("one")), "ready");

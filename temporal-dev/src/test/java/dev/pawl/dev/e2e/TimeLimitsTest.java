@@ -12,9 +12,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.pawl.e2b.local.Operation;
 import java.util.List;
 import java.util.Map;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import tools.jackson.databind.JsonNode;
 
+@Tag("full")
 class TimeLimitsTest extends OnShortLimits {
     @Test
     void aCreateThatTimesOutFailsTheBuildAndItsLateSandboxIsKilled() {

@@ -165,6 +165,7 @@ class ViteAppTest {
     }
 
     @Test
+    @Tag("full")
     void aChangeOfConfigurationTakesEffect() throws IOException {
         assertReady(
                 build(
