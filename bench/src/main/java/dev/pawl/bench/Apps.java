@@ -73,8 +73,8 @@ final class Apps {
     private static Map<String, byte[]> read(Path folder) {
         Path pawlHome = Path.of(System.getenv().getOrDefault("PAWL_HOME", ".pawl"));
         Map<String, byte[]> files = new TreeMap<>();
-        SourceFolder.read(folder, pawlHome, System.err::println)
-                .forEach(file -> files.put(file.path(), file.content()));
+        var source = new SourceFolder(folder, pawlHome, System.err::println);
+        source.paths().forEach(path -> files.put(path, source.read(path)));
         return files;
     }
 }

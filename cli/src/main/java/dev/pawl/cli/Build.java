@@ -50,7 +50,12 @@ record Build(
             @Nullable String file,
             @Nullable Integer line,
             @JsonProperty("package") @Nullable String packageName,
-            @Nullable String logTail) {}
+            @Nullable String logTail) {
+
+        static Failure of(JsonNode json) {
+            return Json.MAPPER.treeToValue(json, Failure.class);
+        }
+    }
 
     record Warning(String code, String message) {}
 }

@@ -1,14 +1,62 @@
 package dev.pawl.cli;
 
+import org.jspecify.annotations.Nullable;
+
 /** A failure whose message tells the user all that they need, so it is shown without a stack trace. */
-final class CliException extends RuntimeException {
+class CliException extends RuntimeException {
     private static final long serialVersionUID = 1L;
 
     CliException(String message) {
         super(message);
     }
 
-    CliException(String message, Throwable cause) {
+    CliException(String message, @Nullable Throwable cause) {
         super(message, cause);
+    }
+
+    int exitCode() {
+        return 1;
+    }
+
+    /** The API gave no answer, or failed. Trying again can help. */
+    static final class Unreachable extends CliException {
+        private static final long serialVersionUID = 1L;
+
+        Unreachable(String message, @Nullable Throwable cause) {
+            super(message, cause);
+        }
+
+        @Override
+        int exitCode() {
+            return 3;
+        }
+    }
+
+    /** The API refused the request, and stored nothing. */
+    static final class Refused extends CliException {
+        private static final long serialVersionUID = 1L;
+
+        private final int status;
+        private final String code;
+
+        Refused(int status, String code, String detail) {
+            super(detail + " (" + code + ")");
+            this.status = status;
+            this.code = code;
+        }
+
+        /** Whether the same request may be taken later. */
+        boolean mayPass() {
+            return status == 409 || status == 429;
+        }
+
+        boolean is(String expected) {
+            return code.equals(expected);
+        }
+
+        @Override
+        int exitCode() {
+            return 4;
+        }
     }
 }

@@ -33,13 +33,15 @@ record Endpoint(HttpUrl url, String key) {
 
     private static JsonNode readDevFile(Path file) {
         if (!Files.exists(file)) {
-            throw new CliException("Pawl is not running: there is no " + file
-                    + ". Start bin/dev, or set PAWL_API_URL and PAWL_API_KEY.");
+            throw new CliException.Unreachable(
+                    "Pawl is not running: there is no " + file
+                            + ". Start bin/dev, or set PAWL_API_URL and PAWL_API_KEY.",
+                    null);
         }
         try {
             return Json.MAPPER.readTree(file);
         } catch (JacksonException e) {
-            throw new CliException("Cannot read " + file + ". Is bin/dev running, and as this user?", e);
+            throw new CliException.Unreachable("Cannot read " + file + ". Is bin/dev running, and as this user?", e);
         }
     }
 

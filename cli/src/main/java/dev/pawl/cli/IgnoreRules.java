@@ -43,11 +43,12 @@ final class IgnoreRules {
     }
 
     boolean ignores(Path path, boolean isFolder) {
-        Boolean verdict = own.checkIgnored(slashed(folder.relativize(path)), isFolder);
+        Boolean verdict =
+                own.getRules().isEmpty() ? null : own.checkIgnored(slashed(folder.relativize(path)), isFolder);
         return verdict != null ? verdict : outer != null && outer.ignores(path, isFolder);
     }
 
-    static String slashed(Path relative) {
+    private static String slashed(Path relative) {
         return relative.toString().replace(File.separatorChar, '/');
     }
 

@@ -42,6 +42,13 @@ final class Progress implements AutoCloseable {
         }
     }
 
+    /** Starts on the next build. */
+    synchronized void headline(String text) {
+        running = null;
+        shown.clear();
+        println(Text.printable(text));
+    }
+
     /** Shows the step, unless it has been shown in this state. */
     synchronized void step(Build.Step step) {
         if (!shown.add(new Build.Step(step.name(), step.status(), step.attempts(), null, step.reason()))) {
@@ -56,7 +63,7 @@ final class Progress implements AutoCloseable {
 
     synchronized void log(String line) {
         if (!line.isBlank()) {
-            lastLog = Text.printable(line).strip().replace('\n', ' ');
+            lastLog = Text.oneLine(line);
         }
     }
 
@@ -99,7 +106,7 @@ final class Progress implements AutoCloseable {
     }
 
     private static String label(String step) {
-        return "%-15s".formatted(LABELS.getOrDefault(step, step));
+        return "%-15s".formatted(LABELS.getOrDefault(step, Text.oneLine(step)));
     }
 
     private static String remarks(Build.Step step) {
@@ -107,13 +114,18 @@ final class Progress implements AutoCloseable {
                 + (step.reason() == null ? "" : "  " + Text.printable(step.reason()));
     }
 
-    @Override
-    public synchronized void close() {
-        running = null;
-        ticker.shutdown();
-        if (ansi.enabled()) {
+    /** Takes the spinner away, so that other text can follow. */
+    synchronized void rest() {
+        if (running != null && ansi.enabled()) {
             out.print(CLEAR_LINE);
             out.flush();
         }
+        running = null;
+    }
+
+    @Override
+    public void close() {
+        ticker.shutdown();
+        rest();
     }
 }

@@ -2,9 +2,13 @@ package dev.pawl.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.text.Normalizer;
+import java.util.Objects;
 import java.util.UUID;
 import java.util.regex.Pattern;
+import picocli.CommandLine.TypeConversionException;
 
 /** The API's rule for project names, and a name for any folder. */
 final class ProjectNames {
@@ -18,6 +22,21 @@ final class ProjectNames {
 
     static boolean isValid(String name) {
         return VALID.matcher(name).matches();
+    }
+
+    /** The project that an argument means: the one of that name, or the one named after that folder. */
+    static String parse(String argument) {
+        if (isValid(argument)) {
+            return argument;
+        }
+        if (argument.isEmpty() || !Files.isDirectory(Path.of(argument))) {
+            throw new TypeConversionException("it is no folder, and a project's name is " + RULE + ".");
+        }
+        return forFolder(Path.of(argument));
+    }
+
+    static String forFolder(Path folder) {
+        return forFolder(Objects.toString(folder.toAbsolutePath().normalize().getFileName(), ""));
     }
 
     /** A name that had to change ends in a hash of the folder's, so that two folders do not replace each other. */

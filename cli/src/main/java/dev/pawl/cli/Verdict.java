@@ -34,7 +34,7 @@ final class Verdict {
         };
     }
 
-    private static String describe(Build.Failure error) {
+    static String describe(Build.Failure error) {
         var text = new StringBuilder(error.code());
         if (error.file() != null) {
             text.append(" at ").append(error.file()).append(error.line() == null ? "" : ":" + error.line());
@@ -50,7 +50,7 @@ final class Verdict {
                     .forEach(line -> text.append("| ").append(line).append('\n'));
         }
         if (error.blame().equals("platform")) {
-            text.append("\nThe fault is not in your files. Build again.\n");
+            text.append("\nThe fault is not in your files. Try again.\n");
         }
         return text.toString();
     }

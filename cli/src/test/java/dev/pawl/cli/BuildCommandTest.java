@@ -32,6 +32,8 @@ class BuildCommandTest {
              "previewUrl": "http://abc.localhost:81", "workflowUrl": "http://localhost:82/build",
              "steps": [{"name": "install", "status": "done", "attempts": 1, "durationMs": 2100},
                        {"name": "start", "status": "done", "attempts": 2, "durationMs": 40}]}""";
+    private static final String PROJECT = """
+            {"id": "shop", "headVersion": 3, "createdAt": "2026-01-01T00:00:00Z"}""";
     private static final String EVENTS = """
             : hello
 
@@ -71,29 +73,89 @@ class BuildCommandTest {
     }
 
     @Test
-    void sendsTheWholeFolderExactly() throws Exception {
+    void sendsExactlyWhatDiffersFromHead() throws Exception {
         Files.write(shop.resolve("run"), new byte[] {0, -1, -2});
         assertThat(shop.resolve("run").toFile().setExecutable(true)).isTrue();
-        answer(QUEUED, EVENTS, READY);
+        String head = """
+                {"files": [{"path": "index.html", "sha256": "%s", "executable": false},
+                           {"path": "old.js", "sha256": "00", "executable": false}]}""";
+        answer(PROJECT, head.formatted(Fingerprint.sha256(new byte[] {'h', 'i'})), QUEUED, EVENTS, READY);
 
         assertThat(build()).isZero();
 
-        RecordedRequest request = api.takeRequest();
+        RecordedRequest request = request(3);
         assertThat(request.getTarget()).isEqualTo("/v1/projects/shop/builds");
         assertThat(request.getHeaders().get("Authorization")).isEqualTo("Bearer dev-key");
         assertThat(Json.MAPPER.readTree(request.getBody().utf8())).isEqualTo(Json.MAPPER.readTree("""
-                {"replace": true, "files": [
-                  {"path": "index.html", "content": "aGk=", "encoding": "base64", "executable": false},
-                  {"path": "run", "content": "AP/+", "encoding": "base64", "executable": true}]}"""));
+                {"baseVersion": 3, "build": true, "message": "From a folder: run, old.js deleted", "delete": ["old.js"],
+                 "files": [{"path": "run", "content": "AP/+", "encoding": "base64", "executable": true}]}"""));
+        assertThat(out.toString()).contains("replaced what was changed elsewhere in old.js. Version 3 still has it");
+    }
+
+    @Test
+    void aLargeChangeGoesInPartsAndOnlyTheLastIsBuilt() throws Exception {
+        Files.write(shop.resolve("film.mp4"), new byte[17 << 20]);
+        answer(PROJECT, "{}", QUEUED, QUEUED, "", READY);
+
+        assertThat(build()).isZero();
+
+        assertThat(request(3).getBody().utf8().contains("\"build\":false")).isTrue();
+        assertThat(request(1).getBody().utf8())
+                .contains("\"build\":true", "index.html")
+                .doesNotContain("film.mp4");
+    }
+
+    @Test
+    void anEditThatSlipsInIsSeenBeforeItIsReplaced() {
+        answer(PROJECT, "{}");
+        api.enqueue(new MockResponse.Builder()
+                .code(409)
+                .body("{\"code\": \"VERSION_CONFLICT\"}")
+                .build());
+        answer(PROJECT.replace("3", "4"), """
+                {"files": [{"path": "index.html", "sha256": "00", "executable": false}]}""", QUEUED, "", READY);
+
+        assertThat(build()).isZero();
+        assertThat(out.toString()).contains("changed elsewhere in index.html. Version 4 still has it");
+    }
+
+    @Test
+    void waitsWhenAskedToAndRepeatsTheSameRequest() throws Exception {
+        answer(PROJECT, "{}");
+        api.enqueue(
+                new MockResponse.Builder().code(429).addHeader("Retry-After", 1).build());
+        answer(QUEUED, "", READY);
+        long start = System.nanoTime();
+
+        assertThat(build()).isZero();
+
+        assertThat(Duration.ofNanos(System.nanoTime() - start)).isGreaterThanOrEqualTo(Duration.ofSeconds(1));
+        assertThat(request(3).getHeaders().get("Idempotency-Key"))
+                .isNotNull()
+                .isEqualTo(request(1).getHeaders().get("Idempotency-Key"));
+        assertThat(err.toString()).contains("asks to wait 1 s");
+    }
+
+    @Test
+    void aLongWaitIsARefusal() {
+        api.enqueue(new MockResponse.Builder()
+                .code(429)
+                .addHeader("Retry-After", 3600)
+                .body("""
+                {"code": "QUOTA", "detail": "No more builds today."}""")
+                .build());
+
+        assertThat(build()).isEqualTo(4);
+        assertThat(err.toString()).contains("No more builds today.");
     }
 
     @Test
     void showsEachStepOnceAndThenTheLinks() {
-        answer(QUEUED, EVENTS, READY);
+        answer(PROJECT, "{}", QUEUED, EVENTS, READY);
 
         assertThat(build()).isZero();
         assertThat(out).hasToString("""
-                Building version 4 of shop (1 file)
+                Building version 4 of shop (index.html)
                   … Install
                   ✓ Install           2.1 s
                   ✓ Start server      40 ms  attempt 2
@@ -106,7 +168,7 @@ class BuildCommandTest {
 
     @Test
     void withJsonStdoutHoldsOnlyTheBuild() {
-        answer(QUEUED, EVENTS, READY);
+        answer(PROJECT, "{}", QUEUED, EVENTS, READY);
 
         assertThat(build("--json")).isZero();
         assertThat(Json.MAPPER.readTree(out.toString())).isEqualTo(Json.MAPPER.readTree(READY));
@@ -115,7 +177,7 @@ class BuildCommandTest {
 
     @Test
     void aBrokenBuildIsExplainedAndFails() {
-        answer(QUEUED, "", """
+        answer(PROJECT, "{}", QUEUED, "", """
                 {"project": "shop", "version": 4, "status": "rolled_back", "liveVersion": 3,
                  "previewUrl": "http://abc.localhost:81",
                  "error": {"code": "MISSING_EXPORT", "blame": "code", "message": "No export Cart",
@@ -133,26 +195,25 @@ class BuildCommandTest {
 
     @Test
     void resumesAStreamThatWasCutInsideAnEvent() throws Exception {
-        answer(QUEUED, EVENTS + "id: 9\nevent: step\ndata: {\"na");
+        answer(PROJECT, "{}", QUEUED, EVENTS + "id: 9\nevent: step\ndata: {\"na");
         api.enqueue(new MockResponse.Builder().code(502).build());
         answer("", READY);
 
         assertThat(build()).isZero();
 
-        api.takeRequest();
-        assertThat(api.takeRequest().getTarget()).isEqualTo("/v1/projects/shop/events?version=4");
-        api.takeRequest();
-        assertThat(api.takeRequest().getHeaders().get("Last-Event-ID")).isEqualTo("8");
+        assertThat(request(4).getTarget()).isEqualTo("/v1/projects/shop/events?version=4");
+        assertThat(request(2).getHeaders().get("Last-Event-ID")).isEqualTo("8");
     }
 
     @Test
     void givesUpOnAnApiThatStaysAway() {
         api.close();
-        try (var client = new ApiClient(Endpoint.find(environment));
+        try (var client = new ApiClient(environment, note -> {});
                 var progress = new Progress(new PrintWriter(out), Ansi.OFF)) {
-            var watcher = new BuildWatcher(client, Build.of(Json.MAPPER.readTree(QUEUED)), progress, Duration.ZERO);
+            var watcher = new BuildWatcher(client, progress, Duration.ZERO);
 
-            assertThatThrownBy(watcher::awaitVerdict).hasMessageStartingWith("No answer from Pawl at http://");
+            assertThatThrownBy(() -> watcher.awaitVerdict(Build.of(Json.MAPPER.readTree(QUEUED)), ""))
+                    .hasMessageStartingWith("No answer from Pawl at http://");
         }
     }
 
@@ -161,7 +222,7 @@ class BuildCommandTest {
         api.enqueue(new MockResponse.Builder().code(413).body("""
                 {"code": "TOO_LARGE", "detail": "Too many files."}""").build());
 
-        assertThat(build()).isEqualTo(1);
+        assertThat(build()).isEqualTo(4);
         assertThat(err).hasToString("pawl: Too many files. (TOO_LARGE)\n");
     }
 
@@ -172,10 +233,10 @@ class BuildCommandTest {
         assertThat(err.toString()).contains("set PAWL_API_KEY too");
 
         environment.put("PAWL_API_KEY", "own-key\r\n");
-        answer(QUEUED, "", READY);
+        answer(PROJECT, "{}", QUEUED, "", READY);
         assertThat(build("--project", "other")).isZero();
 
-        RecordedRequest request = api.takeRequest();
+        RecordedRequest request = request(3);
         assertThat(request.getTarget()).isEqualTo("/behind/proxy/v1/projects/other/builds");
         assertThat(request.getHeaders().get("Authorization")).isEqualTo("Bearer own-key");
     }
@@ -186,13 +247,21 @@ class BuildCommandTest {
         Files.delete(shop.resolve("index.html"));
         assertThat(build()).isEqualTo(1);
         Files.delete(home.resolve("dev.json"));
-        assertThat(build()).isEqualTo(1);
+        assertThat(build()).isEqualTo(3);
         Files.delete(shop);
         assertThat(build()).isEqualTo(2);
 
         assertThat(err.toString())
                 .containsSubsequence("A project's name is", "has no files", "Start bin/dev", "is not a folder");
         assertThat(api.getRequestCount()).isZero();
+    }
+
+    /** The nth of the requests that have not been looked at. */
+    private RecordedRequest request(int nth) throws InterruptedException {
+        for (int skipped = 1; skipped < nth; skipped++) {
+            api.takeRequest();
+        }
+        return api.takeRequest();
     }
 
     private void answer(String... bodies) {

@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_16;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.pawl.cli.SourceFolder.SourceFile;
 import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.nio.file.Files;
@@ -73,6 +72,26 @@ class SourceFolderTest {
     }
 
     @Test
+    void editorsOwnFilesAreNeverSent() throws IOException {
+        touch(".a.js.swp", "a.js~", "#a.js#", ".#a.js", "a.js___jb_tmp___", ".DS_Store", "a.js", ".swcrc", "film.swf");
+
+        assertThat(paths(root)).containsExactly(".swcrc", "a.js", "film.swf");
+    }
+
+    @Test
+    void anEditThatKeepsTheSizeAndTheTimeOfAFreshFileIsSeen() throws IOException {
+        write("a", "one");
+        var time = Files.getLastModifiedTime(root.resolve("a"));
+        var source = new SourceFolder(root, root.resolve("state"), notes::add);
+        var before = source.scan();
+
+        write("a", "two");
+        Files.setLastModifiedTime(root.resolve("a"), time);
+
+        assertThat(source.scan()).isNotEqualTo(before);
+    }
+
+    @Test
     void saysWhenItSkipsASymlinkOrAnIgnoredEnvFile() throws IOException {
         write(".gitignore", ".env*\n!.env.example");
         touch(".env.local", ".env.example");
@@ -93,9 +112,7 @@ class SourceFolderTest {
     }
 
     private List<String> paths(Path folder) {
-        return SourceFolder.read(folder, root.resolve("state"), notes::add).stream()
-                .map(SourceFile::path)
-                .toList();
+        return new SourceFolder(folder, root.resolve("state"), notes::add).paths();
     }
 
     private void touch(String... paths) throws IOException {

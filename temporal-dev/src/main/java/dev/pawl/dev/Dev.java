@@ -29,6 +29,7 @@ public final class Dev implements Callable<Integer> {
     private final Path home =
             Path.of(System.getenv().getOrDefault("PAWL_HOME", ".pawl")).toAbsolutePath();
     private final AtomicBoolean stopping = new AtomicBoolean();
+    private final Thread watcher = new Thread(this::watch, "watch");
 
     public static void main(String[] arguments) {
         System.exit(new CommandLine(new Dev()).setExpandAtFiles(false).execute(arguments));
@@ -63,13 +64,9 @@ public final class Dev implements Callable<Integer> {
             System.out.println(
                     "The last run's preview port is taken, so previews are on " + stack.gatewayPort() + ".\n");
         }
-        if (folder != null) {
-            // Whatever the verdict, the stack stays up for the next build.
-            Pawl.commandLine(Map.of("PAWL_HOME", home.toString())).execute("build", "--", folder.toString());
-            System.out.println();
-        }
-        System.out.println("Pawl is running. Build with: bin/pawl build " + (folder == null ? "DIR" : folder)
-                + "\nCtrl-C stops it, and keeps its state.");
+        String next = folder == null ? "Build with: bin/pawl build DIR" : "Each save in " + folder + " is built.";
+        System.out.println("Pawl is running. " + next + "\nCtrl-C stops it, and keeps its state.\n");
+        watcher.start();
         stack.awaitTemporalExit();
         return stopping.get()
                 ? ExitCode.OK
@@ -78,8 +75,15 @@ public final class Dev implements Callable<Integer> {
                         "Temporal's dev server has stopped. See " + home.resolve("logs/temporal.log"));
     }
 
+    private void watch() {
+        if (folder != null) {
+            Pawl.commandLine(Map.of("PAWL_HOME", home.toString())).execute("watch", "--", folder.toString());
+        }
+    }
+
     private void stop(DevStack stack) {
         stopping.set(true);
+        watcher.interrupt();
         System.out.println("\nStopping Pawl.");
         stack.close();
     }

@@ -1,0 +1,38 @@
+package dev.pawl.cli;
+
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** A subcommand that sends a folder to a project. */
+@SuppressWarnings("NullAway.Init") // picocli sets the fields.
+abstract class FolderCommand extends ApiCommand {
+    @Parameters(paramLabel = "DIR", description = "The app's folder.")
+    Path folder;
+
+    @Option(names = "--project", paramLabel = "NAME", description = "The project. By default, the folder's name.")
+    @Nullable
+    String project;
+
+    @Override
+    protected final void checkArguments() {
+        if (!Files.isDirectory(folder)) {
+            throw wrongUse(folder + " is not a folder.");
+        }
+        if (project != null && !ProjectNames.isValid(project)) {
+            throw wrongUse("A project's name is " + ProjectNames.RULE + ".");
+        }
+    }
+
+    final SourceFolder source(Progress progress) {
+        return new SourceFolder(folder, Endpoint.home(environment()), progress::note);
+    }
+
+    final Sync sync(ApiClient api, SourceFolder source, Progress progress) {
+        String name = project != null ? project : ProjectNames.forFolder(folder);
+        var lastSent = new LastSent(Endpoint.home(environment()), source.root(), name, progress::note);
+        return new Sync(api, name, source, lastSent, progress::note);
+    }
+}

@@ -1,0 +1,41 @@
+package dev.pawl.cli;
+
+import java.time.Duration;
+import java.util.Map;
+import picocli.CommandLine.Command;
+import tools.jackson.databind.JsonNode;
+
+/** A subcommand that makes the lifecycle call of its own name, and waits until that is done. */
+abstract class LifecycleCommand extends ProjectCommand {
+    private static final Duration POLL = Duration.ofMillis(250);
+
+    @Command(name = "pause", description = "Put a project to sleep. A visit to its preview wakes it.")
+    static final class Pause extends LifecycleCommand {
+        @Override
+        boolean isWanted(String state) {
+            return state.equals("paused") || state.equals("stopped");
+        }
+    }
+
+    @Command(name = "resume", description = "Wake a project. Exits with 1 if it does not start.")
+    static final class Resume extends LifecycleCommand {
+        @Override
+        boolean isWanted(String state) {
+            return state.equals("running");
+        }
+    }
+
+    abstract boolean isWanted(String state);
+
+    @Override
+    protected int run(ApiClient api, Output out) throws InterruptedException {
+        JsonNode latest = api.post(route(spec.name()), Map.of());
+        while (latest.hasNonNull("pending")) {
+            Thread.sleep(POLL.toMillis());
+            latest = api.get(route());
+        }
+        JsonNode done = latest;
+        out.show(done, () -> StatusCommand.describe(done));
+        return isWanted(done.path("state").asString()) ? 0 : 1;
+    }
+}

@@ -1,0 +1,24 @@
+package dev.pawl.cli;
+
+import picocli.CommandLine.ITypeConverter;
+import picocli.CommandLine.Parameters;
+
+/** A subcommand about one project that exists. */
+@SuppressWarnings("NullAway.Init") // picocli sets the fields.
+abstract class ProjectCommand extends ApiCommand {
+    static final String HELP = "A project's name, or the folder that it is named after.";
+
+    @Parameters(index = "0", paramLabel = "PROJECT", converter = Name.class, description = HELP)
+    String project;
+
+    static final class Name implements ITypeConverter<String> {
+        @Override
+        public String convert(String argument) {
+            return ProjectNames.parse(argument);
+        }
+    }
+
+    final Route route(Object... beneath) {
+        return Route.project(project, beneath);
+    }
+}
