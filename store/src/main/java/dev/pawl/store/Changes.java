@@ -6,6 +6,7 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.Arrays;
 import java.util.Map;
+import java.util.Properties;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executors;
@@ -73,7 +74,10 @@ public final class Changes {
     }
 
     private void receive(String jdbcUrl) {
-        try (Connection connection = DriverManager.getConnection(jdbcUrl);
+        Properties settings = new Properties();
+        settings.setProperty("ApplicationName", "pawl-changes");
+        settings.setProperty("socketTimeout", "10");
+        try (Connection connection = DriverManager.getConnection(jdbcUrl, settings);
                 Statement statement = connection.createStatement()) {
             statement.execute("listen " + CHANNEL);
             // Anything may have been written while there was no connection.

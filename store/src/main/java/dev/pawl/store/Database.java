@@ -15,6 +15,9 @@ import org.sqlite.SQLiteConfig;
 /** Connections and transactions. A call inside another joins its transaction. */
 final class Database implements AutoCloseable {
     private static final int CONNECTIONS = 16;
+    /** Frees the locks of a process that froze, or lost its network, in a transaction. None may wait on other work. */
+    private static final String END_ABANDONED_TRANSACTIONS =
+            "set idle_in_transaction_session_timeout = '5s'; set tcp_user_timeout = '10s'";
 
     private final boolean postgres;
     private final HikariDataSource pool;
@@ -33,12 +36,19 @@ final class Database implements AutoCloseable {
         config.setJdbcUrl(jdbcUrl);
         config.setMaximumPoolSize(CONNECTIONS);
         config.setMinimumIdle(2);
-        if (!postgres) {
+        if (postgres) {
+            config.setConnectionInitSql(END_ABANDONED_TRANSACTIONS);
+            // In seconds. A server that failed over may never answer, and never close the connection.
+            config.addDataSourceProperty("socketTimeout", "120");
+        } else {
             config.setDataSourceProperties(sqlite().toProperties());
         }
         pool = new HikariDataSource(config);
-        Flyway.configure()
-                .dataSource(pool)
+        // A migration keeps its lock in an idle transaction, so on PostgreSQL it needs connections with no limits.
+        (postgres
+                        ? Flyway.configure().dataSource(jdbcUrl, null, null)
+                        : Flyway.configure().dataSource(pool))
+                .lockRetryCount(-1)
                 .locations("classpath:dev/pawl/store/migrations")
                 .placeholders(Map.of("bytewise", postgres ? "collate \"C\"" : ""))
                 .load()

@@ -14,29 +14,34 @@ public final class Faults {
         this.database = database;
     }
 
+    /** One is kept for each code, so that a stalled worker's late failure cannot hide the one that counts. */
     public void record(String projectId, long epoch, BuildError error) {
         database.update(projectId, handle -> {
             handle.execute(
-                    "delete from faults where project = ? and (epoch = ? or epoch < ?)",
+                    "delete from faults where project = ? and (epoch = ? and code = ? or epoch < ?)",
                     projectId,
                     epoch,
+                    error.code(),
                     epoch - KEPT_EPOCHS);
             handle.execute(
-                    "insert into faults select id, ?, ? from projects where id = ?",
+                    "insert into faults select id, ?, ?, ? from projects where id = ?",
                     epoch,
+                    error.code(),
                     Json.write(error),
                     projectId);
         });
     }
 
-    /** The recorded error if it has this code. A step that timed out recorded none. */
+    /** The recorded error with this code. A step that timed out recorded none. */
     public BuildError explain(String projectId, long epoch, ErrorCode code) {
         return database.read(handle -> handle.select(
-                                "select error from faults where project = ? and epoch = ?", projectId, epoch)
+                                "select error from faults where project = ? and epoch = ? and code = ?",
+                                projectId,
+                                epoch,
+                                code)
                         .mapTo(String.class)
                         .findOne())
                 .map(json -> Json.read(json, BuildError.class))
-                .filter(error -> error.code() == code)
                 .orElse(BuildError.of(code));
     }
 }

@@ -27,6 +27,12 @@ public final class Progress {
     /** Begins a step, or another attempt at it. Any other step that is still open has failed. */
     public void beginStep(String projectId, int version, Step.Name name) {
         editSteps(projectId, version, name, steps -> {
+            if (name == Step.Name.WRITE_FILES
+                    && steps.stream()
+                            .anyMatch(step -> step.isOpen() && step.name().compareTo(name) > 0)) {
+                // No build goes back to its write but through a new sandbox, so this is a stalled worker's.
+                return;
+            }
             steps.replaceAll(step -> step.name() == name ? step.again() : ended(step, Step.Status.FAILED));
             if (steps.stream().noneMatch(step -> step.name() == name)) {
                 steps.add(Step.begun(name, Database.now()));

@@ -156,8 +156,9 @@ create index sandboxes_by_state on sandboxes (state, state_since);
 create table faults (
   project text not null references projects on delete cascade,
   epoch bigint not null,
+  code text not null,
   error text not null,
-  primary key (project, epoch)
+  primary key (project, epoch, code)
 );
 
 -- Snapshots with one set of dependencies installed. A row is written before its sandbox is asked for.
