@@ -14,6 +14,7 @@ import dev.pawl.workflows.Failures;
 import dev.pawl.workflows.Target;
 import io.temporal.activity.Activity;
 import io.temporal.activity.ActivityExecutionContext;
+import io.temporal.client.ActivityWorkerShutdownException;
 import io.temporal.failure.ApplicationFailure;
 import java.io.IOException;
 import java.time.Duration;
@@ -88,8 +89,10 @@ final class Attempts {
         Attempt attempt = new Attempt(
                 context.getInfo().getAttempt(),
                 local ? 0 : context.getHeartbeatDetails(Long.class).orElse(0L));
-        Future<T> result = threads.submit(() -> body.run(attempt));
         try {
+            // A stalled worker still takes tasks, which may be long over when it goes on. Then this throws.
+            context.heartbeat(attempt.progress());
+            Future<T> result = threads.submit(() -> body.run(attempt));
             return await(target, rules, attempt, result, () -> context.heartbeat(attempt.progress()));
         } catch (ExecutionException e) {
             throw translate(
@@ -99,7 +102,9 @@ final class Attempts {
                     context.getInfo().getActivityType());
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
-            throw ApplicationFailure.newFailure("The worker is shutting down.", ErrorCode.INTERNAL_ERROR.name());
+            throw Failures.workerStopped();
+        } catch (ActivityWorkerShutdownException e) {
+            throw Failures.workerStopped();
         } finally {
             attempt.end();
         }

@@ -44,7 +44,9 @@ final class FileWriter {
         List<FileChange> touched =
                 store.trees().touched(target.project().id(), marker.oldest(), marker.newest(), target.version());
         Plan plan = Plan.between(marker, touched, running(target, marker), launch);
-        if (plan.start() || marker.oldest() != target.version() || !marker.isWhole()) {
+        // A trial that finds its own files is a repeat, perhaps a stalled worker's, and must not stop the install.
+        boolean restart = plan.start() && target.purpose() != Target.Purpose.TRIAL;
+        if (restart || marker.oldest() != target.version() || !marker.isWhole()) {
             try (Stage stage = new Stage()) {
                 fill(stage, target, marker, plan, launch);
                 box.apply(target.epoch(), marker, target.version(), stage, plan.start(), plan.wipe());

@@ -26,6 +26,9 @@ final class RunningWorker implements SmartLifecycle {
     /** Each awake project has a watcher, and each activity mostly waits, so there are far more than cores. */
     private static final int ACTIVITY_SLOTS = 2000;
 
+    /** Each open poll of a frozen or cut-off worker takes one task, and keeps it until it times out. */
+    private static final int POLLERS = 2;
+
     private static final long DRAIN_SECONDS = 15;
 
     private final WorkflowClient client;
@@ -50,6 +53,8 @@ final class RunningWorker implements SmartLifecycle {
                 ProjectWorkflow.TASK_QUEUE,
                 WorkerOptions.newBuilder()
                         .setMaxConcurrentActivityExecutionSize(ACTIVITY_SLOTS)
+                        .setMaxConcurrentActivityTaskPollers(POLLERS)
+                        .setMaxConcurrentWorkflowTaskPollers(POLLERS)
                         // A cancellation arrives with the reply to a heartbeat.
                         .setMaxHeartbeatThrottleInterval(Duration.ofSeconds(1))
                         .setStickyQueueScheduleToStartTimeout(Duration.ofSeconds(2))

@@ -10,6 +10,7 @@ import io.temporal.client.WorkflowClient;
 import io.temporal.common.SearchAttributeKey;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -17,10 +18,26 @@ import org.slf4j.LoggerFactory;
 final class SearchAttributeSetup {
     private static final Logger LOG = LoggerFactory.getLogger(SearchAttributeSetup.class);
     private static final long DEADLINE_SECONDS = 60;
+    private static final int TRIES = 5;
 
     private SearchAttributeSetup() {}
 
+    /** Of workers that start together on a new namespace, Temporal may refuse all but one. The rest look again. */
     static void ensure(WorkflowClient client) {
+        for (int tries = 1; ; tries++) {
+            try {
+                addMissing(client);
+                return;
+            } catch (StatusRuntimeException e) {
+                if (tries == TRIES || e.getStatus().getCode() == Status.Code.DEADLINE_EXCEEDED) {
+                    throw e;
+                }
+                LockSupport.parkNanos(TimeUnit.SECONDS.toNanos(1));
+            }
+        }
+    }
+
+    private static void addMissing(WorkflowClient client) {
         String namespace = client.getOptions().getNamespace();
         OperatorServiceGrpc.OperatorServiceBlockingStub operator = OperatorServiceGrpc.newBlockingStub(
                         client.getWorkflowServiceStubs().blockingStub().getChannel())

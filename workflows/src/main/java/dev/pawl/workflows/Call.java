@@ -4,8 +4,10 @@ import dev.pawl.domain.ErrorCode;
 import io.temporal.activity.ActivityCancellationType;
 import io.temporal.activity.ActivityOptions;
 import io.temporal.activity.LocalActivityOptions;
+import io.temporal.api.enums.v1.TimeoutType;
 import io.temporal.common.RetryOptions;
 import io.temporal.failure.ActivityFailure;
+import io.temporal.failure.ApplicationFailure;
 import io.temporal.failure.TimeoutFailure;
 import io.temporal.workflow.CancellationScope;
 import io.temporal.workflow.Workflow;
@@ -29,8 +31,12 @@ enum Call {
     PAUSE("Pause the sandbox", Duration.ofMinutes(3), 4, ErrorCode.PAUSE_TIMEOUT),
     RELEASE("Release the sandbox", Duration.ofMinutes(2), 8, ErrorCode.E2B_UNAVAILABLE);
 
-    /** How soon another worker takes over from one that died. */
-    static final Duration HEARTBEAT_TIMEOUT = Duration.ofSeconds(6);
+    /** With the longest wait before a retry, this is how soon another worker takes over from one that died. */
+    static final Duration HEARTBEAT_TIMEOUT = Duration.ofSeconds(5);
+
+    private static final Duration LONGEST_WAIT = Duration.ofSeconds(3);
+    /** How often a call gets its attempts anew because the last one lost its worker. */
+    private static final int FRESH_STARTS = 3;
 
     private final String summary;
     private final long limitSeconds;
@@ -108,19 +114,32 @@ enum Call {
     private static RetryOptions retries(int attempts) {
         return RetryOptions.newBuilder()
                 .setInitialInterval(Duration.ofMillis(300))
-                .setMaximumInterval(Duration.ofSeconds(5))
+                .setMaximumInterval(LONGEST_WAIT)
                 .setMaximumAttempts(attempts)
                 .build();
     }
 
     private <A, T> T coded(Function<A, T> call, A stub) {
-        CancellationScope.throwCanceled();
-        try {
-            return call.apply(stub);
-        } catch (ActivityFailure failure) {
+        for (int freshStarts = 0; ; freshStarts++) {
             CancellationScope.throwCanceled();
-            throw Failures.of(
-                    failure.getCause() instanceof TimeoutFailure ? onTimeout : Failures.codeOf(failure), failure);
+            try {
+                return call.apply(stub);
+            } catch (ActivityFailure failure) {
+                CancellationScope.throwCanceled();
+                if (!lostItsWorker(failure) || freshStarts == FRESH_STARTS) {
+                    throw Failures.of(
+                            failure.getCause() instanceof TimeoutFailure ? onTimeout : Failures.codeOf(failure),
+                            failure);
+                }
+            }
         }
+    }
+
+    /** A crash, a stall, a deploy and an outage of Temporal each use up attempts, and say nothing about the step. */
+    private static boolean lostItsWorker(ActivityFailure failure) {
+        return failure.getCause() instanceof TimeoutFailure timeout
+                ? timeout.getTimeoutType() == TimeoutType.TIMEOUT_TYPE_HEARTBEAT
+                : failure.getCause() instanceof ApplicationFailure thrown
+                        && Failures.WORKER_STOPPED.equals(thrown.getType());
     }
 }

@@ -7,12 +7,25 @@ import io.temporal.failure.ApplicationErrorCategory;
 import io.temporal.failure.ApplicationFailure;
 import io.temporal.failure.TemporalFailure;
 import io.temporal.workflow.Workflow;
+import java.time.Duration;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** An {@link ErrorCode} travels through Temporal as the type of an application failure. */
 public final class Failures {
+    static final String WORKER_STOPPED = "WORKER_STOPPED";
+
     private Failures() {}
+
+    /** Hands an activity to another worker, because this one is shutting down. */
+    public static ApplicationFailure workerStopped() {
+        return ApplicationFailure.newBuilder()
+                .setMessage("The worker is shutting down.")
+                .setType(WORKER_STOPPED)
+                .setNextRetryDelay(Duration.ofMillis(100))
+                .setCategory(ApplicationErrorCategory.BENIGN)
+                .build();
+    }
 
     static ApplicationFailure of(ErrorCode code, TemporalFailure cause) {
         return of(code, false, cause);

@@ -77,6 +77,10 @@ public final class ProjectWorkflowImpl implements ProjectWorkflow {
     private void abandon(Work build) {
         if (build.hasAwakeSandbox()) {
             LiveVersion.rollBack(build);
+        } else {
+            // A stalled worker can get here with a task that is long over, and a build that is alive. Temporal
+            // refuses that task's timer, as it does its rollback.
+            Workflow.sleep(Duration.ofMillis(1));
         }
         ledger.failBuild(build, ErrorCode.WORKFLOW_TERMINATED);
     }

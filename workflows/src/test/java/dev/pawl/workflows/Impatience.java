@@ -1,6 +1,7 @@
 package dev.pawl.workflows;
 
 import io.temporal.activity.ActivityOptions;
+import io.temporal.api.enums.v1.TimeoutType;
 import io.temporal.common.interceptors.WorkerInterceptorBase;
 import io.temporal.common.interceptors.WorkflowInboundCallsInterceptor;
 import io.temporal.common.interceptors.WorkflowInboundCallsInterceptorBase;
@@ -9,12 +10,14 @@ import io.temporal.common.interceptors.WorkflowOutboundCallsInterceptorBase;
 import java.time.Duration;
 import java.util.function.Predicate;
 
-/** Shortens one activity's heartbeat timeout, since the test server's clock cannot skip a running activity. */
+/** Shortens one activity's time limit, since the test server's clock cannot skip a running activity. */
 final class Impatience extends WorkerInterceptorBase {
     private volatile String activity = "";
     private volatile Predicate<Target> when;
+    private volatile TimeoutType limit;
 
-    void about(String activity, Predicate<Target> when) {
+    void about(String activity, Predicate<Target> when, TimeoutType limit) {
+        this.limit = limit;
         this.when = when;
         this.activity = activity;
     }
@@ -39,8 +42,10 @@ final class Impatience extends WorkerInterceptorBase {
         if (!input.getActivityName().equalsIgnoreCase(activity) || !when.test((Target) input.getArgs()[0])) {
             return input;
         }
-        ActivityOptions options = input.getOptions().toBuilder()
-                .setHeartbeatTimeout(Duration.ofMillis(100))
+        ActivityOptions.Builder builder = input.getOptions().toBuilder();
+        ActivityOptions options = (limit == TimeoutType.TIMEOUT_TYPE_HEARTBEAT
+                        ? builder.setHeartbeatTimeout(Duration.ofMillis(100))
+                        : builder.setStartToCloseTimeout(Duration.ofMillis(100)))
                 .build();
         return new WorkflowOutboundCallsInterceptor.ActivityInput<>(
                 input.getActivityName(),

@@ -108,6 +108,24 @@ class IterationWorkflowTest {
     }
 
     @Test
+    void workersThatDieDoNotFailTheVersion() {
+        rig.fallSilent("install", 5);
+
+        rig.run(Rig.work(Work.Kind.ITERATE));
+
+        assertThat(rig.verdict).isEqualTo("ready");
+    }
+
+    @Test
+    void aDeployOfManyWorkersDoesNotFailTheVersion() {
+        rig.failTimes("install", 12, Failures.workerStopped());
+
+        rig.run(Rig.work(Work.Kind.ITERATE));
+
+        assertThat(rig.verdict).isEqualTo("ready");
+    }
+
+    @Test
     void cancellingRollsBack() {
         startAndStayInTheInstall();
         rig.cancelRequested = true;

@@ -106,12 +106,18 @@ final class Rig implements AutoCloseable {
 
     /** The activity stays silent for these targets, and the server is told to give it up almost at once. */
     void timeOut(String activity, Predicate<Target> when) {
-        impatience.about(activity, when);
+        impatience.about(activity, when, TimeoutType.TIMEOUT_TYPE_START_TO_CLOSE);
         on(activity, target -> {
             if (when.test(target)) {
                 throw new TimeoutFailure("Too slow", null, TimeoutType.TIMEOUT_TYPE_START_TO_CLOSE);
             }
         });
+    }
+
+    /** As if its worker died, this many times over. */
+    void fallSilent(String activity, int times) {
+        impatience.about(activity, target -> true, TimeoutType.TIMEOUT_TYPE_HEARTBEAT);
+        failTimes(activity, times, new TimeoutFailure("Silent", null, TimeoutType.TIMEOUT_TYPE_HEARTBEAT));
     }
 
     void start(Work... work) {

@@ -104,6 +104,10 @@ boot() {
     rm layer
   fi
   : >>server.log
+  # A stalled worker's repeat must spare the sidecar that may be serving visitors by now.
+  load booted
+  if [[ $value == "$0" ]] && runs sidecar; then return; fi
+  echo "$0" >booted
   stop sidecar
   launch sidecar
 }

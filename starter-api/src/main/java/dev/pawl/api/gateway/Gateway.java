@@ -13,12 +13,15 @@ import io.vertx.core.http.HttpServerOptions;
 import io.vertx.core.http.HttpServerRequest;
 import io.vertx.core.net.HostAndPort;
 import java.util.Locale;
+import java.util.concurrent.TimeUnit;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** The server that visitors reach. It listens from the moment that it is made. */
 public final class Gateway implements AutoCloseable {
     static final int MAX_HEADER_BYTES = 64 << 10;
+    /** How long requests that are under way may take when the gateway stops. */
+    private static final int DRAIN_SECONDS = 3;
 
     private final GatewaySettings settings;
     private final Patience patience;
@@ -87,6 +90,7 @@ public final class Gateway implements AutoCloseable {
 
     @Override
     public void close() {
+        server.shutdown(DRAIN_SECONDS, TimeUnit.SECONDS).await();
         vertx.close().await();
         previews.close();
     }

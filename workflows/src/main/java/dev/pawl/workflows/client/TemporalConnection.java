@@ -1,11 +1,18 @@
 package dev.pawl.workflows.client;
 
+import io.grpc.CallOptions;
+import io.grpc.Channel;
+import io.grpc.ClientCall;
+import io.grpc.ClientInterceptor;
+import io.grpc.MethodDescriptor;
 import io.temporal.client.WorkflowClient;
 import io.temporal.envconfig.ClientConfigProfile;
 import io.temporal.envconfig.LoadClientConfigProfileOptions;
 import io.temporal.serviceclient.WorkflowServiceStubs;
+import io.temporal.serviceclient.WorkflowServiceStubsOptions;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -33,6 +40,8 @@ public final class TemporalConnection {
             .map(name -> "TEMPORAL_" + name)
             .toList();
 
+    private static final Duration RECONNECT = Duration.ofSeconds(1);
+
     private TemporalConnection() {}
 
     /** Reads the TEMPORAL_* variables. A profile in a file counts only if one of them names the file or the profile. */
@@ -51,10 +60,30 @@ public final class TemporalConnection {
                             && !environment.containsKey("TEMPORAL_PROFILE"))
                     .build());
             return WorkflowClient.newInstance(
-                    WorkflowServiceStubs.newServiceStubs(profile.toWorkflowServiceStubsOptions()),
-                    profile.toWorkflowClientOptions());
+                    WorkflowServiceStubs.newServiceStubs(options(profile)), profile.toWorkflowClientOptions());
         } catch (IOException e) {
             throw new UncheckedIOException("Could not read Temporal's configuration", e);
+        }
+    }
+
+    private static WorkflowServiceStubsOptions options(ClientConfigProfile profile) {
+        WorkflowServiceStubsOptions.Builder options = WorkflowServiceStubsOptions.newBuilder(
+                        profile.toWorkflowServiceStubsOptions())
+                .setConnectionBackoffResetFrequency(RECONNECT)
+                .addGrpcClientInterceptor(new PatientPolls());
+        if (profile.getTls() != null && Boolean.TRUE.equals(profile.getTls().isDisabled())) {
+            // With an API key, the SDK would turn TLS on regardless.
+            options.setEnableHttps(false);
+        }
+        return options.build();
+    }
+
+    /** Polls wait out an outage. If they failed, the SDK would back off for up to a minute after its end. */
+    private static final class PatientPolls implements ClientInterceptor {
+        @Override
+        public <Q, R> ClientCall<Q, R> interceptCall(MethodDescriptor<Q, R> method, CallOptions options, Channel next) {
+            return next.newCall(
+                    method, method.getFullMethodName().contains("/Poll") ? options.withWaitForReady() : options);
         }
     }
 }
