@@ -67,6 +67,8 @@
           <execution>
             <goals><goal>test-jar</goal></goals>
             <configuration>
+              <!-- Maven resolves this jar even in a build that skips the tests. -->
+              <skip>false</skip>
               <includes><include>**/ThrowawayPostgres*</include></includes>
             </configuration>
           </execution>

@@ -37,6 +37,13 @@
       <artifactId>temporal-testing</artifactId>
     </dependency>
     <dependency>
+      <groupId>dev.pawl</groupId>
+      <artifactId>pawl-store</artifactId>
+      <version>${project.version}</version>
+      <type>test-jar</type>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>com.tngtech.archunit</groupId>
       <artifactId>archunit</artifactId>
       <scope>test</scope>

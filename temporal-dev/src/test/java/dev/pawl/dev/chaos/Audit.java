@@ -1,0 +1,138 @@
+package dev.pawl.dev.chaos;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.pawl.domain.Blame;
+import dev.pawl.domain.Build;
+import dev.pawl.domain.BuildStatus;
+import dev.pawl.domain.ErrorCode;
+import dev.pawl.domain.Wire;
+import dev.pawl.e2b.local.ReceivedRequest;
+import dev.pawl.workflows.ProjectWorkflow;
+import dev.pawl.workflows.cleanup.CleanupRules;
+import dev.pawl.workflows.cleanup.CleanupWorkflow;
+import io.temporal.client.WorkflowOptions;
+import java.io.IOException;
+import java.nio.file.DirectoryStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+
+/** Checks the promises once a run is over. Each check gives its figures. */
+final class Audit {
+    private final Cluster cluster;
+    private final List<User> users;
+
+    Audit(Cluster cluster, List<User> users) {
+        this.cluster = cluster;
+        this.users = users;
+    }
+
+    /** Each accepted change is one build, which has ended as its files deserve, or else through E2B's faults. */
+    Map<String, Integer> verdicts() {
+        Map<String, Integer> counts = new TreeMap<>();
+        for (User user : users) {
+            List<Build> builds = cluster.store.builds().before(user.stored().id(), Integer.MAX_VALUE, 100_000);
+            assertThat(builds).map(Build::version).hasSameElementsAs(user.accepted.keySet());
+            for (Build build : builds) {
+                assertThat(isFair(build, user.accepted.get(build.version()).edit().error))
+                        .as("%s of %s: %s", user.accepted.get(build.version()), user.name, build)
+                        .isTrue();
+                String cause = build.error() == null ? "" : " " + build.error().code();
+                counts.merge(Wire.name(build.status()) + cause, 1, Integer::sum);
+            }
+        }
+        return counts;
+    }
+
+    private static boolean isFair(Build build, ErrorCode deserved) {
+        if (build.error() == null) {
+            return build.status() == BuildStatus.SUPERSEDED || build.status() == BuildStatus.READY && deserved == null;
+        }
+        ErrorCode code = build.error().code();
+        return code == deserved
+                || code.blame() == Blame.PLATFORM
+                        && code != ErrorCode.INTERNAL_ERROR
+                        && code != ErrorCode.WORKFLOW_TERMINATED;
+    }
+
+    /** How many installs began, of which none may have met another. */
+    long installs() {
+        String events = events();
+        assertThat(events.contains(Edit.OVERLAP)).as(Edit.OVERLAP).isFalse();
+        assertNoSecret("the events", events);
+        return events.split("installing \\w+ with \\*\\*\\*", -1).length - 1;
+    }
+
+    /** How many sandboxes only cleanup removed. It must leave each project its own, and deleting them none. */
+    int sandboxes() {
+        users.forEach(User::visit);
+        int before = cluster.e2b.sandboxIds().size();
+        Duration day = Duration.ofDays(1);
+        cluster.temporal
+                .newWorkflowStub(
+                        CleanupWorkflow.class,
+                        WorkflowOptions.newBuilder()
+                                .setTaskQueue(ProjectWorkflow.TASK_QUEUE)
+                                .build())
+                .run(new CleanupRules(false, 100, 1000, Duration.ZERO, day, day, day));
+        Cluster.soon()
+                .untilAsserted(() -> assertThat(cluster.e2b.sandboxIds())
+                        .hasSameElementsAs(users.stream()
+                                .map(user -> user.stored().sandboxId())
+                                .filter(id -> id != null)
+                                .toList()));
+        int removed = before - cluster.e2b.sandboxIds().size();
+        users.forEach(User::visit);
+        users.forEach(User::delete);
+        Cluster.soon().untilAsserted(() -> assertThat(cluster.e2b.sandboxIds()).isEmpty());
+        return removed;
+    }
+
+    long histories() {
+        List<String> histories = cluster.temporal
+                .listExecutions("")
+                .map(run -> cluster.temporal
+                        .fetchHistory(
+                                run.getExecution().getWorkflowId(),
+                                run.getExecution().getRunId())
+                        .getHistory()
+                        .toByteString()
+                        .toStringUtf8())
+                .toList();
+        assertThat(histories).anyMatch(history -> history.contains("IterationWorkflow"));
+        histories.forEach(history -> assertNoSecret("a history", history));
+        return histories.size();
+    }
+
+    int logs() throws IOException {
+        int count = 0;
+        try (DirectoryStream<Path> logs = Files.newDirectoryStream(cluster.folder, "*.log")) {
+            for (Path log : logs) {
+                assertNoSecret(log.toString(), new String(Files.readAllBytes(log)));
+                count++;
+            }
+        }
+        return count;
+    }
+
+    int requests(List<ReceivedRequest> requests) {
+        assertThat(requests).anyMatch(request -> request.body().contains("/bin/bash"));
+        requests.forEach(request -> assertNoSecret("a request to E2B", request.toString()));
+        return requests.size();
+    }
+
+    private String events() {
+        return users.stream()
+                .map(user -> cluster.store.events().after(user.stored().id(), 0, null, null, 1_000_000))
+                .toList()
+                .toString();
+    }
+
+    private void assertNoSecret(String place, String text) {
+        assertThat(cluster.secrets()).as("secrets in %s", place).noneMatch(text::contains);
+    }
+}

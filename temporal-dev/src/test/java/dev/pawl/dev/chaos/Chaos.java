@@ -1,0 +1,135 @@
+package dev.pawl.dev.chaos;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.pawl.dev.chaos.Saboteur.Aim;
+import dev.pawl.dev.chaos.Saboteur.Blow;
+import java.io.IOException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Random;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.stream.IntStream;
+
+/**
+ * One run: users build at random while a saboteur strikes and E2B misbehaves, and then an audit. The seed fixes what
+ * each of them chooses. How their moves interleave is up to the machine.
+ */
+final class Chaos {
+    static final long SEED = Long.getLong("chaos.seed", 1);
+    static final Executor THREADS = task -> new Thread(task).start();
+
+    private final Cluster cluster;
+    private final Random random = new Random(SEED);
+    private final List<User> bystanders;
+    private final List<User> users;
+    private final Saboteur saboteur;
+    /** Users build up to this many in all. It grows with each blow, so that each blow meets some of their builds. */
+    private volatile int allowance;
+
+    private int share;
+    private volatile boolean over;
+
+    Chaos(Cluster cluster, int bystanderCount) {
+        this.cluster = cluster;
+        bystanders = IntStream.range(0, bystanderCount)
+                .mapToObj(index -> new User(cluster, "user" + index, index % 2))
+                .toList();
+        User victim = new User(cluster, "victim", 0);
+        users = new ArrayList<>(bystanders);
+        users.add(victim);
+        saboteur = new Saboteur(cluster, victim, bystanders, new Random(random.nextLong()), this::allowMore);
+    }
+
+    void run(List<Aim> wanted, int builds) throws IOException {
+        Instant began = Instant.now();
+        List<Aim> aims = new ArrayList<>(wanted);
+        Collections.shuffle(aims, random);
+        share = Math.max(1, builds / aims.size());
+        Weather weather = new Weather(cluster.e2b.script(), new Random(random.nextLong()));
+        List<CompletableFuture<Void>> building =
+                bystanders.stream().map(this::keepBuilding).toList();
+        try (weather) {
+            for (Aim aim : aims) {
+                saboteur.hit(aim);
+                building.stream().filter(CompletableFuture::isDone).forEach(CompletableFuture::join);
+            }
+            allowance = Integer.MAX_VALUE;
+            Cluster.soon()
+                    .forever()
+                    .until(() -> accepted() >= builds && weather.hasDeliveredAll()
+                            || building.stream().anyMatch(CompletableFuture::isDone));
+        } finally {
+            over = true;
+        }
+        building.forEach(CompletableFuture::join);
+        System.out.printf(
+                "Chaos with seed %d, in %d s%n",
+                SEED, Duration.between(began, Instant.now()).toSeconds());
+        assertThat(saboteur.hits).hasSameElementsAs(wanted);
+        audit(weather);
+    }
+
+    List<Duration> delaysAfter(Blow blow) {
+        return saboteur.delays.get(blow).stream().sorted().toList();
+    }
+
+    private void allowMore() {
+        allowance = Math.max(allowance + share, accepted() + bystanders.size());
+    }
+
+    private CompletableFuture<Void> keepBuilding(User user) {
+        Random own = new Random(random.nextLong());
+        return CompletableFuture.runAsync(
+                () -> {
+                    while (true) {
+                        Cluster.soon().forever().until(() -> over || accepted() < allowance);
+                        if (over) {
+                            return;
+                        }
+                        user.actAtRandom(own);
+                    }
+                },
+                THREADS);
+    }
+
+    private int accepted() {
+        return users.stream().mapToInt(user -> user.accepted.size()).sum();
+    }
+
+    private void audit(Weather weather) throws IOException {
+        print("Blows", saboteur.blows + ", of which " + saboteur.hits.size() + " hit the step aimed at");
+        print("E2B's faults", weather.delivered);
+        for (Blow blow : Blow.values()) {
+            List<Duration> delays = delaysAfter(blow);
+            print(
+                    "Going on after " + blow,
+                    "median %d ms, longest %d ms, of %d builds"
+                            .formatted(
+                                    delays.get(delays.size() / 2).toMillis(),
+                                    delays.get(delays.size() - 1).toMillis(),
+                                    delays.size()));
+        }
+        Audit audit = new Audit(cluster, users);
+        print("Builds, all ended", accepted() + " " + audit.verdicts());
+        long installs = audit.installs();
+        assertThat(installs).isPositive();
+        print("Installs, none at once", installs);
+        print("Sandboxes that cleanup removed, leaving none", audit.sandboxes());
+        print(
+                "Visits, all to the live version",
+                users.stream().mapToInt(User::visits).sum());
+        print(
+                "No secret in",
+                "%d histories, %d logs, %d requests to E2B"
+                        .formatted(audit.histories(), audit.logs(), audit.requests(weather.requests)));
+    }
+
+    private static void print(String subject, Object figures) {
+        System.out.println("  " + subject + ": " + figures);
+    }
+}

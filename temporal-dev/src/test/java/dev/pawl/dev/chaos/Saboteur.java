@@ -1,0 +1,225 @@
+package dev.pawl.dev.chaos;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.pawl.domain.BuildStatus;
+import dev.pawl.domain.Project;
+import dev.pawl.domain.Step;
+import dev.pawl.domain.Wire;
+import dev.pawl.e2b.local.Operation;
+import dev.pawl.store.Event;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Random;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.locks.LockSupport;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.json.JsonMapper;
+
+/** Leads its own project into a step, watches for that step's event, and strikes the process that the step needs. */
+final class Saboteur {
+    enum Blow {
+        KILL_WORKER,
+        FREEZE_WORKER,
+        KILL_API,
+        KILL_TEMPORAL
+    }
+
+    record Aim(Blow blow, Step.Name step) {}
+
+    /** These steps are over too soon to aim at, unless E2B is slow. The app makes the others slow. */
+    private static final Map<Step.Name, Operation> SLOWED = Map.of(
+            Step.Name.CREATE_SANDBOX, Operation.CREATE,
+            Step.Name.WRITE_FILES, Operation.UPLOAD,
+            Step.Name.ROLLBACK, Operation.UPLOAD,
+            Step.Name.PAUSE, Operation.PAUSE);
+
+    private static final int TRIES = 8;
+
+    final List<Aim> hits = new ArrayList<>();
+    /** From a blow to a build's next step event or verdict. */
+    final Map<Blow, List<Duration>> delays = new EnumMap<>(Blow.class);
+
+    int blows;
+
+    private final Cluster cluster;
+    private final User user;
+    private final List<User> bystanders;
+    private final Random random;
+    private final Runnable beforeEachTry;
+
+    Saboteur(Cluster cluster, User user, List<User> bystanders, Random random, Runnable beforeEachTry) {
+        this.beforeEachTry = beforeEachTry;
+        this.cluster = cluster;
+        this.user = user;
+        this.bystanders = bystanders;
+        this.random = random;
+    }
+
+    /** Tries again if a fault of E2B's turned the build aside, or the step ended first. */
+    void hit(Aim aim) {
+        for (int tries = 1; !attempt(aim); tries++) {
+            assertThat(tries).as("tries at %s", aim).isLessThan(TRIES);
+        }
+        hits.add(aim);
+    }
+
+    private boolean attempt(Aim aim) {
+        prepare(aim.step());
+        cluster.workers.forEach(Node::awaitReady);
+        if (aim.blow() == Blow.KILL_API) {
+            cluster.awaitReady();
+        }
+        beforeEachTry.run();
+        long seen = cluster.store.events().lastId(user.stored().id());
+        slow(aim.step(), Duration.ofMillis(1500));
+        var work = CompletableFuture.runAsync(() -> cause(aim.step()), Chaos.THREADS);
+        Cluster.soon().until(() -> begun(aim.step(), seen).isPresent() || work.isDone());
+        boolean hit =
+                begun(aim.step(), seen).map(version -> strike(aim, version)).orElse(false);
+        slow(aim.step(), Duration.ZERO);
+        work.join();
+        return hit;
+    }
+
+    private void prepare(Step.Name step) {
+        if (step == Step.Name.CREATE_SANDBOX) {
+            user.ask("stop");
+        } else if (step == Step.Name.PAUSE || user.stored().liveVersion() == null) {
+            user.build(Edit.PAGE);
+        }
+    }
+
+    private void cause(Step.Name step) {
+        switch (step) {
+            case CREATE_SANDBOX, WRITE_FILES -> user.build(Edit.INSTALL);
+            case INSTALL -> user.build(Edit.SLOW_INSTALL);
+            case START -> user.build(Edit.SLOW_START);
+            case PREVIEW -> user.build(Edit.SLOW_PAGE);
+            case ROLLBACK -> user.build(Edit.BROKEN_PAGE);
+            case PAUSE -> {
+                user.ask("pause");
+                user.visit();
+            }
+        }
+    }
+
+    /** Whether the step was open both before the blow and after it. */
+    private boolean strike(Aim aim, int version) {
+        rest(400);
+        Project project = user.stored();
+        Optional<Node> victim = switch (aim.blow()) {
+            case KILL_API -> Optional.of(user.api().node());
+            case KILL_TEMPORAL -> Optional.of(cluster.temporalServer);
+            case KILL_WORKER, FREEZE_WORKER ->
+                cluster.workerOf(
+                        aim.step() == Step.Name.PAUSE
+                                ? project.ref().workflowId()
+                                : project.ref().buildWorkflowId(version));
+        };
+        if (victim.isEmpty() || !isOpen(aim.step(), version)) {
+            return false;
+        }
+        Instant struck = Instant.now();
+        victim.get().signal(aim.blow() == Blow.FREEZE_WORKER ? "STOP" : "KILL");
+        blows++;
+        // What the victim had already sent is no sign of recovery.
+        LockSupport.parkNanos(Duration.ofMillis(100).toNanos());
+        boolean hit = isOpen(aim.step(), version);
+        slow(aim.step(), Duration.ZERO);
+        System.out.printf("%s %s: %s of v%d, %s%n", struck, aim, victim.get(), version, hit ? "hit" : "missed");
+        recover(aim.blow(), victim.get(), struck, hit);
+        return hit;
+    }
+
+    private void recover(Blow blow, Node victim, Instant struck, boolean hit) {
+        List<Progress> waiting = new ArrayList<>(hit ? List.of(new Progress(user)) : List.of());
+        if (blow == Blow.KILL_WORKER) {
+            bystanders.stream().map(Progress::new).filter(Progress::isDue).forEach(waiting::add);
+        }
+        if (blow != Blow.FREEZE_WORKER) {
+            victim.kill();
+            victim.start();
+        }
+        for (Progress progress : waiting) {
+            Duration delay = Duration.between(struck, progress.next());
+            System.out.printf("  %s went on after %d ms%n", progress.name, delay.toMillis());
+            delays.computeIfAbsent(blow, none -> new ArrayList<>()).add(delay);
+        }
+        if (blow == Blow.FREEZE_WORKER) {
+            // It wakes with stale tasks while the build is most likely still under way.
+            rest(1500);
+            victim.signal("CONT");
+        } else if (blow == Blow.KILL_TEMPORAL) {
+            victim.awaitReady();
+            bystanders.stream().map(Progress::new).filter(Progress::isDue).forEach(Progress::next);
+        }
+    }
+
+    /** The version of the build whose step has begun since that event. */
+    private Optional<Integer> begun(Step.Name step, long seen) {
+        return cluster.store.events().after(user.stored().id(), seen, null, Event.Type.STEP, 100).stream()
+                .filter(event -> data(event).path("name").asString().equals(Wire.name(step)))
+                .map(Event::version)
+                .findFirst();
+    }
+
+    private boolean isOpen(Step.Name name, int version) {
+        return cluster.store.builds().get(user.stored().id(), version).orElseThrow().steps().stream()
+                .anyMatch(step -> step.name() == name && step.status() == Step.Status.RUNNING);
+    }
+
+    private void slow(Step.Name step, Duration latency) {
+        if (SLOWED.containsKey(step)) {
+            cluster.e2b.script().latency(SLOWED.get(step), latency);
+        }
+    }
+
+    private void rest(int mostMillis) {
+        LockSupport.parkNanos(Duration.ofMillis(random.nextInt(mostMillis)).toNanos());
+    }
+
+    private static JsonNode data(Event event) {
+        return JsonMapper.shared().readTree(event.data());
+    }
+
+    /** Where a project's events stand now. */
+    private final class Progress {
+        private final String name;
+        private final String id;
+        private final long seen;
+
+        Progress(User whose) {
+            name = whose.name;
+            id = whose.stored().id();
+            seen = cluster.store.events().lastId(id);
+        }
+
+        boolean isDue() {
+            return !cluster.store.builds().versionsWith(id, BuildStatus.RUNNING).isEmpty();
+        }
+
+        /** When a worker next reported a step or a verdict. */
+        Instant next() {
+            return Cluster.soon()
+                    .alias(name + " goes on")
+                    .until(
+                            () -> cluster.store.events().after(id, seen, null, null, 1000).stream()
+                                    .filter(event ->
+                                            event.type() == Event.Type.STEP || event.type() == Event.Type.BUILD)
+                                    .filter(event -> !data(event)
+                                            .path("status")
+                                            .asString()
+                                            .equals("queued"))
+                                    .findFirst(),
+                            Optional::isPresent)
+                    .orElseThrow()
+                    .at();
+        }
+    }
+}
