@@ -4,6 +4,7 @@ import dev.pawl.domain.BuildStatus;
 import dev.pawl.domain.CommandStatus;
 import dev.pawl.domain.ProjectState;
 import dev.pawl.domain.Step;
+import dev.pawl.domain.WebhookEvent;
 import dev.pawl.domain.Wire;
 import java.util.List;
 import org.jdbi.v3.core.statement.PreparedBatch;
@@ -15,9 +16,11 @@ public final class Events {
     private static final int RECENT_NOTICES = 10;
 
     private final Database database;
+    private final Outbox outbox;
 
     Events(Database database) {
         this.database = database;
+        this.outbox = new Outbox(database);
     }
 
     /** The events after an id, oldest first; only those of one version or type if it is given. */
@@ -78,11 +81,17 @@ public final class Events {
     }
 
     public void notice(String projectId, Event.Notice code, String message) {
-        append(
-                projectId,
-                null,
-                Event.Type.NOTICE,
-                List.of(Json.MAPPER.createObjectNode().put("code", code.name()).put("message", message)));
+        database.update(projectId, handle -> {
+            append(
+                    projectId,
+                    null,
+                    Event.Type.NOTICE,
+                    List.of(Json.MAPPER
+                            .createObjectNode()
+                            .put("code", code.name())
+                            .put("message", message)));
+            outbox.notice(projectId, code, message);
+        });
     }
 
     /** For what a repeated piece of work may find each time. */
@@ -110,6 +119,7 @@ public final class Events {
 
     void build(String projectId, int version, BuildStatus status) {
         append(projectId, version, Event.Type.BUILD, List.of(about(version).put("status", Wire.name(status))));
+        outbox.build(projectId, version, status);
     }
 
     void command(String projectId, int command, CommandStatus status) {
@@ -118,6 +128,7 @@ public final class Events {
                 null,
                 Event.Type.COMMAND,
                 List.of(Json.MAPPER.createObjectNode().put("command", command).put("status", Wire.name(status))));
+        outbox.command(projectId, command, status);
     }
 
     void project(String projectId, ProjectState state) {
@@ -126,6 +137,12 @@ public final class Events {
                 null,
                 Event.Type.PROJECT,
                 List.of(Json.MAPPER.createObjectNode().put("state", Wire.name(state))));
+        outbox.project(projectId, WebhookEvent.of(state));
+    }
+
+    /** Only webhooks hear of it, since the stream ends with its project. */
+    void deleting(String projectId) {
+        outbox.project(projectId, WebhookEvent.PROJECT_DELETED);
     }
 
     private static ObjectNode about(int version) {

@@ -29,6 +29,9 @@ public final class Leftovers {
         LOGS(
                 "delete from events where (project, id)",
                 "select project, id from events where type = 'LOG' and created_at < ?"),
+        DELIVERIES(
+                "delete from deliveries where (webhook, id)",
+                "select webhook, id from deliveries where created_at < ?"),
         /** The live version keeps its picture. */
         SCREENSHOTS("update builds set screenshot = null where (project, version)", """
                 select b.project, b.version from builds b join projects p on p.id = b.project

@@ -130,7 +130,10 @@ public final class Projects {
 
     /** Frees the name at once. The workflow removes the sandboxes, and then the data. */
     public void delete(String id) {
-        intend(id, "deleted = true");
+        database.update(id, handle -> {
+            events.deleting(id);
+            intend(id, "deleted = true");
+        });
     }
 
     public void purge(String id) {

@@ -17,6 +17,8 @@ public final class Store implements AutoCloseable {
     private final Lockfiles lockfiles;
     private final Sandboxes sandboxes;
     private final Faults faults;
+    private final Webhooks webhooks;
+    private final Deliveries deliveries;
     private final Workspaces workspaces;
     private final Commands commands;
     private final Attachments attachments;
@@ -39,6 +41,8 @@ public final class Store implements AutoCloseable {
         versions = new Versions(database, cipher, projects, builds, trees, blobs, events);
         lockfiles = new Lockfiles(database, blobs);
         faults = new Faults(database);
+        webhooks = new Webhooks(database, cipher);
+        deliveries = new Deliveries(database);
         workspaces = new Workspaces(database, projects);
         commands = new Commands(database, cipher, projects, workspaces, events);
         attachments = new Attachments(database, projects);
@@ -140,6 +144,14 @@ public final class Store implements AutoCloseable {
 
     public ServiceLabels serviceLabels() {
         return serviceLabels;
+    }
+
+    public Webhooks webhooks() {
+        return webhooks;
+    }
+
+    public Deliveries deliveries() {
+        return deliveries;
     }
 
     public Faults faults() {

@@ -24,6 +24,7 @@ class Application {
             "spring.config.location", "optional:classpath:/",
             // An open event stream would hold Ctrl-C up.
             "server.shutdown", "immediate",
+            "pawl.webhooks.allowed-networks", "127.0.0.0/8,::1",
             "logging.register-shutdown-hook", "false");
 
     /**

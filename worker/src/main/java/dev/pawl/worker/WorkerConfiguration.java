@@ -12,11 +12,13 @@ import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean
 import org.springframework.boot.context.properties.EnableConfigurationProperties;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
+import org.springframework.context.annotation.Import;
 import org.springframework.core.env.Environment;
 
 /** Wires a worker. The store and the two clients are shared with the API when both run in one process. */
 @Configuration(proxyBeanMethods = false)
 @EnableConfigurationProperties({WorkerProperties.class, CleanupProperties.class})
+@Import(WebhookWorkerConfiguration.class)
 public class WorkerConfiguration {
     @Bean
     @ConditionalOnMissingBean

@@ -2,6 +2,7 @@ package dev.pawl.activities.cleanup;
 
 import dev.pawl.domain.ProjectRef;
 import dev.pawl.e2b.client.E2bClient;
+import dev.pawl.store.Deliveries;
 import dev.pawl.store.Leftovers.Aged;
 import dev.pawl.store.Store;
 import dev.pawl.workflows.cleanup.CleanupRules;
@@ -44,6 +45,7 @@ public final class Sweeps implements CleanupSteps {
             case LAYERS -> tallied(sweep, rules, layers::retire);
             case SNAPSHOTS -> tallied(sweep, rules, tally -> layers.snapshots(tally, rules.dryRun()));
             case LOGS -> rows.aged(sweep, rules, Aged.LOGS, now.minus(rules.keepLogs()));
+            case DELIVERIES -> rows.aged(sweep, rules, Aged.DELIVERIES, now.minus(Deliveries.KEPT_FOR));
             case SCREENSHOTS -> rows.aged(sweep, rules, Aged.SCREENSHOTS, now.minus(rules.keepScreenshots()));
             case FAULTS -> rows.aged(sweep, rules, Aged.FAULTS, settled);
             case CONTENTS -> rows.contents(rules, settled, resumeAt);

@@ -77,6 +77,7 @@ final class Problems {
             case NO_LIVE_VERSION, VERSION_CONFLICT -> 409;
             case LIMIT_EXCEEDED -> 413;
             case GIT_HOST_NOT_ALLOWED -> 403;
+            case WEBHOOK_NOT_FOUND, DELIVERY_NOT_FOUND -> 404;
             case GIT_FAILED -> 422;
             case BUSY, PREVIEW_UNAVAILABLE -> 503;
             case IDEMPOTENCY_MISMATCH -> 422;

@@ -268,3 +268,36 @@ create table service_labels (
   in_preview boolean not null,
   unique (project, name, in_preview)
 );
+
+create table webhooks (
+  id text primary key,
+  tenant text not null references tenants on delete cascade,
+  url bytea not null,
+  events text not null,
+  description text not null,
+  enabled boolean not null,
+  secrets bytea not null,
+  created_at bigint not null
+);
+create index webhooks_by_tenant on webhooks (tenant);
+
+-- It has no foreign key, or deleting a webhook could fail the transaction of a verdict.
+create table deliveries (
+  webhook text not null,
+  id text ${bytewise} not null,
+  event text not null,
+  payload text not null,
+  status text not null default 'PENDING',
+  attempts integer not null default 0,
+  response_status integer,
+  error text,
+  created_at bigint not null,
+  attempted_at bigint,
+  due_at bigint not null,
+  -- When the webhook's workflow needs a signal, if the delivery is still pending then.
+  signal_at bigint not null default 0,
+  primary key (webhook, id)
+);
+create index deliveries_due on deliveries (webhook, due_at) where status = 'PENDING';
+create index deliveries_unsignalled on deliveries (signal_at) where status = 'PENDING';
+create index deliveries_by_age on deliveries (created_at);

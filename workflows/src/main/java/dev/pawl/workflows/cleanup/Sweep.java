@@ -10,6 +10,7 @@ public enum Sweep {
     LAYERS("Retire layers that are no longer used"),
     SNAPSHOTS("Remove the snapshots and sandboxes of retired layers"),
     LOGS("Remove old log lines"),
+    DELIVERIES("Remove old webhook deliveries"),
     SCREENSHOTS("Remove old screenshots"),
     FAULTS("Remove the details of failures that were reported"),
     CONTENTS("Remove file contents that nothing refers to");
