@@ -1,6 +1,7 @@
 package dev.pawl.activities;
 
 import java.time.Duration;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What an operator can tune.
@@ -9,6 +10,7 @@ import java.time.Duration;
  * @param lease how long a sandbox runs after Pawl last renewed it; then E2B pauses it
  * @param requestLimit for one create, resume, pause or kill
  * @param evictAfter how long a project must have been idle before it is paused to make room for another
+ * @param tenantSandboxes how many running sandboxes a tenant with no limit of its own may have, or null for the default
  * @param browserArguments more flags for the check's Chromium
  * @param layers whether to make snapshots of installed dependencies, and start from them
  */
@@ -20,6 +22,7 @@ public record ActivitySettings(
         Duration startLimit,
         Duration checkLimit,
         Duration evictAfter,
+        @Nullable Integer tenantSandboxes,
         String browserArguments,
         boolean layers) {
 
@@ -30,6 +33,9 @@ public record ActivitySettings(
         within("install-limit", installLimit, Duration.ofMinutes(30));
         within("start-limit", startLimit, Duration.ofMinutes(10));
         within("check-limit", checkLimit, Duration.ofMinutes(5));
+        if (tenantSandboxes != null && tenantSandboxes < 1) {
+            throw new IllegalArgumentException("pawl.tenant-sandboxes must be at least 1");
+        }
     }
 
     private static void within(String name, Duration value, Duration longest) {

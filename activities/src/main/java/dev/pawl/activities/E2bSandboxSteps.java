@@ -13,7 +13,6 @@ import dev.pawl.store.SandboxRecord;
 import dev.pawl.store.Store;
 import dev.pawl.workflows.SandboxSteps;
 import dev.pawl.workflows.Target;
-import java.time.Instant;
 import java.util.Optional;
 
 final class E2bSandboxSteps implements SandboxSteps {
@@ -30,6 +29,7 @@ final class E2bSandboxSteps implements SandboxSteps {
 
     private final Store store;
     private final Fleet fleet;
+    private final Room room;
     private final Launches launches;
     private final Attempts attempts;
     private final Watcher watcher;
@@ -46,6 +46,7 @@ final class E2bSandboxSteps implements SandboxSteps {
             ActivitySettings settings) {
         this.store = store;
         this.fleet = fleet;
+        this.room = new Room(store, settings);
         this.launches = launches;
         this.attempts = attempts;
         this.watcher = watcher;
@@ -63,7 +64,7 @@ final class E2bSandboxSteps implements SandboxSteps {
                 sandbox = fleet.create(
                         target, launches.template(target.project(), target.version()), () -> layers.choose(target));
             } catch (E2bException e) {
-                throw waitIfPlanIsFull(target, e);
+                throw room.waitIfPlanIsFull(target, e);
             }
             fleet.box(sandbox)
                     .setUp(Optional.ofNullable(sandbox.origin()).flatMap(origin -> layers.adopt(target, origin)));
@@ -78,7 +79,7 @@ final class E2bSandboxSteps implements SandboxSteps {
         attempts.run(target, RESUME.within(settings.requestLimit()), attempt -> {
             refuseIfDeleted(target);
             // Recorded first, so that a resume whose reply is lost leaves no running sandbox that Pawl thinks paused.
-            if (!store.sandboxes().resumed(id, target.sandbox(), target.epoch())) {
+            if (!room.take(target, () -> store.sandboxes().resumed(id, target.sandbox(), target.epoch()))) {
                 throw Fleet.lost();
             }
             try {
@@ -88,7 +89,7 @@ final class E2bSandboxSteps implements SandboxSteps {
                     store.sandboxes().paused(id, target.sandbox(), target.epoch());
                     Steps.begin(store, target, Step.Name.CREATE_SANDBOX);
                 }
-                throw waitIfPlanIsFull(target, e);
+                throw room.waitIfPlanIsFull(target, e);
             }
             Steps.done(store, target, Step.Name.CREATE_SANDBOX);
         });
@@ -138,33 +139,5 @@ final class E2bSandboxSteps implements SandboxSteps {
         if (store.projects().byId(target.project().id()).map(Project::deleted).orElse(true)) {
             throw new BuildFailure(BuildError.of(ErrorCode.WORKFLOW_TERMINATED, "The project was deleted."));
         }
-    }
-
-    /** Says why the work waits, makes room if it can, and hands the wait to the workflow. */
-    private RuntimeException waitIfPlanIsFull(Target target, E2bException refusal) {
-        boolean full = refusal.kind() == E2bException.Kind.CONCURRENCY_LIMIT;
-        if (!full && refusal.kind() != E2bException.Kind.RATE_LIMIT) {
-            return refusal;
-        }
-        String id = target.project().id();
-        String reason = full
-                ? "The E2B plan's limit on concurrent sandboxes is reached."
-                : "The E2B plan's limit on the rate of new sandboxes is reached.";
-        if (target.purpose() == Target.Purpose.TRIAL) {
-            store.progress().waitInStep(id, target.build(), Step.Name.CREATE_SANDBOX, reason);
-        } else {
-            store.events().notice(id, Event.Notice.WAITING_FOR_PLAN, reason);
-        }
-        if (full) {
-            store.sandboxes()
-                    .makeRoomFor(target.sandbox(), Instant.now().minus(settings.evictAfter()))
-                    .ifPresent(
-                            idlest -> store.events()
-                                    .notice(
-                                            idlest.id(),
-                                            Event.Notice.PAUSED_TO_MAKE_ROOM,
-                                            "Pausing early, because another project needs a sandbox and this one was idle longest."));
-        }
-        return new BuildFailure(BuildError.of(ErrorCode.PLAN_LIMIT, reason));
     }
 }

@@ -41,11 +41,13 @@ public final class Fleet {
     private final Store store;
     private final E2bClient e2b;
     private final ActivitySettings settings;
+    private final Room room;
 
     Fleet(Store store, E2bClient e2b, ActivitySettings settings) {
         this.store = store;
         this.e2b = e2b;
         this.settings = settings;
+        this.room = new Room(store, settings);
     }
 
     /** The target's sandbox, taken for its work. Throws if it was released, or later work has it. */
@@ -80,15 +82,17 @@ public final class Fleet {
 
     /** Makes the sandbox, or finds the one that an earlier attempt made. */
     SandboxRecord create(Target target, String template, Supplier<Optional<SandboxRecord.Origin>> layer) {
-        SandboxRecord claim = store.sandboxes()
-                .claim(
-                        target.project().id(),
-                        target.sandbox(),
-                        target.purpose() == Target.Purpose.WORKSPACE
-                                ? SandboxRecord.Role.WORKSPACE
-                                : SandboxRecord.Role.PREVIEW,
-                        template,
-                        target.epoch())
+        SandboxRecord claim = room.take(
+                        target,
+                        () -> store.sandboxes()
+                                .claim(
+                                        target.project().id(),
+                                        target.sandbox(),
+                                        target.purpose() == Target.Purpose.WORKSPACE
+                                                ? SandboxRecord.Role.WORKSPACE
+                                                : SandboxRecord.Role.PREVIEW,
+                                        template,
+                                        target.epoch()))
                 .orElseThrow(Fleet::lost);
         if (claim.access() == null) {
             if (claim.creates() == 1) {

@@ -4,7 +4,7 @@ import java.util.function.Consumer;
 import tools.jackson.databind.JsonNode;
 
 /** Reads a listing that the API gives in pages. */
-final class Pages {
+public final class Pages {
     private static final int LARGEST = 1000;
 
     private Pages() {}
@@ -13,7 +13,8 @@ final class Pages {
      * @param field holds a page's rows
      * @param cursor the parameter that takes a page's {@code next}
      */
-    static void read(ApiClient api, Route route, String field, String cursor, long limit, Consumer<JsonNode> rows) {
+    public static void read(
+            ApiClient api, Route route, String field, String cursor, long limit, Consumer<JsonNode> rows) {
         String next = null;
         long left = limit;
         do {

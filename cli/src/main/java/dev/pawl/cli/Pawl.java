@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.pawl.cli.doctor.DoctorCommand;
+import dev.pawl.cli.keys.KeysCommand;
 import java.io.PrintWriter;
 import java.util.Map;
 import picocli.CommandLine;
@@ -28,6 +29,7 @@ import picocli.CommandLine.ScopeType;
             LifecycleCommand.Pause.class,
             LifecycleCommand.Resume.class,
             RemoveCommand.class,
+            KeysCommand.class,
             DoctorCommand.class
         },
         footer = {

@@ -17,13 +17,11 @@ import dev.pawl.api.tools.Toolbox;
 import dev.pawl.e2b.client.E2bClient;
 import dev.pawl.e2b.client.E2bConfig;
 import dev.pawl.store.Store;
-import dev.pawl.store.Tenants;
 import dev.pawl.workflows.client.ProjectSignals;
 import dev.pawl.workflows.client.TemporalConnection;
 import io.temporal.client.WorkflowClient;
 import java.util.List;
 import java.util.stream.Collectors;
-import org.springframework.beans.factory.InitializingBean;
 import org.springframework.boot.autoconfigure.EnableAutoConfiguration;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean;
 import org.springframework.boot.context.properties.EnableConfigurationProperties;
@@ -63,23 +61,6 @@ public class ApiConfiguration {
     @ConditionalOnMissingBean
     WorkflowClient workflowClient(Environment environment) {
         return TemporalConnection.connect(environment::getProperty);
-    }
-
-    @Bean
-    InitializingBean apiKeys(Store store, ApiProperties properties) {
-        return () -> {
-            String key = properties.apiKey().strip();
-            if (!key.matches("\\p{Graph}*")) {
-                throw new IllegalStateException("pawl.api-key must be printable ASCII with no spaces.");
-            }
-            if (!key.isEmpty()) {
-                store.tenants().addKey(Tenants.DEFAULT, key);
-            }
-            if (!store.tenants().anyKeyExists()) {
-                throw new IllegalStateException(
-                        "There is no API key. Set pawl.api-key (PAWL_API_KEY) to one from: openssl rand -hex 32");
-            }
-        };
     }
 
     @Bean

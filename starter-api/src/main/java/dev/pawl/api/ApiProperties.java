@@ -8,11 +8,13 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
  * The API's own settings.
  *
  * @param apiKey added to the keys of the default tenant, unless it is blank
+ * @param adminKey the operator's key, unless it is blank
  * @param temporalUiUrl where builds link to, unless it is blank
  */
 @ConfigurationProperties("pawl")
 public record ApiProperties(
         @DefaultValue("") String apiKey,
+        @DefaultValue("") String adminKey,
         @DefaultValue("") String temporalUiUrl,
         @DefaultValue GatewaySettings gateway) {
     @Override

@@ -20,6 +20,7 @@ import java.net.http.HttpResponse.BodyHandlers;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Collection;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
@@ -31,6 +32,7 @@ import tools.jackson.databind.json.JsonMapper;
 /** The API on a real port and a SQLite file, with no config file, and with Temporal down. */
 final class Api implements AutoCloseable {
     static final String KEY = "test-key";
+    static final String OPERATOR_KEY = "the-key-of-the-operator";
     static final HttpClient HTTP =
             HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
     private static Api shared;
@@ -67,10 +69,11 @@ final class Api implements AutoCloseable {
         }
     }
 
-    Api(Path folder, String apiKey) throws IOException {
+    Api(Path folder, String apiKey, String... properties) throws IOException {
         nowhere.bind(new InetSocketAddress("127.0.0.1", 0));
         String down = "127.0.0.1:" + nowhere.getLocalPort();
         context = new SpringApplicationBuilder(ApiConfiguration.class)
+                .properties(properties)
                 .run(
                         "--server.address=127.0.0.1",
                         "--server.port=0",
@@ -90,7 +93,8 @@ final class Api implements AutoCloseable {
     static synchronized Api shared() {
         try {
             if (shared == null) {
-                shared = new Api(Files.createTempDirectory(Path.of("target"), "api"), KEY);
+                shared = new Api(
+                        Files.createTempDirectory(Path.of("target"), "api"), KEY, "pawl.admin-key=" + OPERATOR_KEY);
             }
             return shared;
         } catch (IOException e) {
@@ -119,6 +123,15 @@ final class Api implements AutoCloseable {
 
     <T> T bean(Class<T> type) {
         return context.getBean(type);
+    }
+
+    <T> Collection<T> beans(Class<T> type) {
+        return context.getBeansOfType(type).values();
+    }
+
+    /** The header of a call with another key or a token. */
+    static String[] as(String secret) {
+        return new String[] {"Authorization", "Bearer " + secret};
     }
 
     Workflow workflow(String project) {

@@ -28,13 +28,15 @@ public final class Commands {
 
     private final Database database;
     private final Cipher cipher;
+    private final Quotas quotas;
     private final Projects projects;
     private final Workspaces workspaces;
     private final Events events;
 
-    Commands(Database database, Cipher cipher, Projects projects, Workspaces workspaces, Events events) {
+    Commands(Database database, Cipher cipher, Quotas quotas, Projects projects, Workspaces workspaces, Events events) {
         this.database = database;
         this.cipher = cipher;
+        this.quotas = quotas;
         this.projects = projects;
         this.workspaces = workspaces;
         this.events = events;
@@ -46,7 +48,7 @@ public final class Commands {
             Project project = projects.obtain(handle, tenant, name);
             int id = Optional.ofNullable(idempotency)
                     .flatMap(repeat -> earlier(handle, project.id(), repeat))
-                    .orElseGet(() -> insert(handle, project.id(), spec, idempotency));
+                    .orElseGet(() -> insert(handle, project, spec, idempotency));
             return new Accepted(project, get(project.id(), id).orElseThrow());
         });
     }
@@ -67,7 +69,9 @@ public final class Commands {
                 .findOne();
     }
 
-    private int insert(Handle handle, String projectId, CommandSpec spec, Versions.@Nullable Idempotency idempotency) {
+    private int insert(Handle handle, Project project, CommandSpec spec, Versions.@Nullable Idempotency idempotency) {
+        String projectId = project.id();
+        quotas.checkNewCommand(project.ref().tenant());
         Limits.check(open(projectId).size() + 1L, MAX_OPEN, "The number of commands that have not ended");
         int id = handle.select("select coalesce(max(id), 0) + 1 from commands where project = ?", projectId)
                 .mapTo(int.class)

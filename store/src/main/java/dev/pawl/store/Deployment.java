@@ -11,7 +11,7 @@ final class Deployment {
     static String identify(Database database, Cipher cipher) {
         return database.write(handle -> {
             handle.execute(
-                    "insert into deployment values (1, ?, ?) on conflict do nothing",
+                    "insert into deployment (singleton, id, key_check) values (1, ?, ?) on conflict do nothing",
                     Hashes.randomToken(),
                     cipher.seal(CONTEXT, CONTEXT));
             return handle.select("select id, key_check from deployment")

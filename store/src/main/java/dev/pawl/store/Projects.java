@@ -30,11 +30,13 @@ public final class Projects {
 
     private final Database database;
     private final Cipher cipher;
+    private final Quotas quotas;
     private final Events events;
 
-    Projects(Database database, Cipher cipher, Events events) {
+    Projects(Database database, Cipher cipher, Quotas quotas, Events events) {
         this.database = database;
         this.cipher = cipher;
+        this.quotas = quotas;
         this.events = events;
     }
 
@@ -73,6 +75,7 @@ public final class Projects {
             if (locked.isPresent()) {
                 return locked.get();
             }
+            quotas.checkNewProject(tenant);
             String id = UUID.randomUUID().toString();
             long now = Database.now();
             handle.execute(

@@ -16,6 +16,8 @@ public final class Sandboxes {
     /** A crash this long after the last one starts the count again. */
     private static final Duration CRASH_MEMORY = Duration.ofMinutes(10);
 
+    private static final String ANY_TENANT = "";
+
     private final Database database;
     private final Cipher cipher;
     private final Projects projects;
@@ -165,38 +167,50 @@ public final class Sandboxes {
         set("waiting = true where id = ? and state != 'RELEASED'", key);
         return database.write(handle -> {
             // A layer gives its slot up by itself.
-            int missing = waiting() - handle.select("""
-                            select (select count(*) from layers where state = 'MAKING' and access is not null)
-                              + (select count(*) from sandboxes s join projects p on p.sandbox = s.id and p.id = s.project
-                                 where s.state = 'SERVING' and p.wish in ('PAUSE', 'STOP'))
-                              + (select count(*) from sandboxes s join workspaces w on w.project = s.project
-                         where s.role = 'WORKSPACE' and s.state = 'BOOTED' and w.wish in ('PAUSE', 'STOP')
-                           and not exists (select 1 from commands where project = s.project and ended_at is null))""").mapTo(int.class).one();
-            Optional<Project> idleWorkspace = missing <= 0 ? Optional.empty() : pauseIdlestWorkspace(idleSince);
-            if (idleWorkspace.isPresent()) {
-                return idleWorkspace;
-            }
-            Optional<Project> idlest = missing <= 0
-                    ? Optional.empty()
-                    : projects.select("""
-                            s.state = 'SERVING' and p.wish is null and p.active_at < ? and not exists
-                              (select 1 from builds where project = p.id and status in ('QUEUED', 'RUNNING'))
-                            order by p.active_at limit 1""", idleSince.toEpochMilli()).stream().findFirst();
-            idlest.ifPresent(project -> projects.wish(project.id(), Wish.PAUSE));
-            return idlest;
+            int layers = handle.select("select count(*) from layers where state = 'MAKING' and access is not null")
+                    .mapTo(int.class)
+                    .one();
+            return waiting() > layers + pausing(ANY_TENANT) ? pauseIdlest(ANY_TENANT, idleSince) : Optional.empty();
         });
     }
 
+    /** The same for a tenant that is at its own limit: one of its own projects pauses, and one at a time. */
+    public Optional<Project> makeRoomIn(String tenant, Instant idleSince) {
+        return database.write(handle -> pausing(tenant) == 0 ? pauseIdlest(tenant, idleSince) : Optional.empty());
+    }
+
+    private int pausing(String tenant) {
+        return database.read(
+                handle -> handle.select("""
+                select count(*) from sandboxes s join projects p on p.id = s.project
+                  left join workspaces w on w.project = p.id
+                where s.state in ('BOOTED', 'SERVING') and ? in ('', p.tenant)
+                  and (s.state = 'SERVING' and p.sandbox = s.id and p.wish in ('PAUSE', 'STOP')
+                    or s.role = 'WORKSPACE' and s.state = 'BOOTED' and w.wish in ('PAUSE', 'STOP')
+                      and not exists (select 1 from commands where project = p.id and ended_at is null))""", tenant).mapTo(int.class).one());
+    }
+
     /** A workspace goes before a preview, which somebody may be looking at. */
-    private Optional<Project> pauseIdlestWorkspace(Instant idleSince) {
-        Optional<Project> idlest =
+    private Optional<Project> pauseIdlest(String tenant, Instant idleSince) {
+        Optional<Project> workspace =
                 projects.select("""
                 p.id = (select w.project from sandboxes o join workspaces w on w.project = o.project
+                    join projects q on q.id = w.project
                   where o.role = 'WORKSPACE' and o.state = 'BOOTED' and w.wish is null and w.active_at < ?
+                    and ? in ('', q.tenant)
                     and not exists (select 1 from commands where project = w.project and ended_at is null)
-                  order by w.active_at limit 1)""", idleSince.toEpochMilli()).stream().findFirst();
-        idlest.ifPresent(project -> new Workspaces(database, projects).wish(project.id(), Wish.PAUSE));
-        return idlest;
+                  order by w.active_at limit 1)""", idleSince.toEpochMilli(), tenant).stream().findFirst();
+        if (workspace.isPresent()) {
+            new Workspaces(database, projects).wish(workspace.get().id(), Wish.PAUSE);
+            return workspace;
+        }
+        Optional<Project> preview =
+                projects.select("""
+                s.state = 'SERVING' and p.id = s.project and p.wish is null and p.active_at < ? and ? in ('', p.tenant)
+                  and not exists (select 1 from builds where project = p.id and status in ('QUEUED', 'RUNNING'))
+                order by p.active_at limit 1""", idleSince.toEpochMilli(), tenant).stream().findFirst();
+        preview.ifPresent(project -> projects.wish(project.id(), Wish.PAUSE));
+        return preview;
     }
 
     /** Whether any sandbox waits for a slot of the plan. */

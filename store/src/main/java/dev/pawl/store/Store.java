@@ -7,6 +7,8 @@ public final class Store implements AutoCloseable {
     private final Database database;
     private final String deploymentId;
     private final Tenants tenants;
+    private final Tokens tokens;
+    private final Quotas quotas;
     private final Blobs blobs;
     private final Events events;
     private final Projects projects;
@@ -31,9 +33,11 @@ public final class Store implements AutoCloseable {
         this.database = database;
         deploymentId = Deployment.identify(database, cipher);
         tenants = new Tenants(database);
+        tokens = new Tokens(cipher);
+        quotas = new Quotas(database, tenants);
         blobs = new Blobs(database);
         events = new Events(database);
-        projects = new Projects(database, cipher, events);
+        projects = new Projects(database, cipher, quotas, events);
         sandboxes = new Sandboxes(database, cipher, projects);
         progress = new Progress(database, events, blobs);
         builds = new Builds(database, projects, sandboxes, progress, events);
@@ -44,7 +48,7 @@ public final class Store implements AutoCloseable {
         webhooks = new Webhooks(database, cipher);
         deliveries = new Deliveries(database);
         workspaces = new Workspaces(database, projects);
-        commands = new Commands(database, cipher, projects, workspaces, events);
+        commands = new Commands(database, cipher, quotas, projects, workspaces, events);
         attachments = new Attachments(database, projects);
         artifacts = new Artifacts(database);
         serviceLabels = new ServiceLabels(database);
@@ -84,6 +88,14 @@ public final class Store implements AutoCloseable {
 
     public Tenants tenants() {
         return tenants;
+    }
+
+    public Tokens tokens() {
+        return tokens;
+    }
+
+    public Quotas quotas() {
+        return quotas;
     }
 
     public Blobs blobs() {
@@ -156,6 +168,10 @@ public final class Store implements AutoCloseable {
 
     public Faults faults() {
         return faults;
+    }
+
+    public Recovery recovery() {
+        return new Recovery(database, this);
     }
 
     public Leftovers leftovers() {

@@ -74,7 +74,7 @@ public final class ThrowawayPostgres {
         return "jdbc:postgresql://127.0.0.1:" + port + "/" + database + "?user=pawl&password=" + password;
     }
 
-    private static Path programs() throws IOException {
+    public static Path programs() throws IOException {
         String given = System.getenv("PAWL_POSTGRES_BIN");
         if (given != null && !given.isBlank()) {
             return Path.of(given);

@@ -100,7 +100,8 @@ class VersionsTest extends OnEachEngine {
     void aDatabaseKeepsItsIdAndOpensOnlyWithItsKey() {
         try (Store again = Store.open(engine.url(), Engine.KEY)) {
             assertThat(again.deploymentId()).isEqualTo(store.deploymentId());
-            assertThat(again.tenants().authenticate("key-" + tenant)).contains(tenant);
+            assertThat(again.tenants().authenticate("key-" + tenant).map(ApiKey::tenant))
+                    .contains(tenant);
         }
         assertThatThrownBy(() -> Store.open(engine.url(), "B" + Engine.KEY.substring(1)))
                 .hasMessageContaining("encryption key");

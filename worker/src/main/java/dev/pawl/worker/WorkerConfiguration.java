@@ -48,6 +48,11 @@ public class WorkerConfiguration {
     }
 
     @Bean
+    RestoreCheck restoreCheck(Store store, WorkflowClient client, CleanupProperties cleanup) {
+        return new RestoreCheck(store, client, cleanup);
+    }
+
+    @Bean
     RunningWorker runningWorker(WorkflowClient client, Activities activities, CleanupProperties cleanup) {
         return new RunningWorker(client, activities, cleanup);
     }

@@ -2,6 +2,7 @@ package dev.pawl.worker;
 
 import dev.pawl.activities.ActivitySettings;
 import java.time.Duration;
+import org.jspecify.annotations.Nullable;
 import org.springframework.boot.context.properties.ConfigurationProperties;
 import org.springframework.boot.context.properties.bind.DefaultValue;
 
@@ -14,6 +15,7 @@ record WorkerProperties(
         @DefaultValue("2m") Duration startLimit,
         @DefaultValue("90s") Duration checkLimit,
         @DefaultValue("10s") Duration evictAfter,
+        @Nullable Integer tenantSandboxes,
         @DefaultValue("") String browserArgs,
         @DefaultValue("true") boolean layers) {
 
@@ -26,6 +28,7 @@ record WorkerProperties(
                 startLimit,
                 checkLimit,
                 evictAfter,
+                tenantSandboxes,
                 browserArgs,
                 layers);
     }

@@ -12,8 +12,8 @@ import org.jspecify.annotations.Nullable;
 
 /** What operators can filter workflows by. */
 public final class SearchKeys {
-    private static final SearchAttributeKey<String> TENANT = SearchAttributeKey.forKeyword("PawlTenant");
-    private static final SearchAttributeKey<String> PROJECT = SearchAttributeKey.forKeyword("PawlProject");
+    public static final SearchAttributeKey<String> TENANT = SearchAttributeKey.forKeyword("PawlTenant");
+    public static final SearchAttributeKey<String> PROJECT = SearchAttributeKey.forKeyword("PawlProject");
     private static final SearchAttributeKey<Long> VERSION = SearchAttributeKey.forLong("PawlVersion");
     private static final SearchAttributeKey<String> STATUS = SearchAttributeKey.forKeyword("PawlStatus");
     private static final SearchAttributeKey<String> ERROR_CODE = SearchAttributeKey.forKeyword("PawlErrorCode");

@@ -121,7 +121,9 @@ final class ApiRequest extends HttpServletRequestWrapper implements AutoCloseabl
         }
         if (reservation == null && bytes > BodyBudget.FREE_BYTES) {
             // All at once, even for a body of unknown length, or two bodies could each wait for the other's room.
-            reservation = budget.reserve(getContentLengthLong() < 0 ? MAX_BYTES : getContentLengthLong());
+            reservation = budget.reserve(
+                    String.valueOf(getAttribute(Authentication.TENANT)),
+                    getContentLengthLong() < 0 ? MAX_BYTES : getContentLengthLong());
         }
     }
 }

@@ -3,6 +3,7 @@ package dev.pawl.api.http;
 import dev.pawl.api.model.CommandRequest;
 import dev.pawl.api.model.CommandView;
 import dev.pawl.api.service.CommandService;
+import dev.pawl.api.service.Cursor;
 import dev.pawl.api.service.Watches;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
@@ -26,10 +27,12 @@ import org.springframework.web.bind.annotation.RestController;
 final class CommandController {
     private final CommandService commands;
     private final Watches watches;
+    private final Credentials credentials;
 
-    CommandController(CommandService commands, Watches watches) {
+    CommandController(CommandService commands, Watches watches, Credentials credentials) {
         this.commands = commands;
         this.watches = watches;
+        this.credentials = credentials;
     }
 
     @PostMapping
@@ -76,11 +79,14 @@ final class CommandController {
             @RequestAttribute String tenant,
             @PathVariable String project,
             @PathVariable int id,
-            @RequestHeader(name = "Last-Event-ID", defaultValue = "0") long lastEventId,
+            @RequestParam(defaultValue = "0") long after,
+            @RequestHeader(name = "Last-Event-ID", required = false) @Nullable Long lastEventId,
+            @RequestAttribute Credential credential,
             HttpServletRequest request,
             HttpServletResponse response)
             throws IOException {
-        EventController.send(commands.follow(tenant, project, id, lastEventId), watches, request, response);
+        Cursor cursor = commands.follow(tenant, project, id, lastEventId == null ? after : lastEventId);
+        EventController.send(credentials.guard(credential, cursor), watches, request, response);
     }
 
     private static CompletableFuture<ResponseEntity<CommandView>> accepted(

@@ -23,10 +23,12 @@ import org.springframework.web.bind.annotation.RestController;
 final class EventController {
     private final EventService events;
     private final Watches watches;
+    private final Credentials credentials;
 
-    EventController(EventService events, Watches watches) {
+    EventController(EventService events, Watches watches, Credentials credentials) {
         this.events = events;
         this.watches = watches;
+        this.credentials = credentials;
     }
 
     @GetMapping("/events")
@@ -34,11 +36,15 @@ final class EventController {
             @RequestAttribute String tenant,
             @PathVariable String project,
             @RequestParam(required = false) @Nullable String version,
+            @RequestParam(required = false) @Nullable Long after,
             @RequestHeader(name = "Last-Event-ID", required = false) @Nullable Long lastEventId,
+            @RequestAttribute Credential credential,
             HttpServletRequest request,
             HttpServletResponse response)
             throws IOException {
-        send(events.follow(tenant, project, version, lastEventId), watches, request, response);
+        // An EventSource sets the header when it reconnects, and a new one can only use the query.
+        Cursor cursor = events.follow(tenant, project, version, lastEventId == null ? after : lastEventId);
+        send(credentials.guard(credential, cursor), watches, request, response);
     }
 
     static void send(Cursor cursor, Watches watches, HttpServletRequest request, HttpServletResponse response)

@@ -4,6 +4,7 @@ import dev.pawl.store.Store;
 import jakarta.servlet.Filter;
 import jakarta.servlet.http.HttpServletRequest;
 import org.apache.coyote.http11.AbstractHttp11Protocol;
+import org.springframework.boot.context.properties.EnableConfigurationProperties;
 import org.springframework.boot.tomcat.servlet.TomcatServletWebServerFactory;
 import org.springframework.boot.web.server.WebServerFactoryCustomizer;
 import org.springframework.boot.web.servlet.FilterRegistrationBean;
@@ -13,22 +14,36 @@ import org.springframework.core.Ordered;
 import org.springframework.http.MediaType;
 import org.springframework.web.servlet.config.annotation.AsyncSupportConfigurer;
 import org.springframework.web.servlet.config.annotation.ContentNegotiationConfigurer;
+import org.springframework.web.servlet.config.annotation.CorsRegistry;
 import org.springframework.web.servlet.config.annotation.InterceptorRegistry;
 import org.springframework.web.servlet.config.annotation.WebMvcConfigurer;
 import tools.jackson.databind.json.JsonMapper;
 
 /** How the web server must behave. It is code, not properties, so that it holds in any context that imports it. */
 @Configuration(proxyBeanMethods = false)
+@EnableConfigurationProperties(RequestLimits.class)
 class HttpConfiguration implements WebMvcConfigurer {
     private final Store store;
+    private final Credentials credentials;
+    private final RequestBudget requests;
 
-    HttpConfiguration(Store store) {
+    HttpConfiguration(Store store, Credentials credentials, RequestBudget requests) {
         this.store = store;
+        this.credentials = credentials;
+        this.requests = requests;
     }
 
     @Override
     public void addInterceptors(InterceptorRegistry registry) {
-        registry.addInterceptor(new Authentication(store.tenants())).addPathPatterns("/v1/**");
+        registry.addInterceptor(new Authentication(credentials, store.projects()))
+                .addPathPatterns("/v1/**");
+        registry.addInterceptor(requests).addPathPatterns("/v1/**");
+    }
+
+    /** Any origin will do, since no cookie is ever taken as proof. */
+    @Override
+    public void addCorsMappings(CorsRegistry registry) {
+        Authentication.STREAMS.forEach(route -> registry.addMapping(route).allowedMethods("GET"));
     }
 
     /** Each wait has its own limit. */
@@ -61,7 +76,9 @@ class HttpConfiguration implements WebMvcConfigurer {
     }
 
     @Bean
-    WebServerFactoryCustomizer<TomcatServletWebServerFactory> apiTomcat() {
+    WebServerFactoryCustomizer<TomcatServletWebServerFactory> apiTomcat(RequestLimits limits) {
+        // Tomcat would log a malformed request's line or header, with the token or key in it.
+        System.setProperty("org.apache.juli.logging.UserDataHelper.CONFIG", "NONE");
         return factory -> {
             factory.addContextCustomizers(
                     context -> context.getParent().getPipeline().addValve(new ProblemValve()));
@@ -70,6 +87,9 @@ class HttpConfiguration implements WebMvcConfigurer {
                 // Bodies are never forms.
                 connector.setParseBodyMethods("");
                 AbstractHttp11Protocol<?> http = (AbstractHttp11Protocol<?>) connector.getProtocolHandler();
+                // More than one tenant's keys and tokens together may take.
+                http.setMaxThreads(Math.max(http.getMaxThreads(), 3 * limits.atOnce()));
+                http.setMaxConnections(Math.max(http.getMaxConnections(), 3 * limits.open()));
                 http.setRelaxedPathChars("[]{}|^");
                 http.setRelaxedQueryChars("[]{}|^");
                 http.setContinueResponseTiming("onRead");

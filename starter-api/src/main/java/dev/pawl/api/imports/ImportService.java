@@ -75,7 +75,7 @@ public final class ImportService implements AutoCloseable {
         if (request.gitUrl() != null && request.project() == null && request.version() == null) {
             GitRemote remote = GitRemote.parse(request.gitUrl());
             String ref = checkRef(Objects.requireNonNullElse(request.ref(), "HEAD"));
-            return inLane(haul -> {
+            return inLane(to, haul -> {
                 String commit = git.fetch(remote, ref, subfolder, haul);
                 return save(to, request, request, haul, "Import " + remote + " at " + commit, UnaryOperator.identity());
             });
@@ -83,7 +83,7 @@ public final class ImportService implements AutoCloseable {
         if (request.project() != null && request.gitUrl() == null && request.ref() == null) {
             Project source = lookups.project(to.tenant(), request.project());
             int version = Lookups.version(source, Objects.toString(request.version(), "head"));
-            return inLane(haul -> {
+            return inLane(to, haul -> {
                 Settings settings = copy(source, version, subfolder, haul);
                 String message =
                         "Copy version " + version + " of " + source.ref().name();
@@ -109,7 +109,7 @@ public final class ImportService implements AutoCloseable {
         Path file = Files.createTempFile("pawl-import", null);
         try {
             Upload upload = new Upload(spool(archive, file), options);
-            return inLane(haul -> {
+            return inLane(to, haul -> {
                 try {
                     Archives.unpack(file, haul);
                 } finally {
@@ -133,8 +133,8 @@ public final class ImportService implements AutoCloseable {
     }
 
     @SuppressWarnings("FutureReturnValueIgnored") // The inner future is composed.
-    private CompletableFuture<ImportView> inLane(Function<Haul, CompletableFuture<ImportView>> work) {
-        return lane.run(() -> work.apply(new Haul(maxBytes))).thenCompose(verdict -> verdict);
+    private CompletableFuture<ImportView> inLane(Destination to, Function<Haul, CompletableFuture<ImportView>> work) {
+        return lane.run(to.tenant(), () -> work.apply(new Haul(maxBytes))).thenCompose(verdict -> verdict);
     }
 
     private Settings copy(Project source, int version, String subfolder, Haul haul) {

@@ -82,18 +82,19 @@ public final class Browser implements AutoCloseable {
         Lookups.liveVersion(project);
         store.projects().recordVisit(project.id());
         boolean serves = project.state() == ProjectState.RUNNING && project.wish() == null;
-        CompletableFuture<Optional<Sight>> first =
-                serves ? lane.run(() -> visit(project, request)) : CompletableFuture.completedFuture(Optional.empty());
+        CompletableFuture<Optional<Sight>> first = serves
+                ? lane.run(tenant, () -> visit(project, request))
+                : CompletableFuture.completedFuture(Optional.empty());
         return first.thenCompose(seen -> seen.map(CompletableFuture::completedFuture)
                 .orElseGet(() -> wake(project)
                         .thenCompose(awake ->
-                                lane.run(() -> visit(project, request).orElseThrow(() -> notAwake(project))))));
+                                lane.run(tenant, () -> visit(project, request).orElseThrow(() -> notAwake(project))))));
     }
 
     /** A visitor's wish gives way to one that is pending, so it is made after that. */
     private CompletableFuture<Project> wake(Project project) {
         return withNoWish(project)
-                .thenCompose(settled -> lane.run(() -> {
+                .thenCompose(settled -> lane.run(project.ref().tenant(), () -> {
                     store.projects().wakeForVisit(project.id());
                     relay.wake();
                     return settled;

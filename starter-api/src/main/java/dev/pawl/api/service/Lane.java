@@ -1,6 +1,10 @@
 package dev.pawl.api.service;
 
 import dev.pawl.domain.Refusal;
+import java.util.ArrayDeque;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.RejectedExecutionException;
@@ -9,31 +13,65 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 import org.springframework.scheduling.concurrent.CustomizableThreadFactory;
 
-/** A few threads and a short queue for one kind of slow work, so that it cannot take the server's threads or memory. */
+/**
+ * A few threads and short queues for one kind of slow work, so that it cannot take the server's threads or memory.
+ * Tenants take turns.
+ */
 public final class Lane implements AutoCloseable {
+    private static final int FULL_QUEUES = 4;
+
     private final String work;
+    private final int waiting;
     private final ThreadPoolExecutor threads;
 
-    /** @param work what it runs, in the plural */
+    /** By tenant, in the order of their turns. None is empty. */
+    private final Map<String, Queue<Runnable>> queues = new LinkedHashMap<>();
+
+    /**
+     * @param work what it runs, in the plural
+     * @param waiting how many tasks of one tenant can wait
+     */
     public Lane(String work, int atOnce, int waiting) {
         this.work = work;
+        this.waiting = waiting;
         threads = new ThreadPoolExecutor(
                 atOnce,
                 atOnce,
                 1,
                 TimeUnit.MINUTES,
-                new LinkedBlockingQueue<>(waiting),
+                new LinkedBlockingQueue<>(waiting * FULL_QUEUES),
                 new CustomizableThreadFactory(work + "-"));
         threads.allowCoreThreadTimeOut(true);
     }
 
     /** Throws a refusal at once if the queue is full. */
-    public <T> CompletableFuture<T> run(Supplier<T> task) {
+    public <T> CompletableFuture<T> run(String tenant, Supplier<T> task) {
         try {
-            return CompletableFuture.supplyAsync(task, threads);
+            return CompletableFuture.supplyAsync(task, ready -> enqueue(tenant, ready));
         } catch (RejectedExecutionException e) {
             throw new Refusal(Refusal.Code.BUSY, "Too many " + work + " are under way. Try again in a moment.");
         }
+    }
+
+    private synchronized void enqueue(String tenant, Runnable task) {
+        Queue<Runnable> queue = queues.getOrDefault(tenant, new ArrayDeque<>());
+        if (queue.size() >= waiting) {
+            throw new RejectedExecutionException();
+        }
+        threads.execute(() -> next().run());
+        queue.add(task);
+        queues.put(tenant, queue);
+    }
+
+    private synchronized Runnable next() {
+        Map.Entry<String, Queue<Runnable>> first = queues.entrySet().iterator().next();
+        String tenant = first.getKey();
+        Queue<Runnable> queue = first.getValue();
+        queues.remove(tenant);
+        if (queue.size() > 1) {
+            queues.put(tenant, queue);
+        }
+        return queue.remove();
     }
 
     @Override

@@ -64,7 +64,7 @@ public final class Lookups {
     }
 
     /** Reads one row more than the page holds, to learn whether another page follows. */
-    static <T> Page<T> page(int limit, IntFunction<List<T>> read) {
+    public static <T> Page<T> page(int limit, IntFunction<List<T>> read) {
         if (limit < 1 || limit > MAX_PAGE) {
             throw new Refusal(Refusal.Code.INVALID_PARAMETER, "limit must be from 1 to " + MAX_PAGE + ".");
         }
@@ -74,7 +74,7 @@ public final class Lookups {
                 : new Page<>(rows, Optional.empty());
     }
 
-    record Page<T>(List<T> rows, Optional<T> continuesAfter) {}
+    public record Page<T>(List<T> rows, Optional<T> continuesAfter) {}
 
     private static Refusal noSuchVersion(int version) {
         return new Refusal(Refusal.Code.VERSION_NOT_FOUND, "The project has no version " + version + ".");

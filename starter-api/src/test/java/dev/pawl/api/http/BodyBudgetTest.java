@@ -11,7 +11,7 @@ import java.time.Duration;
 import org.junit.jupiter.api.Test;
 
 class BodyBudgetTest {
-    private final BodyBudget budget = new BodyBudget(ApiRequest.MAX_BYTES, Duration.ZERO);
+    private final BodyBudget budget = new BodyBudget(134 << 20, Duration.ZERO);
 
     @Test
     void aLargeBodyIsRefusedUntilAnotherIsDoneAndASmallOneNever() throws IOException {
@@ -26,6 +26,15 @@ class BodyBudgetTest {
                             busy -> assertThat(Problems.explain(busy).status()).isEqualTo(503));
         }
         assertThat(request(60 << 20).getInputStream()).isNotNull();
+    }
+
+    @Test
+    void oneTenantLeavesRoomForAnother() {
+        budget.reserve("greedy", ApiRequest.MAX_BYTES);
+
+        assertThatThrownBy(() -> budget.reserve("greedy", 1 << 20)).isInstanceOf(Refusal.class);
+        assertThatThrownBy(() -> budget.reserve("modest", 90 << 20)).isInstanceOf(Refusal.class);
+        assertThat(budget.reserve("modest", 30 << 20)).isNotNull();
     }
 
     private ApiRequest request(long length) {

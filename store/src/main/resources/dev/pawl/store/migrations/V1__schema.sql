@@ -4,19 +4,28 @@ create table deployment (
   singleton integer primary key,
   id text not null,
   -- A known text under the encryption key, so that a wrong key is caught at start.
-  key_check bytea not null
+  key_check bytea not null,
+  -- The id of the Temporal namespace that has run this database's work since then.
+  namespace text not null default '',
+  paired_at bigint not null default 0
 );
 
 create table tenants (
   name text primary key,
+  max_sandboxes integer,
+  max_projects integer,
   created_at bigint not null
 );
 
 create table api_keys (
-  hash text primary key,
+  id text ${bytewise} primary key,
+  hash text not null unique,
   tenant text not null references tenants,
-  created_at bigint not null
+  label text not null,
+  created_at bigint not null,
+  revoked_at bigint
 );
+create index api_keys_by_tenant on api_keys (tenant, id);
 
 create table projects (
   id text primary key,

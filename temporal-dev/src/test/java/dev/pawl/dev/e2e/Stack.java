@@ -40,7 +40,7 @@ public final class Stack implements AutoCloseable {
     private static Stack shared;
 
     private final Path home;
-    private final DevStack dev;
+    private DevStack dev;
 
     private Stack(Map<String, String> properties) {
         try {
@@ -48,6 +48,11 @@ public final class Stack implements AutoCloseable {
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
+        startAgain(properties);
+    }
+
+    /** Starts in the same home, once {@link #dev} is closed. */
+    void startAgain(Map<String, String> properties) {
         DevOptions options = DevOptions.in(home)
                 .withProperty("pawl.browser-args", LOCAL_NAMES_ONLY)
                 .withProperty("pawl.layers", "false");
@@ -76,6 +81,10 @@ public final class Stack implements AutoCloseable {
 
     public DevStack dev() {
         return dev;
+    }
+
+    Path data(String name) {
+        return home.resolve("data").resolve(name);
     }
 
     public LocalE2b e2b() {
