@@ -28,6 +28,8 @@ import org.springframework.core.env.Environment;
 final class Owner {
     static final String CONTENT = "private to the owner";
     static final String ENV_VALUE = "a value that is write-only";
+    /** No worker runs beside this API, so nothing is ever sent. */
+    static final String WEBHOOK = "{\"url\": \"https://receiver.test\"}";
     /** An archive, with a character for each byte. */
     static final String ZIP = zip();
 
@@ -41,6 +43,8 @@ final class Owner {
     private final Api api;
     private final Project project;
     private final String spareKeyId;
+    private final String webhookId;
+    private final String deliveryId;
 
     Owner(Api api) {
         this.api = api;
@@ -58,6 +62,8 @@ final class Owner {
         api.post(path + "/commands", "{\"command\": \"echo " + CONTENT + "\"}", own);
         api.call("PUT", path + "/attachments/a.txt", CONTENT, own);
         token = api.post(path + "/tokens", "", own).at("/token");
+        webhookId = api.post("/v1/webhooks", WEBHOOK, own).at("/webhook/id");
+        deliveryId = api.post("/v1/webhooks/" + webhookId + "/test", "", own).at("/id");
         project = store.projects().list(tenant, "", 1).get(0);
         store.artifacts().keep(project.id(), 1, "a.txt", CONTENT.getBytes(UTF_8));
         store.progress().keepScreenshot(project.ref(), 1, CONTENT.getBytes(UTF_8));
@@ -72,15 +78,17 @@ final class Owner {
                 .replace("{*path}", "a.txt")
                 .replace("attachments/{name}", "attachments/a.txt")
                 .replaceAll("(commands|artifacts)/\\{id}", "$1/1")
+                .replace("webhooks/{id}", "webhooks/" + webhookId)
+                .replace("{delivery}", deliveryId)
                 .replace("keys/{id}", "keys/" + spareKeyId);
     }
 
     /** What only a reply about this tenant would hold. */
     String[] secrets() {
-        return new String[] {CONTENT, Hashes.sha256(CONTENT), project.previewLabel(), tenant, spareKeyId, "SECRET"};
+        return new String[] {CONTENT, Hashes.sha256(CONTENT), project.previewLabel(), tenant, spareKeyId, webhookId, "SECRET"};
     }
 
-    /** Every row of the database that names the tenant or its project. */
+    /** Every row of the database that names the tenant, its project or its webhook. */
     List<String> rows() throws SQLException {
         List<String> rows = new ArrayList<>();
         String url = api.bean(Environment.class).getRequiredProperty("pawl.database.url");
@@ -88,12 +96,13 @@ final class Owner {
                 Statement statement = database.createStatement();
                 ResultSet columns = statement.executeQuery("""
                         select t.name, c.name from sqlite_master t, pragma_table_info(t.name) c where t.type = 'table'
-                          and (c.name in ('tenant', 'project') or t.name = 'tenants' and c.name = 'name')""")) {
+                          and (c.name in ('tenant', 'project', 'webhook') or t.name = 'tenants' and c.name = 'name')""")) {
             while (columns.next()) {
                 try (PreparedStatement select = database.prepareStatement(
-                        "select * from " + columns.getString(1) + " where " + columns.getString(2) + " in (?, ?)")) {
+                        "select * from " + columns.getString(1) + " where " + columns.getString(2) + " in (?, ?, ?)")) {
                     select.setString(1, tenant);
                     select.setString(2, project.id());
+                    select.setString(3, webhookId);
                     for (ResultSet row = select.executeQuery(); row.next(); ) {
                         for (int i = 1; i <= row.getMetaData().getColumnCount(); i++) {
                             rows.add(row.getMetaData().getColumnName(i) + "=" + row.getString(i));
