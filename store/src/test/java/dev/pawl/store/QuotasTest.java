@@ -55,6 +55,8 @@ class QuotasTest extends OnEachEngine {
         assertThat(store.sandboxes().makeRoomIn("another", later)).isEmpty();
         assertThat(store.sandboxes().makeRoomIn(tenant, later)).isPresent();
         assertThat(project().wish()).isEqualTo(Wish.PAUSE);
+        // A pause left pending would count as room in other tests of this database.
+        store.projects().fulfilWish(id(), project().wishNumber());
     }
 
     @Test
