@@ -94,7 +94,9 @@ public final class Changes {
                         .forEach(this::announce);
             }
         } catch (SQLException e) {
-            LOG.warn("Lost the database's notifications, and will listen again: {}", e.getMessage());
+            if (!receiver.isShutdown()) {
+                LOG.warn("Lost the database's notifications, and will listen again: {}", e.getMessage());
+            }
         }
     }
 

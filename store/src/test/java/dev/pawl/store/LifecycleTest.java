@@ -131,6 +131,8 @@ class LifecycleTest extends OnEachEngine {
         store.progress().beginStep(id(), 1, Step.Name.INSTALL);
         store.progress().warn(id(), 1, Collections.nCopies(2, new Warning(Warning.Code.LEGACY_PEER_DEPS, "once")));
         store.faults().record(id(), 2, ERROR);
+        // A stalled worker's, which comes late.
+        store.faults().record(id(), 2, BuildError.of(ErrorCode.SANDBOX_LOST));
         store.builds().fail(id(), 1, store.faults().explain(id(), 2, ERROR.code()));
         store.progress().beginStep(id(), 1, Step.Name.START);
 

@@ -3,6 +3,7 @@ package dev.pawl.workflows;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.pawl.domain.ErrorCode;
+import io.temporal.api.history.v1.HistoryEvent;
 import io.temporal.failure.ApplicationFailure;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.junit.jupiter.api.AfterEach;
@@ -87,6 +88,22 @@ class ProjectWorkflowTest {
         rig.run(Rig.work(Work.Kind.ABANDON));
 
         assertThat(rig.projectHistory()).startsWith("CompensateRestoreLiveVersion");
+        assertThat(rig.verdict).isEqualTo("WORKFLOW_TERMINATED");
+    }
+
+    /** Otherwise a stalled worker's stale task could fail a build that is running. */
+    @Test
+    void aBuildIsGivenUpOnlyAfterTemporalHasAcceptedTheTask() {
+        AtomicBoolean accepted = new AtomicBoolean();
+        rig.on(
+                "failBuild",
+                none -> accepted.set(
+                        rig.temporal.getWorkflowClient().fetchHistory(Rig.PROJECT.workflowId()).getEvents().stream()
+                                .anyMatch(HistoryEvent::hasWorkflowTaskCompletedEventAttributes)));
+
+        rig.run(Rig.work(Work.Kind.ABANDON, true));
+
+        assertThat(accepted).isTrue();
         assertThat(rig.verdict).isEqualTo("WORKFLOW_TERMINATED");
     }
 

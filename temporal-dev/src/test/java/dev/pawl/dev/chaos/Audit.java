@@ -11,6 +11,7 @@ import dev.pawl.e2b.local.ReceivedRequest;
 import dev.pawl.workflows.ProjectWorkflow;
 import dev.pawl.workflows.cleanup.CleanupRules;
 import dev.pawl.workflows.cleanup.CleanupWorkflow;
+import io.temporal.api.history.v1.History;
 import io.temporal.client.WorkflowOptions;
 import java.io.IOException;
 import java.nio.file.DirectoryStream;
@@ -92,20 +93,24 @@ final class Audit {
         return removed;
     }
 
-    long histories() {
-        List<String> histories = cluster.temporal
+    String histories() {
+        List<History> histories = cluster.temporal
                 .listExecutions("")
                 .map(run -> cluster.temporal
                         .fetchHistory(
                                 run.getExecution().getWorkflowId(),
                                 run.getExecution().getRunId())
-                        .getHistory()
-                        .toByteString()
-                        .toStringUtf8())
+                        .getHistory())
                 .toList();
-        assertThat(histories).anyMatch(history -> history.contains("IterationWorkflow"));
-        histories.forEach(history -> assertNoSecret("a history", history));
-        return histories.size();
+        List<String> texts = histories.stream()
+                .map(history -> history.toByteString().toStringUtf8())
+                .toList();
+        assertThat(texts).anyMatch(text -> text.contains("IterationWorkflow"));
+        texts.forEach(text -> assertNoSecret("a history", text));
+        return "%d histories of %d events"
+                .formatted(
+                        histories.size(),
+                        histories.stream().mapToInt(History::getEventsCount).sum());
     }
 
     int logs() throws IOException {

@@ -34,7 +34,8 @@ final class Chaos {
     private int share;
     private volatile boolean over;
 
-    Chaos(Cluster cluster, int bystanderCount) {
+    /** @param longestOutage how long Temporal may stay down */
+    Chaos(Cluster cluster, int bystanderCount, Duration longestOutage) {
         this.cluster = cluster;
         bystanders = IntStream.range(0, bystanderCount)
                 .mapToObj(index -> new User(cluster, "user" + index, index % 2))
@@ -42,7 +43,8 @@ final class Chaos {
         User victim = new User(cluster, "victim", 0);
         users = new ArrayList<>(bystanders);
         users.add(victim);
-        saboteur = new Saboteur(cluster, victim, bystanders, new Random(random.nextLong()), this::allowMore);
+        saboteur = new Saboteur(
+                cluster, victim, bystanders, new Random(random.nextLong()), longestOutage, this::allowMore);
     }
 
     void run(List<Aim> wanted, int builds) throws IOException {
@@ -104,7 +106,7 @@ final class Chaos {
     private void audit(Weather weather) throws IOException {
         print("Blows", saboteur.blows + ", of which " + saboteur.hits.size() + " hit the step aimed at");
         print("E2B's faults", weather.delivered);
-        for (Blow blow : Blow.values()) {
+        for (Blow blow : saboteur.delays.keySet()) {
             List<Duration> delays = delaysAfter(blow);
             print(
                     "Going on after " + blow,
@@ -125,7 +127,7 @@ final class Chaos {
                 users.stream().mapToInt(User::visits).sum());
         print(
                 "No secret in",
-                "%d histories, %d logs, %d requests to E2B"
+                "%s, %d logs, %d requests to E2B"
                         .formatted(audit.histories(), audit.logs(), audit.requests(weather.requests)));
     }
 

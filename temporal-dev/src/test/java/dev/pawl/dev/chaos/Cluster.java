@@ -69,30 +69,21 @@ final class Cluster implements AutoCloseable {
                 .toArray();
         temporalServer = temporalServer(ports[0]);
         temporalServer.start();
-        e2b = LocalE2b.start(LocalE2bConfig.in(sandboxes).withTemplates(Set.of("pawl")));
-        environment.putAll(Map.of(
-                "TEMPORAL_ADDRESS", "127.0.0.1:" + ports[0],
-                "E2B_API_KEY", e2b.apiKey(),
-                "E2B_API_URL", e2b.url(),
-                "E2B_SANDBOX_URL", e2b.url(),
-                "E2B_PROXY_URL", e2b.url(),
-                "E2B_DOMAIN", e2b.domain()));
-        environment.putAll(Map.of(
-                "PAWL_DATABASE_URL",
-                databaseUrl,
-                "PAWL_ENCRYPTION_KEY",
-                encryptionKey,
-                "PAWL_API_KEY",
-                apiKey,
-                "PAWL_MANAGEMENT_PORT",
-                "0",
-                "PAWL_BROWSER_ARGS",
-                Stack.LOCAL_NAMES_ONLY,
-                "PAWL_LAYERS",
-                "false",
-                // The audit runs it, so that it can tell what cleanup had to remove.
-                "PAWL_CLEANUP_EVERY",
-                "3650d"));
+        e2b = LocalE2b.start(
+                LocalE2bConfig.in(sandboxes).withTemplates(Set.of("pawl")).withToolFolders(toolFolders()));
+        environment.put("TEMPORAL_ADDRESS", "127.0.0.1:" + ports[0]);
+        environment.put("E2B_API_KEY", e2b.apiKey());
+        environment.put("E2B_API_URL", e2b.url());
+        environment.put("E2B_SANDBOX_URL", e2b.url());
+        environment.put("E2B_PROXY_URL", e2b.url());
+        environment.put("E2B_DOMAIN", e2b.domain());
+        environment.put("PAWL_DATABASE_URL", databaseUrl);
+        environment.put("PAWL_ENCRYPTION_KEY", encryptionKey);
+        environment.put("PAWL_API_KEY", apiKey);
+        environment.put("PAWL_MANAGEMENT_PORT", "0");
+        environment.put("PAWL_BROWSER_ARGS", Stack.LOCAL_NAMES_ONLY);
+        // The audit runs it, so that it can tell what cleanup had to remove.
+        environment.put("PAWL_CLEANUP_EVERY", "3650d");
         workers = List.of(java("worker1", WorkerApplication.class), java("worker2", WorkerApplication.class));
         apis = List.of(api("api1", ports[1], ports[2]), api("api2", ports[3], ports[4]));
         pawlNodes().forEach(Node::start);
@@ -185,6 +176,14 @@ final class Cluster implements AutoCloseable {
 
     private Stream<Node> pawlNodes() {
         return Stream.concat(workers.stream(), apis.stream().map(Api::node));
+    }
+
+    /** On some machines the browser is among them. */
+    private static List<Path> toolFolders() {
+        return Stream.of(System.getenv().getOrDefault("PAWL_SANDBOX_TOOLS", "").split(":"))
+                .map(Path::of)
+                .filter(folder -> folder.isAbsolute() && Files.isDirectory(folder))
+                .toList();
     }
 
     private static boolean isFree(int port) {

@@ -45,7 +45,7 @@ class ClusterTest {
     @Test
     @Order(1)
     void oneBlowOfEachKindBreaksNoPromise() throws IOException {
-        new Chaos(cluster, 1)
+        new Chaos(cluster, 1, Duration.ofMillis(500))
                 .run(
                         List.of(
                                 new Aim(Blow.KILL_WORKER, Step.Name.INSTALL),

@@ -24,7 +24,7 @@ class LongChaosTest {
                 .toList();
         try (Cluster cluster = new Cluster("long-chaos")) {
             cluster.awaitReady();
-            Chaos chaos = new Chaos(cluster, 3);
+            Chaos chaos = new Chaos(cluster, 3, Duration.ofSeconds(10));
 
             chaos.run(aims, Integer.getInteger("chaos.builds", 200));
 

@@ -48,6 +48,11 @@ final class Node {
         process = CompletableFuture.supplyAsync(() -> launch(builder), PARENT).join();
     }
 
+    void restart() {
+        kill();
+        start();
+    }
+
     void awaitReady() {
         Cluster.soon().until(() -> isReady() || !process.isAlive());
         assertThat(process.isAlive()).as(this::log).isTrue();

@@ -18,6 +18,7 @@ import java.util.Optional;
 import java.util.Random;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.locks.LockSupport;
+import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 
@@ -42,7 +43,7 @@ final class Saboteur {
     private static final int TRIES = 8;
 
     final List<Aim> hits = new ArrayList<>();
-    /** From a blow to a build's next step event or verdict. */
+    /** From a worker's loss, or Temporal's new start, to a build's next step event or verdict. */
     final Map<Blow, List<Duration>> delays = new EnumMap<>(Blow.class);
 
     int blows;
@@ -51,9 +52,17 @@ final class Saboteur {
     private final User user;
     private final List<User> bystanders;
     private final Random random;
+    private final Duration longestOutage;
     private final Runnable beforeEachTry;
 
-    Saboteur(Cluster cluster, User user, List<User> bystanders, Random random, Runnable beforeEachTry) {
+    Saboteur(
+            Cluster cluster,
+            User user,
+            List<User> bystanders,
+            Random random,
+            Duration longestOutage,
+            Runnable beforeEachTry) {
+        this.longestOutage = longestOutage;
         this.beforeEachTry = beforeEachTry;
         this.cluster = cluster;
         this.user = user;
@@ -111,7 +120,7 @@ final class Saboteur {
 
     /** Whether the step was open both before the blow and after it. */
     private boolean strike(Aim aim, int version) {
-        rest(400);
+        rest(Duration.ofMillis(400));
         Project project = user.stored();
         Optional<Node> victim = switch (aim.blow()) {
             case KILL_API -> Optional.of(user.api().node());
@@ -138,26 +147,43 @@ final class Saboteur {
     }
 
     private void recover(Blow blow, Node victim, Instant struck, boolean hit) {
-        List<Progress> waiting = new ArrayList<>(hit ? List.of(new Progress(user)) : List.of());
-        if (blow == Blow.KILL_WORKER) {
-            bystanders.stream().map(Progress::new).filter(Progress::isDue).forEach(waiting::add);
+        List<Progress> own = hit ? List.of(new Progress(user)) : List.of();
+        switch (blow) {
+            case KILL_API -> victim.restart();
+            case KILL_WORKER -> {
+                List<Progress> all = underWay(own);
+                victim.restart();
+                measure(blow, struck, all);
+            }
+            case FREEZE_WORKER -> {
+                measure(blow, struck, own);
+                // It wakes with stale tasks while the build is most likely still under way.
+                rest(Duration.ofMillis(1500));
+                victim.signal("CONT");
+            }
+            case KILL_TEMPORAL -> {
+                rest(longestOutage);
+                // Steps that were running went on meanwhile, so only what comes from now on counts.
+                List<Progress> all = underWay(
+                        Stream.of(new Progress(user)).filter(Progress::isDue).toList());
+                Instant back = Instant.now();
+                victim.restart();
+                measure(blow, back, all);
+            }
         }
-        if (blow != Blow.FREEZE_WORKER) {
-            victim.kill();
-            victim.start();
-        }
-        for (Progress progress : waiting) {
-            Duration delay = Duration.between(struck, progress.next());
+    }
+
+    private List<Progress> underWay(List<Progress> own) {
+        return Stream.concat(
+                        own.stream(), bystanders.stream().map(Progress::new).filter(Progress::isDue))
+                .toList();
+    }
+
+    private void measure(Blow blow, Instant from, List<Progress> builds) {
+        for (Progress progress : builds) {
+            Duration delay = Duration.between(from, progress.next());
             System.out.printf("  %s went on after %d ms%n", progress.name, delay.toMillis());
             delays.computeIfAbsent(blow, none -> new ArrayList<>()).add(delay);
-        }
-        if (blow == Blow.FREEZE_WORKER) {
-            // It wakes with stale tasks while the build is most likely still under way.
-            rest(1500);
-            victim.signal("CONT");
-        } else if (blow == Blow.KILL_TEMPORAL) {
-            victim.awaitReady();
-            bystanders.stream().map(Progress::new).filter(Progress::isDue).forEach(Progress::next);
         }
     }
 
@@ -180,8 +206,8 @@ final class Saboteur {
         }
     }
 
-    private void rest(int mostMillis) {
-        LockSupport.parkNanos(Duration.ofMillis(random.nextInt(mostMillis)).toNanos());
+    private void rest(Duration longest) {
+        LockSupport.parkNanos(random.nextLong(longest.toNanos()));
     }
 
     private static JsonNode data(Event event) {

@@ -38,7 +38,7 @@ final class Weather implements AutoCloseable {
             Operation.DOWNLOAD,
             Operation.PREVIEW);
     private static final List<Operation> IN_EACH_BUILD = List.of(Operation.START, Operation.UPLOAD, Operation.PREVIEW);
-    private static final int ONE_LOSS_IN = 25;
+    private static final int CHANGES_PER_LOSS = 30;
 
     final List<ReceivedRequest> requests = new ArrayList<>();
     final Map<String, Integer> delivered = new TreeMap<>();
@@ -47,6 +47,7 @@ final class Weather implements AutoCloseable {
     private final Random random;
     private final Map<Operation, String> armed = new EnumMap<>(Operation.class);
     private final ScheduledExecutorService clock = Executors.newSingleThreadScheduledExecutor();
+    private int changes;
 
     Weather(Script script, Random random) {
         this.script = script;
@@ -66,7 +67,7 @@ final class Weather implements AutoCloseable {
                     .sorted()
                     .filter(fault -> !delivered.containsKey(fault) && !armed.containsValue(fault))
                     .findFirst()
-                    .orElse(random.nextInt(ONE_LOSS_IN) == 0 ? "lost sandbox" : "");
+                    .orElse(++changes % CHANGES_PER_LOSS == 0 ? "lost sandbox" : "");
             Operation operation = pick(owed.isEmpty() ? OPERATIONS : IN_EACH_BUILD);
             String fault = owed.isEmpty() ? pick(EVERYDAY) : owed;
             if (armed.putIfAbsent(operation, fault) == null) {
