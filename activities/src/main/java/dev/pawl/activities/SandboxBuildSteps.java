@@ -8,6 +8,7 @@ import dev.pawl.activities.check.SidecarException;
 import dev.pawl.activities.check.Verdict;
 import dev.pawl.activities.diagnosis.LogText;
 import dev.pawl.activities.diagnosis.ServerLog;
+import dev.pawl.activities.recipe.Encodings;
 import dev.pawl.activities.sandbox.Box;
 import dev.pawl.domain.Build;
 import dev.pawl.domain.BuildError;
@@ -78,6 +79,7 @@ final class SandboxBuildSteps implements BuildSteps {
         return attempts.get(target, WRITE, attempt -> {
             Steps.begin(store, target, Step.Name.WRITE_FILES);
             Needs needs = files.write(target);
+            Steps.warn(store, target, Encodings.warnings(store.trees().at(target.project(), target.version())));
             if (target.purpose() == Target.Purpose.WAKE && needs.filesChanged() && !isInNewSandbox(target)) {
                 store.events()
                         .notice(

@@ -6,6 +6,7 @@ import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.text.Normalizer;
 import java.util.List;
 import org.eclipse.jgit.ignore.FastIgnoreRule;
 import org.eclipse.jgit.ignore.IgnoreNode;
@@ -49,7 +50,7 @@ final class IgnoreRules {
     }
 
     private static String slashed(Path relative) {
-        return relative.toString().replace(File.separatorChar, '/');
+        return composed(relative.toString().replace(File.separatorChar, '/'));
     }
 
     private static List<FastIgnoreRule> read(Path file) throws IOException {
@@ -57,14 +58,19 @@ final class IgnoreRules {
             return List.of();
         }
         String text = new String(Files.readAllBytes(file), UTF_8);
-        // Windows PowerShell writes UTF-16. To read no rules from it would upload what they protect.
-        if (text.indexOf('\0') >= 0) {
-            throw new CliException(file + " is not UTF-8 (is it UTF-16?). Save it as UTF-8.");
-        }
-        return text.replaceFirst("^\uFEFF", "")
+        List<String> rules = composed(text.replaceFirst("^\uFEFF", ""))
                 .lines()
                 .filter(line -> !line.isBlank() && !line.startsWith("#"))
-                .map(FastIgnoreRule::new)
                 .toList();
+        // A rule that is misread would let out what it protects.
+        if (text.indexOf('\0') >= 0 || rules.stream().anyMatch(rule -> rule.indexOf('\uFFFD') >= 0)) {
+            throw new CliException(file + " is not UTF-8 (is it UTF-16, or Windows-1252?). Save it as UTF-8.");
+        }
+        return rules.stream().map(FastIgnoreRule::new).toList();
+    }
+
+    /** An accent is one character as people type it, and may be two in a name that macOS has stored. */
+    private static String composed(String text) {
+        return Normalizer.normalize(text, Normalizer.Form.NFC);
     }
 }

@@ -1,5 +1,6 @@
 package dev.pawl.cli;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_16;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -44,6 +45,24 @@ class SourceFolderTest {
         Files.writeString(root.resolve(".gitignore"), ".env\r\n", UTF_16);
 
         assertThatThrownBy(() -> paths(root)).hasMessageContaining(".gitignore is not UTF-8");
+    }
+
+    @Test
+    void anOlderEncodingIsRefusedInARuleAndHarmlessInAComment() throws IOException {
+        touch("clé.txt", "a.log");
+        Files.writeString(root.resolve(".gitignore"), "# généré\r\n*.log\r\n", ISO_8859_1);
+        assertThat(paths(root)).containsExactly(".gitignore", "clé.txt");
+
+        Files.writeString(root.resolve(".gitignore"), "clé.txt\r\n", ISO_8859_1);
+        assertThatThrownBy(() -> paths(root)).hasMessageContaining(".gitignore is not UTF-8");
+    }
+
+    @Test
+    void aRuleMatchesAnAccentHoweverItIsStored() throws IOException {
+        write(".gitignore", "clé.txt \ncre\u0300me.txt\n");
+        touch("cle\u0301.txt", "crème.txt");
+
+        assertThat(paths(root)).containsExactly(".gitignore");
     }
 
     @Test

@@ -11,6 +11,7 @@ public record Warning(Code code, String message) {
         LEGACY_PEER_DEPS,
         MIRROR_REPLACED,
         LOCKFILE_IGNORED,
+        FILE_ENCODING,
         PAUSE_FAILED,
         SANDBOX_REPLACED,
         ROLLBACK_FAILED,

@@ -100,6 +100,16 @@ class BadInputTest {
     }
 
     @Test
+    void aBodyInUtf16AsPowerShellSavesItIsLikeACleanOne() {
+        byte[] body = ("\uFEFF" + Api.files("a", "café") + "\r\n").getBytes(StandardCharsets.UTF_16LE);
+        assertThat(api.start("POST", builds, BodyPublishers.ofByteArray(body))
+                        .join()
+                        .status())
+                .isEqualTo(202);
+        assertThat(api.get(project + "/files/a").text()).isEqualTo("café");
+    }
+
+    @Test
     void aBomAndCurlsDefaultsAreLikeACleanRequest() {
         String[] curl = {"Content-Type", "application/x-www-form-urlencoded", "Accept", "text/html"};
         assertThat(api.post(builds, "\uFEFF" + Api.files("a", "é&b=%+"), curl).status())

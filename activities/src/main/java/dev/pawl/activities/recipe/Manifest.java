@@ -33,6 +33,10 @@ record Manifest(String path, JsonNode json) {
     }
 
     private static Manifest parse(String path, byte[] content) {
+        // Jackson would read UTF-16, which npm and Node do not.
+        Encodings.notUtf8(content).ifPresent(problem -> {
+            throw invalid(path, null, problem);
+        });
         JsonNode json;
         try {
             json = JSON.readTree(content);

@@ -10,9 +10,12 @@ export CI=true NO_COLOR=1 BROWSER=none DO_NOT_TRACK=1 NO_UPDATE_NOTIFIER=1 SCARF
   pnpm_config_update_notifier=false pnpm_config_verify_deps_before_run=false
 
 # Next.js, Astro and Vite 5 fail while package.json starts with a byte order mark.
-if [[ -f package.json && $(head -c 3 package.json) == $'\xef\xbb\xbf' ]]; then
-  LC_ALL=C sed -i '1s/^...//' package.json
-fi
+# In a .env file, Node takes it for a part of the first name.
+for marked in package.json .env .env.*; do
+  if [[ -f $marked && $(head -c 3 "$marked" | tr -d '\0') == $'\xef\xbb\xbf' ]]; then
+    LC_ALL=C sed -i '1s/^...//' "$marked"
+  fi
+done
 
 # Vite will not start while the process named here exists, and after a reboot another can have its number.
 rm -f node_modules/.vite/lock
