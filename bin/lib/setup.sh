@@ -30,6 +30,11 @@ need_program() {
 
 need_java() {
   local version
+  if is_release; then
+    version=$(java -version 2>&1 | sed -n 's/.* version "\([0-9]*\).*/\1/p') || true
+    ((${version:-0} >= 17)) || obstacle "Pawl needs Java 17 or later." "$(install_command default-jdk-headless)"
+    return
+  fi
   version=$(javac -version 2>&1 | sed -n 's/^javac \([0-9]*\).*/\1/p') || true
   ((${version:-0} >= 17)) || obstacle "Pawl needs a JDK, version 17 or later." "$(install_command default-jdk-headless)"
   need_program mvn maven

@@ -33,4 +33,26 @@
       <scope>test</scope>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <!-- The published pom has no parent and no test dependencies, so the client stands alone. -->
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>flatten-maven-plugin</artifactId>
+        <version>1.8.0</version>
+        <executions>
+          <execution>
+            <phase>package</phase>
+            <goals><goal>flatten</goal></goals>
+            <configuration>
+              <outputDirectory>${project.build.directory}</outputDirectory>
+              <flattenedPomFilename>published.pom</flattenedPomFilename>
+              <pomElements><description>keep</description></pomElements>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
 </project>

@@ -38,13 +38,10 @@
             <phase>generate-resources</phase>
             <goals><goal>exec</goal></goals>
             <configuration>
-              <executable>${maven.multiModuleProjectDirectory}/node_modules/.bin/esbuild</executable>
+              <executable>node</executable>
               <arguments>
-                <argument>src/main/ts/envd.ts</argument>
-                <argument>--bundle</argument>
-                <argument>--platform=node</argument>
-                <argument>--log-level=warning</argument>
-                <argument>--outfile=${project.build.outputDirectory}/dev/pawl/e2b/local/envd.cjs</argument>
+                <argument>bundle.mjs</argument>
+                <argument>${project.build.outputDirectory}/dev/pawl/e2b/local/envd.cjs</argument>
               </arguments>
             </configuration>
           </execution>
