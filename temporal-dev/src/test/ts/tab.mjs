@@ -1,18 +1,10 @@
 // A visitor's tab, for Tab.java. Each line of input is a command, and gets one line of JSON in reply.
 import { once } from "node:events";
-import { existsSync } from "node:fs";
 import { createServer } from "node:http";
-import { delimiter, join } from "node:path";
 import { createInterface } from "node:readline";
-import { launch } from "puppeteer-core";
+import { launchChromium } from "./chromium.mjs";
 
-const browser = await launch({
-  executablePath: process.env.PATH.split(delimiter)
-    .flatMap((folder) => ["google-chrome", "chromium"].map((name) => join(folder, name)))
-    .find(existsSync),
-  pipe: true,
-  args: ["--no-sandbox", "--disable-gpu", "--disable-quic", "--disable-component-update", process.argv[2]],
-});
+const browser = await launchChromium(process.argv[2]);
 const page = await browser.newPage();
 
 /** Every text that the page has shown, and every error that it has thrown. */

@@ -56,6 +56,9 @@ public final class Dev implements Callable<Integer> {
 
     private int serve(DevStack stack) {
         Runtime.getRuntime().addShutdownHook(new Thread(() -> stop(stack)));
+        // A browser sends the fragment to no server.
+        System.out.println(
+                "  Console   " + stack.info().apiUrl() + "/#key=" + stack.info().apiKey());
         System.out.println(
                 "  API       " + stack.info().apiUrl() + "  (its key is in " + home.resolve("dev.json") + ")");
         System.out.println("  Temporal  " + stack.info().temporalUiUrl());
