@@ -3,6 +3,8 @@ package dev.pawl.workflows;
 import dev.pawl.domain.BuildStatus;
 import dev.pawl.domain.ErrorCode;
 import dev.pawl.domain.ProjectRef;
+import dev.pawl.workflows.cleanup.Sweep;
+import dev.pawl.workflows.cleanup.Swept;
 import dev.pawl.workflows.client.ProjectSignals;
 import io.temporal.api.enums.v1.TimeoutType;
 import io.temporal.api.history.v1.HistoryEvent;
@@ -42,6 +44,10 @@ final class Rig implements AutoCloseable {
     final List<String> calls = new CopyOnWriteArrayList<>();
     final List<Target> targets = new CopyOnWriteArrayList<>();
     final Deque<Work> agenda = new ConcurrentLinkedDeque<>();
+    final Deque<Chore> chores = new ConcurrentLinkedDeque<>();
+    final Deque<Duration> backOffs = new ConcurrentLinkedDeque<>();
+    final Worker worker;
+    volatile String layer = "";
     volatile Needs needs = new Needs(1, true, true, true);
     volatile boolean cancelRequested;
     volatile String verdict;
@@ -50,22 +56,17 @@ final class Rig implements AutoCloseable {
 
     Rig() {
         SearchKeys.ALL.forEach(key -> temporal.registerSearchAttribute(key.getName(), key.getValueType()));
-        Worker worker = temporal.newWorker(
+        worker = temporal.newWorker(
                 ProjectWorkflow.TASK_QUEUE,
                 WorkerOptions.newBuilder()
                         .setMaxHeartbeatThrottleInterval(Duration.ofMillis(50))
                         .setDefaultDeadlockDetectionTimeout(20_000)
                         .build());
-        worker.registerWorkflowImplementationTypes(
-                ProjectWorkflowImpl.class,
-                BuildWorkflowImpl.class,
-                IterationWorkflowImpl.class,
-                LayerWorkflowImpl.class);
-        Class<?>[] interfaces = {
-            Ledger.class, BuildSteps.class, SandboxSteps.class, Compensations.class, LayerSteps.class
-        };
+        worker.registerWorkflowImplementationTypes(WorkflowTypes.IMPLEMENTATIONS);
         worker.registerActivitiesImplementations(Proxy.newProxyInstance(
-                getClass().getClassLoader(), interfaces, (self, method, arguments) -> answer(method, arguments)));
+                getClass().getClassLoader(),
+                WorkflowTypes.ACTIVITIES,
+                (self, method, arguments) -> answer(method, arguments)));
         temporal.start();
     }
 
@@ -76,6 +77,11 @@ final class Rig implements AutoCloseable {
     static Work work(Work.Kind kind, boolean paused) {
         boolean first = kind == Work.Kind.BUILD;
         return new Work(kind, PROJECT, 2, first ? 0 : 1, first ? "" : "old", first ? "" : "i0", paused, 10, 0, 300_000);
+    }
+
+    static Chore chore(Chore.Kind kind, String sandbox) {
+        Target workspace = new Target(PROJECT, 2, sandbox, 10, Target.Purpose.WORKSPACE, 0);
+        return new Chore(kind, workspace, false, kind == Chore.Kind.PAUSE, 1, 0, 60_000);
     }
 
     /** Runs before the activity answers, and may throw. */
@@ -138,8 +144,12 @@ final class Rig implements AutoCloseable {
         workflow(PROJECT.workflowId()).getResult(Void.class);
     }
 
+    String buildId() {
+        return PROJECT.buildWorkflowId(2);
+    }
+
     WorkflowStub build() {
-        return workflow(PROJECT.buildWorkflowId(2));
+        return workflow(buildId());
     }
 
     WorkflowStub workflow(String id) {
@@ -147,7 +157,7 @@ final class Rig implements AutoCloseable {
     }
 
     List<String> buildHistory() {
-        return history(PROJECT.buildWorkflowId(2));
+        return history(buildId());
     }
 
     List<String> projectHistory() {
@@ -179,7 +189,13 @@ final class Rig implements AutoCloseable {
             case "nextWork" -> Objects.requireNonNullElse(agenda.poll(), work(Work.Kind.SLEEP));
             case "shouldCancel" -> cancelRequested;
             case "beginBuild" -> true;
-            case "requestLayer", "snapshotInertLayer" -> "";
+            case "nextChore" -> Objects.requireNonNullElse(chores.poll(), chore(Chore.Kind.SLEEP, ""));
+            case "isWithdrawn" -> false;
+            case "prepareWorkspace" -> new WorkspaceSteps.Held(2, true, true);
+            case "sweep" -> new Swept((Sweep) arguments[0], 0, 0, false, List.of(), "");
+            case "sendDue" -> new WebhookSteps.Round(List.of(), List.of(), backOffs.poll());
+            case "requestLayer" -> layer;
+            case "snapshotInertLayer" -> "";
             case "createSandbox" -> "i1";
             case "writeFiles", "restoreLiveVersion" -> needs;
             case "promote" -> {

@@ -1,0 +1,183 @@
+package dev.pawl.workflows;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import dev.pawl.domain.ErrorCode;
+import dev.pawl.workflows.cleanup.CleanupRules;
+import dev.pawl.workflows.client.ProjectSignals;
+import io.temporal.activity.Activity;
+import io.temporal.api.history.v1.HistoryEvent;
+import io.temporal.client.WorkflowFailedException;
+import io.temporal.client.WorkflowOptions;
+import io.temporal.common.WorkflowExecutionHistory;
+import io.temporal.testing.WorkflowReplayer;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.locks.LockSupport;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+
+/** Records the current histories anew. It runs only when it is named: docs/upgrades.md says how, and when. */
+@Timeout(60)
+class RecordHistories {
+    private static final String PROJECT = Rig.PROJECT.workflowId();
+
+    private final Rig rig = new Rig();
+
+    @BeforeAll
+    static void removeTheOld() throws IOException {
+        for (Path file : Histories.in(Files.createDirectories(Histories.CURRENT))) {
+            Files.delete(file);
+        }
+    }
+
+    @AfterEach
+    void stop() {
+        rig.close();
+    }
+
+    @Test
+    void firstBuild() throws Exception {
+        rig.layer = "0123456789abcdef";
+        rig.failTimes("createSandbox", 1, Rig.failure(ErrorCode.PLAN_LIMIT));
+        rig.run(Rig.work(Work.Kind.BUILD), Rig.work(Work.Kind.WAIT), Rig.work(Work.Kind.PAUSE));
+        save("first-build", PROJECT, "promote", "watchSandbox", "pauseSandbox", "snapshotLayer");
+    }
+
+    @Test
+    void failedBuild() throws Exception {
+        rig.failInTrial("install", ErrorCode.PACKAGE_NOT_FOUND);
+        rig.run(Rig.work(Work.Kind.BUILD));
+        save("failed-build", rig.buildId(), "releaseNewSandbox", "failBuild");
+    }
+
+    @Test
+    void edit() throws Exception {
+        rig.needs = new Needs(1, true, false, false);
+        rig.run(Rig.work(Work.Kind.ITERATE));
+        save("edit", PROJECT, "promote");
+    }
+
+    @Test
+    void rollback() throws Exception {
+        rig.failInTrial("preview", ErrorCode.RUNTIME_ERROR);
+        rig.run(Rig.work(Work.Kind.ITERATE, true));
+        save("rollback", rig.buildId(), "resumeSandbox", "restoreLiveVersion", "serve");
+    }
+
+    @Test
+    void lostSandbox() throws Exception {
+        rig.needs = new Needs(1, true, false, false);
+        rig.failTimes("writeFiles", 1, Rig.failure(ErrorCode.SANDBOX_LOST));
+        rig.run(Rig.work(Work.Kind.ITERATE));
+        save("lost-sandbox", rig.buildId(), "discardSandbox", "createSandbox", "promote");
+    }
+
+    @Test
+    void cancel() throws Exception {
+        rig.on("install", target -> {
+            while (target.purpose() == Target.Purpose.TRIAL) {
+                Activity.getExecutionContext().heartbeat(null);
+                LockSupport.parkNanos(10_000_000);
+            }
+        });
+        rig.start(Rig.work(Work.Kind.ITERATE));
+        await().atMost(Duration.ofSeconds(30)).until(() -> rig.calls.contains("install"));
+        rig.cancelRequested = true;
+        rig.lookAgain();
+        await().atMost(Duration.ofSeconds(30)).until(() -> rig.verdict, "cancelled"::equals);
+        save("cancel", PROJECT, "restoreLiveVersion");
+    }
+
+    @Test
+    void pauseRefused() throws Exception {
+        rig.failTimes("pauseSandbox", 1, Rig.failure(ErrorCode.E2B_DENIED));
+        rig.run(Rig.work(Work.Kind.PAUSE));
+        save("pause-refused", PROJECT, "releaseUnpausedSandbox");
+    }
+
+    @Test
+    void wakeRecycleAndDelete() throws Exception {
+        rig.needs = new Needs(1, false, false, false);
+        rig.run(
+                Rig.work(Work.Kind.WAKE, true),
+                Rig.work(Work.Kind.RECYCLE),
+                Rig.work(Work.Kind.ABANDON),
+                Rig.work(Work.Kind.RELEASE),
+                Rig.work(Work.Kind.PURGE));
+        save("wake", PROJECT, "confirm", "restoreLiveVersion", "purgeProject");
+    }
+
+    @Test
+    void failedLayer() throws Exception {
+        rig.failTimes("snapshotLayer", 1, Rig.failure(ErrorCode.E2B_DENIED));
+        start("LayerWorkflow", new Target(Rig.PROJECT, 1, "layer", 0, Target.Purpose.UPKEEP, 0));
+        save("failed-layer", "LayerWorkflow", "abandonLayer");
+    }
+
+    @Test
+    void cleanup() throws Exception {
+        Duration day = Duration.ofDays(1);
+        start("CleanupWorkflow", new CleanupRules(false, 100, 1000, day, day, day, day));
+        save("cleanup", "CleanupWorkflow", "sweep");
+    }
+
+    @Test
+    void command() throws Exception {
+        rig.chores.addAll(List.of(
+                Rig.chore(Chore.Kind.RUN, ""),
+                Rig.chore(Chore.Kind.WAIT, "bench"),
+                Rig.chore(Chore.Kind.PAUSE, "bench"),
+                Rig.chore(Chore.Kind.STOP, "bench")));
+        new ProjectSignals(rig.temporal.getWorkflowClient()).lookAtWorkspace(Rig.PROJECT);
+        save("command", Rig.PROJECT.workspaceWorkflowId(), "runCommand", "renewWorkspace", "releaseSandbox");
+    }
+
+    @Test
+    void webhook() throws Exception {
+        rig.backOffs.addAll(List.of(Duration.ZERO, Duration.ofSeconds(5)));
+        start("WebhookWorkflow", "wh_1");
+        save("webhook", "WebhookWorkflow", "sendDue");
+    }
+
+    private void start(String type, Object input) {
+        WorkflowOptions options = WorkflowOptions.newBuilder()
+                .setWorkflowId(type)
+                .setTaskQueue(ProjectWorkflow.TASK_QUEUE)
+                .build();
+        rig.temporal.getWorkflowClient().newUntypedWorkflowStub(type, options).start(input);
+    }
+
+    /** Saves a workflow and its descendants, and fails if the scenario did not reach these activities. */
+    private void save(String scenario, String workflowId, String... reached) throws Exception {
+        saveWithChildren(scenario, workflowId);
+        assertThat(rig.calls).contains(reached);
+    }
+
+    private void saveWithChildren(String scenario, String workflowId) throws Exception {
+        try {
+            rig.workflow(workflowId).getResult(Object.class);
+        } catch (WorkflowFailedException ended) {
+            // Failures and cancellations are paths to record too.
+        }
+        WorkflowExecutionHistory history = rig.temporal.getWorkflowClient().fetchHistory(workflowId);
+        Path file = Histories.CURRENT.resolve(scenario + "." + Histories.type(history) + ".json");
+        Files.writeString(file, Histories.toJson(history));
+        WorkflowReplayer.replayWorkflowExecution(Histories.read(file), rig.worker);
+        for (HistoryEvent event : history.getEvents()) {
+            if (event.hasChildWorkflowExecutionStartedEventAttributes()) {
+                saveWithChildren(
+                        scenario,
+                        event.getChildWorkflowExecutionStartedEventAttributes()
+                                .getWorkflowExecution()
+                                .getWorkflowId());
+            }
+        }
+    }
+}

@@ -1,0 +1,103 @@
+package dev.pawl.workflows;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.temporal.testing.TestWorkflowEnvironment;
+import io.temporal.testing.WorkflowReplayer;
+import io.temporal.worker.Worker;
+import io.temporal.worker.WorkerOptions;
+import io.temporal.workflow.Workflow;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.UUID;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** A failure here means that the change would stall the workflows that are running. See docs/upgrades.md. */
+class ReplayTest {
+    private static final Path FIRST_BUILD = Histories.CURRENT.resolve("first-build.BuildWorkflow.json");
+
+    @AutoClose
+    private static final TestWorkflowEnvironment TEMPORAL = TestWorkflowEnvironment.newInstance();
+
+    private static final Worker TODAY = worker(WorkflowTypes.IMPLEMENTATIONS);
+
+    static List<Path> histories() throws IOException {
+        return Histories.in(Histories.ROOT).stream()
+                .map(Histories.ROOT::relativize)
+                .toList();
+    }
+
+    @ParameterizedTest
+    @MethodSource("histories")
+    void todaysCodeReplays(Path file) throws Exception {
+        WorkflowReplayer.replayWorkflowExecution(Histories.read(Histories.ROOT.resolve(file)), TODAY);
+    }
+
+    @Test
+    void everyWorkflowTypeHasAHistory() throws IOException {
+        Set<String> recorded = new HashSet<>();
+        for (Path file : Histories.in(Histories.CURRENT)) {
+            recorded.add(Histories.type(Histories.read(file)));
+        }
+        assertThat(Stream.of(WorkflowTypes.INTERFACES).map(Class::getSimpleName))
+                .as("A new workflow needs a scenario in RecordHistories")
+                .containsExactlyInAnyOrderElementsOf(recorded);
+    }
+
+    @Test
+    void historiesAreSmallAndNameNoMachine() throws IOException {
+        for (Path file : Histories.in(Histories.ROOT)) {
+            assertThat(Files.readString(file))
+                    .as("%s", file)
+                    .hasSizeLessThan(64_000)
+                    .doesNotContain("\"identity\"", "\"stackTrace\"", "@", ".java");
+        }
+    }
+
+    @Test
+    void aWorkflowWithANewStepFails() {
+        assertThatThrownBy(() -> WorkflowReplayer.replayWorkflowExecution(
+                        Histories.read(FIRST_BUILD), worker(WithNewStep.class)))
+                .hasMessageContaining("NonDeterministicException");
+    }
+
+    @Test
+    void theSameStepBehindGetVersionPasses() throws Exception {
+        WorkflowReplayer.replayWorkflowExecution(Histories.read(FIRST_BUILD), worker(WithVersionedStep.class));
+    }
+
+    public static class WithNewStep implements BuildWorkflow {
+        @Override
+        public void run(Work build) {
+            Call.RELEASE.run(SandboxSteps.class, build.trial(), steps -> steps.releaseSandbox(build.trial()));
+            new BuildWorkflowImpl().run(build);
+        }
+    }
+
+    public static class WithVersionedStep implements BuildWorkflow {
+        @Override
+        public void run(Work build) {
+            boolean isNew = Workflow.getVersion("release-first", Workflow.DEFAULT_VERSION, 1) == 1;
+            (isNew ? new WithNewStep() : new BuildWorkflowImpl()).run(build);
+        }
+    }
+
+    private static Worker worker(Class<?>... implementations) {
+        Worker worker = TEMPORAL.newWorker(
+                UUID.randomUUID().toString(),
+                WorkerOptions.newBuilder()
+                        .setDefaultDeadlockDetectionTimeout(20_000)
+                        .build());
+        worker.registerWorkflowImplementationTypes(implementations);
+        return worker;
+    }
+}
