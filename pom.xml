@@ -23,6 +23,7 @@
     <module>store</module>
     <module>workflows</module>
     <module>activities</module>
+    <module>runtime</module>
     <module>worker</module>
     <module>starter-api</module>
     <module>cli</module>

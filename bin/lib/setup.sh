@@ -9,7 +9,7 @@ source "$ROOT/bin/lib/packages.sh"
 PINNED_TEMPORAL=1.7.0
 PACKAGE_MANAGERS="pnpm@10.34.11 yarn@1.22.22 bun@1.5.0"
 
-PATH=$PATH:$TOOLS/temporal/bin
+PATH=$PATH:$TOOLS/temporal/bin:$TOOLS/promtool/usr/bin
 # The folders that local sandboxes get besides the system's, separated by colons.
 export PAWL_SANDBOX_TOOLS=$TOOLS/package-managers
 
@@ -17,6 +17,7 @@ obstacles=
 missing_packages=()
 missing_package_managers=()
 missing_temporal=false
+missing_promtool=false
 
 # obstacle PROBLEM COMMAND: something that only the user can fix.
 obstacle() {
@@ -141,6 +142,30 @@ need_postgres() {
   [[ -n $(postgres_bin) ]] || missing_packages+=(postgresql)
 }
 
+need_promtool() {
+  if have promtool; then
+    return
+  elif [[ $(package_manager) == apt-get ]]; then
+    missing_promtool=true
+  else
+    missing_packages+=(prometheus)
+  fi
+}
+
+# Unpacked and not installed, since Debian 12 has it in the package that starts a Prometheus server.
+# The package lists are a private copy, so this needs no root.
+install_promtool() (
+  local folder=$TOOLS/promtool package=prometheus
+  local apt=(-o "Dir::State::Lists=$folder/apt/lists" -o "Dir::Cache=$folder/apt")
+  mkdir -p "$folder/apt/lists/partial"
+  cd "$folder/apt" || exit
+  quietly promtool apt-get "${apt[@]}" update
+  ! apt-cache "${apt[@]}" show promtool 2>/dev/null | grep -x 'Package: promtool' >/dev/null || package=promtool
+  quietly promtool apt-get "${apt[@]}" download $package
+  dpkg-deb --fsys-tarfile $package*.deb | tar -x -C "$folder" ./usr/bin/promtool
+  rm -rf "$folder/apt"
+)
+
 install_temporal() {
   local conda
   for conda in micromamba conda; do
@@ -166,6 +191,7 @@ set_up() {
   ((${#missing_packages[@]} == 0)) || plan+=$'\n'"  $(install_command "${missing_packages[@]}")"
   ((${#missing_package_managers[@]} == 0)) || plan+=$'\n'"  ${missing_package_managers[*]}, into $TOOLS"
   ! $missing_temporal || plan+=$'\n'"  Temporal's CLI $PINNED_TEMPORAL, into $TOOLS"
+  ! $missing_promtool || plan+=$'\n'"  Prometheus's promtool, into $TOOLS"
   [[ -n $plan ]] || return 0
 
   say "Pawl needs to install:$plan"
@@ -177,5 +203,6 @@ set_up() {
   ((${#missing_package_managers[@]} == 0)) ||
     quietly package-managers npm install --global --prefix "$TOOLS/package-managers" --allow-scripts=bun \
       "${missing_package_managers[@]}"
+  ! $missing_promtool || install_promtool
   ! $missing_temporal || install_temporal
 }

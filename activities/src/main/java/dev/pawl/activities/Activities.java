@@ -5,19 +5,14 @@ import dev.pawl.e2b.client.E2bClient;
 import dev.pawl.store.Store;
 import java.util.List;
 import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
 
 /** Builds the activities that a worker runs. */
-public final class Activities implements AutoCloseable {
-    private final ExecutorService threads = Executors.newCachedThreadPool(task -> {
-        Thread thread = new Thread(task, "pawl-step");
-        thread.setDaemon(true);
-        return thread;
-    });
+public final class Activities {
     private final Watcher watcher;
     private final List<Object> implementations;
 
-    public Activities(Store store, E2bClient e2b, ActivitySettings settings) {
+    /** @param threads run the activities' bodies, so they must be daemons, and unlimited */
+    public Activities(Store store, E2bClient e2b, ActivitySettings settings, ExecutorService threads) {
         Launches launches = new Launches(store, settings);
         Fleet fleet = new Fleet(store, e2b, settings);
         Attempts attempts = new Attempts(store, fleet, launches, threads);
@@ -52,10 +47,5 @@ public final class Activities implements AutoCloseable {
     /** While it is set, the activities that would run for hours end at once, so that a worker can stop. */
     public void setDraining(boolean draining) {
         watcher.handOver(draining);
-    }
-
-    @Override
-    public void close() {
-        threads.shutdownNow();
     }
 }

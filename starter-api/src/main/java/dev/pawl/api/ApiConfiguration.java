@@ -15,52 +15,31 @@ import dev.pawl.api.service.TransferService;
 import dev.pawl.api.service.Watches;
 import dev.pawl.api.tools.Toolbox;
 import dev.pawl.e2b.client.E2bClient;
-import dev.pawl.e2b.client.E2bConfig;
+import dev.pawl.runtime.Role;
+import dev.pawl.runtime.RuntimeConfiguration;
 import dev.pawl.store.Store;
 import dev.pawl.workflows.client.ProjectSignals;
-import dev.pawl.workflows.client.TemporalConnection;
 import io.temporal.client.WorkflowClient;
-import java.util.List;
-import java.util.stream.Collectors;
 import org.springframework.boot.autoconfigure.EnableAutoConfiguration;
-import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean;
 import org.springframework.boot.context.properties.EnableConfigurationProperties;
 import org.springframework.boot.webmvc.autoconfigure.error.ErrorMvcAutoConfiguration;
 import org.springframework.context.ApplicationListener;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.ComponentScan;
 import org.springframework.context.annotation.Configuration;
+import org.springframework.context.annotation.Import;
 import org.springframework.context.event.ContextClosedEvent;
-import org.springframework.core.env.Environment;
 
 /** Wires the API and the gateway. It can share a context, and its connections, with the worker's configuration. */
 @Configuration(proxyBeanMethods = false)
 @EnableAutoConfiguration(exclude = ErrorMvcAutoConfiguration.class)
 @EnableConfigurationProperties({ApiProperties.class, ImportSettings.class})
 @ComponentScan("dev.pawl.api.http")
+@Import(RuntimeConfiguration.class)
 public class ApiConfiguration {
-    private static final List<String> E2B_VARIABLES =
-            List.of("E2B_API_KEY", "E2B_DOMAIN", "E2B_API_URL", "E2B_SANDBOX_URL", "E2B_PROXY_URL");
-
     @Bean
-    @ConditionalOnMissingBean
-    Store store(Environment environment) {
-        return Store.open(
-                environment.getRequiredProperty("pawl.database.url"),
-                environment.getRequiredProperty("pawl.encryption-key"));
-    }
-
-    @Bean
-    @ConditionalOnMissingBean
-    E2bClient e2bClient(Environment environment) {
-        return new E2bClient(E2bConfig.fromEnvironment(E2B_VARIABLES.stream()
-                .collect(Collectors.toMap(name -> name, name -> environment.getProperty(name, "")))));
-    }
-
-    @Bean
-    @ConditionalOnMissingBean
-    WorkflowClient workflowClient(Environment environment) {
-        return TemporalConnection.connect(environment::getProperty);
+    Role apiRole() {
+        return Role.API;
     }
 
     @Bean

@@ -38,7 +38,8 @@ class EveryRouteTest {
             Set.of("GET " + PROJECT + "/events", "GET " + PROJECT + "/commands/{id}/events");
 
     private static final Map<String, String> BODIES = Map.of(
-            "POST /v1/webhooks", Owner.WEBHOOK,
+            "POST /v1/webhooks",
+            Owner.WEBHOOK,
             "POST /v1/keys",
             "{\"tenant\": \"{tenant}\"}",
             "POST " + PROJECT + "/builds",

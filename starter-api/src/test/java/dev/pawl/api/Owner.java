@@ -85,7 +85,9 @@ final class Owner {
 
     /** What only a reply about this tenant would hold. */
     String[] secrets() {
-        return new String[] {CONTENT, Hashes.sha256(CONTENT), project.previewLabel(), tenant, spareKeyId, webhookId, "SECRET"};
+        return new String[] {
+            CONTENT, Hashes.sha256(CONTENT), project.previewLabel(), tenant, spareKeyId, webhookId, "SECRET"
+        };
     }
 
     /** Every row of the database that names the tenant, its project or its webhook. */

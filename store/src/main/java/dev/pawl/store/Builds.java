@@ -164,6 +164,8 @@ public final class Builds {
                   live_version = (select live_version from projects where id = builds.project)
                 where project = ? and version = ?""", status, Json.write(error), Database.now(), projectId, version);
         events.build(projectId, version, status);
+        get(projectId, version)
+                .ifPresent(build -> handle.afterCommit(() -> database.witness().buildEnded(build)));
     }
 
     private List<Build> select(String condition, Object... arguments) {

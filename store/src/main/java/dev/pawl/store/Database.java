@@ -10,6 +10,7 @@ import java.util.function.Function;
 import org.flywaydb.core.Flyway;
 import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.Jdbi;
+import org.jdbi.v3.core.statement.StatementExceptions;
 import org.sqlite.SQLiteConfig;
 
 /** Connections and transactions. A call inside another joins its transaction. */
@@ -23,6 +24,7 @@ final class Database implements AutoCloseable {
     private final HikariDataSource pool;
     private final Jdbi jdbi;
     private final Changes changes;
+    private volatile Witness witness = new Witness() {};
 
     /** SQLite has one writer, and makes the others poll. A queue here is fair and wakes them at once. */
     private final ReentrantLock sqliteWriter = new ReentrantLock(true);
@@ -54,6 +56,8 @@ final class Database implements AutoCloseable {
                 .load()
                 .migrate();
         jdbi = Jdbi.create(pool);
+        // By default a failure quotes the statement's arguments, which would put users' data in the log.
+        jdbi.getConfig(StatementExceptions.class).setMessageRendering(StatementExceptions.MessageRendering.NONE);
         changes = postgres ? Changes.acrossProcesses(jdbcUrl) : Changes.inProcess();
     }
 
@@ -69,6 +73,14 @@ final class Database implements AutoCloseable {
 
     Changes changes() {
         return changes;
+    }
+
+    Witness witness() {
+        return witness;
+    }
+
+    void reportTo(Witness value) {
+        witness = value;
     }
 
     <T> T read(Function<Handle, T> query) {

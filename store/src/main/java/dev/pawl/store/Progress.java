@@ -8,6 +8,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
+import org.jdbi.v3.core.Handle;
 import org.jspecify.annotations.Nullable;
 
 /** What a build gathers as it goes: steps, warnings and a screenshot. */
@@ -87,8 +88,15 @@ public final class Progress {
                                     version);
                             after.stream()
                                     .filter(step -> !before.contains(step))
-                                    .forEach(step -> events.step(projectId, version, step));
+                                    .forEach(step -> announce(handle, projectId, version, step));
                         }));
+    }
+
+    private void announce(Handle handle, String projectId, int version, Step step) {
+        events.step(projectId, version, step);
+        if (!step.isOpen()) {
+            handle.afterCommit(() -> database.witness().stepEnded(version, step));
+        }
     }
 
     public void warn(String projectId, int version, List<Warning> warnings) {

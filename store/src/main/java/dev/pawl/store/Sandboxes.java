@@ -10,6 +10,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import org.jdbi.v3.core.Handle;
 
 /** Who owns which sandbox. A write that takes an epoch is refused, and returns false, if a later one has written. */
 public final class Sandboxes {
@@ -74,9 +75,10 @@ public final class Sandboxes {
     public boolean created(String key, SandboxRecord.Access access) {
         long now = Database.now();
         return set(
-                "state = 'BOOTED', e2b_id = ?, access = ?, waiting = false, renewed_at = ?, state_since = ? where id = ? and state = 'CLAIMED'",
+                "state = 'BOOTED', e2b_id = ?, access = ?, waiting = false, renewed_at = ?, metered_at = ?, state_since = ? where id = ? and state = 'CLAIMED'",
                 access.sandboxId(),
                 cipher.seal(access, key),
+                now,
                 now,
                 now,
                 key);
@@ -133,7 +135,10 @@ public final class Sandboxes {
     }
 
     public void renewed(String key, boolean capped) {
-        set("renewed_at = ?, capped = ? where id = ?", Database.now(), capped, key);
+        database.write(handle -> {
+            meter(handle, key);
+            return set("renewed_at = ?, capped = ? where id = ?", Database.now(), capped, key);
+        });
     }
 
     /** Notes that a settled sandbox needs a look. False if work on it is under way, which will find out itself. */
@@ -219,7 +224,7 @@ public final class Sandboxes {
     }
 
     /** A paused sandbox keeps its flag when the work that wanted it gives up, so that work must still be there. */
-    private int waiting() {
+    int waiting() {
         return database.read(handle -> handle.select("""
                 select count(*) from sandboxes s join projects p on p.id = s.project
                 where s.waiting and (s.state = 'CLAIMED' or s.state = 'PAUSED' and (p.state = 'STARTING'
@@ -228,6 +233,7 @@ public final class Sandboxes {
 
     private boolean move(String projectId, String key, long epoch, SandboxRecord.State state, String more) {
         return database.write(projectId, handle -> {
+            meter(handle, key);
             boolean moved = set(
                     "state = ?, state_since = ?, epoch = ?" + more
                             + " where id = ? and epoch <= ? and state != 'RELEASED'",
@@ -240,6 +246,24 @@ public final class Sandboxes {
             return moved;
         });
     }
+
+    /** Reports the time that a sandbox was awake since this was last called. Call it before its state changes. */
+    private void meter(Handle handle, String key) {
+        long now = Database.now();
+        handle.select("select role, state, metered_at from sandboxes where id = ?", key)
+                .map((row, context) -> new Meter(
+                        SandboxRecord.Role.valueOf(row.getString("role")),
+                        SandboxRecord.State.valueOf(row.getString("state")).isAwake(),
+                        row.getLong("metered_at")))
+                .findOne()
+                .filter(last ->
+                        last.at() < now && set("metered_at = ? where id = ? and metered_at = ?", now, key, last.at()))
+                .filter(Meter::awake)
+                .ifPresent(last -> handle.afterCommit(
+                        () -> database.witness().sandboxRan(last.role(), Duration.ofMillis(now - last.at()))));
+    }
+
+    private record Meter(SandboxRecord.Role role, boolean awake, long at) {}
 
     private boolean set(String assignmentsAndCondition, Object... arguments) {
         return database.write(

@@ -21,6 +21,7 @@ public final class Store implements AutoCloseable {
     private final Faults faults;
     private final Webhooks webhooks;
     private final Deliveries deliveries;
+    private final Vitals vitals;
     private final Workspaces workspaces;
     private final Commands commands;
     private final Attachments attachments;
@@ -47,6 +48,7 @@ public final class Store implements AutoCloseable {
         faults = new Faults(database);
         webhooks = new Webhooks(database, cipher);
         deliveries = new Deliveries(database);
+        vitals = new Vitals(database, sandboxes);
         workspaces = new Workspaces(database, projects);
         commands = new Commands(database, cipher, quotas, projects, workspaces, events);
         attachments = new Attachments(database, projects);
@@ -164,6 +166,15 @@ public final class Store implements AutoCloseable {
 
     public Deliveries deliveries() {
         return deliveries;
+    }
+
+    public Vitals vitals() {
+        return vitals;
+    }
+
+    /** Call it before the store is used. */
+    public void reportTo(Witness witness) {
+        database.reportTo(witness);
     }
 
     public Faults faults() {

@@ -189,6 +189,11 @@ public final class Versions {
                 values (?, ?, ?, ?, ?, ?, ?, ?)""", project.id(), version, status, change.message(), encrypted, fileCount, totalBytes, Database.now());
         events.build(project.id(), version, status);
         if (change.build()) {
+            handle.execute(
+                    "update builds set trace = ? where project = ? and version = ?",
+                    database.witness().traceOfNewBuild(),
+                    project.id(),
+                    version);
             // A build is a later word than a pause or stop that has not happened yet.
             projects.intend(
                     project.id(),

@@ -25,6 +25,8 @@ class Application {
             // An open event stream would hold Ctrl-C up.
             "server.shutdown", "immediate",
             "pawl.webhooks.allowed-networks", "127.0.0.0/8,::1",
+            "spring.application.name", "pawl",
+            "logging.pattern.correlation", "%replace([%X{project} v%X{version}] ){'\\[ v] | v(?=])', ''}",
             "logging.register-shutdown-hook", "false");
 
     /**

@@ -62,6 +62,7 @@ public final class Dev implements Callable<Integer> {
         System.out.println(
                 "  API       " + stack.info().apiUrl() + "  (its key is in " + home.resolve("dev.json") + ")");
         System.out.println("  Temporal  " + stack.info().temporalUiUrl());
+        System.out.println("  Metrics   " + stack.managementUrl() + "/metrics");
         System.out.println("  Logs      " + home.resolve("logs") + "\n");
         if (stack.previewsMoved()) {
             System.out.println(

@@ -3,6 +3,7 @@ package dev.pawl.dev;
 import dev.pawl.e2b.client.E2bConfig;
 import dev.pawl.e2b.local.LocalE2b;
 import dev.pawl.e2b.local.LocalE2bConfig;
+import dev.pawl.runtime.ManagementServer;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -90,6 +91,11 @@ public final class DevStack implements AutoCloseable {
     /** Previews are served here, each under its own host name. */
     public int gatewayPort() {
         return ports.gateway();
+    }
+
+    /** Health and metrics are served here. */
+    public String managementUrl() {
+        return Ports.url(context.getBean(ManagementServer.class).port());
     }
 
     public ConfigurableApplicationContext context() {

@@ -29,8 +29,9 @@ class ModuleRulesTest {
             Map.entry("store", Set.of("domain")),
             Map.entry("workflows", Set.of("domain")),
             Map.entry("activities", Set.of("domain", "workflows", "store", "e2b/client")),
-            Map.entry("worker", Set.of("activities")),
-            Map.entry("starter-api", Set.of("domain", "workflows", "store", "e2b/client")),
+            Map.entry("runtime", Set.of("workflows", "store", "e2b/client")),
+            Map.entry("worker", Set.of("activities", "runtime")),
+            Map.entry("starter-api", Set.of("domain", "workflows", "store", "e2b/client", "runtime")),
             Map.entry("cli", Set.of("e2b/client")),
             Map.entry("bench", Set.of("temporal-dev")),
             Map.entry("temporal-dev", Set.of("worker", "starter-api", "e2b/local", "cli")));
@@ -112,10 +113,10 @@ class ModuleRulesTest {
     }
 
     @Test
-    void springStaysInTheThreeApplications() {
+    void springStaysInTheThreeApplicationsAndWhatTheyShare() {
         noClasses()
                 .that()
-                .resideOutsideOfPackages("dev.pawl.worker..", "dev.pawl.api..", "dev.pawl.dev..")
+                .resideOutsideOfPackages("dev.pawl.runtime..", "dev.pawl.worker..", "dev.pawl.api..", "dev.pawl.dev..")
                 .should()
                 .dependOnClassesThat()
                 .resideInAPackage("org.springframework..")

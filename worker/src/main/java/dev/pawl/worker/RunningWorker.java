@@ -34,9 +34,11 @@ final class RunningWorker implements SmartLifecycle {
     private final WorkflowClient client;
     private final CleanupProperties cleanup;
     private final Activities activities;
+    private final ObservedWork observed;
     private volatile @Nullable WorkerFactory running;
 
-    RunningWorker(WorkflowClient client, Activities activities, CleanupProperties cleanup) {
+    RunningWorker(WorkflowClient client, Activities activities, CleanupProperties cleanup, ObservedWork observed) {
+        this.observed = observed;
         this.cleanup = cleanup;
         this.client = client;
         this.activities = activities;
@@ -46,6 +48,7 @@ final class RunningWorker implements SmartLifecycle {
         WorkerFactory factory = WorkerFactory.newInstance(
                 client,
                 WorkerFactoryOptions.newBuilder()
+                        .setWorkerInterceptors(observed)
                         .setWorkflowCacheSize(1000)
                         .setMaxWorkflowThreadCount(3000)
                         .build());

@@ -2,49 +2,58 @@ package dev.pawl.worker;
 
 import dev.pawl.activities.Activities;
 import dev.pawl.e2b.client.E2bClient;
-import dev.pawl.e2b.client.E2bConfig;
+import dev.pawl.runtime.Role;
+import dev.pawl.runtime.RuntimeConfiguration;
+import dev.pawl.runtime.Traces;
 import dev.pawl.store.Store;
-import dev.pawl.workflows.client.TemporalConnection;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.tracing.Tracer;
 import io.temporal.client.WorkflowClient;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
-import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean;
+import org.springframework.beans.factory.annotation.Qualifier;
 import org.springframework.boot.context.properties.EnableConfigurationProperties;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 import org.springframework.context.annotation.Import;
 import org.springframework.core.env.Environment;
 
-/** Wires a worker. The store and the two clients are shared with the API when both run in one process. */
+/** Wires a worker. */
 @Configuration(proxyBeanMethods = false)
 @EnableConfigurationProperties({WorkerProperties.class, CleanupProperties.class})
-@Import(WebhookWorkerConfiguration.class)
+@Import({RuntimeConfiguration.class, WebhookWorkerConfiguration.class})
 public class WorkerConfiguration {
     @Bean
-    @ConditionalOnMissingBean
-    Store store(Environment environment) {
-        return Store.open(
-                environment.getRequiredProperty("pawl.database.url"),
-                environment.getRequiredProperty("pawl.encryption-key"));
+    Role workerRole() {
+        return Role.WORKER;
+    }
+
+    /** No default candidate, or Spring would take it for the application's executor. */
+    @Bean(destroyMethod = "shutdownNow", defaultCandidate = false)
+    @Qualifier("steps")
+    StepThreads stepThreads(Tracer tracer) {
+        return new StepThreads(tracer);
     }
 
     @Bean
-    @ConditionalOnMissingBean
-    E2bClient e2bClient(Environment environment) {
-        return new E2bClient(E2bConfig.fromEnvironment(
-                Stream.of("E2B_API_KEY", "E2B_DOMAIN", "E2B_API_URL", "E2B_SANDBOX_URL", "E2B_PROXY_URL")
-                        .collect(Collectors.toMap(name -> name, name -> environment.getProperty(name, "")))));
+    Activities activities(
+            Store store,
+            E2bClient e2b,
+            WorkerProperties properties,
+            Environment environment,
+            @Qualifier("steps") StepThreads threads) {
+        return new Activities(
+                store, e2b, properties.forActivities(environment.getProperty("E2B_TEMPLATE", "pawl")), threads);
     }
 
     @Bean
-    @ConditionalOnMissingBean
-    WorkflowClient workflowClient(Environment environment) {
-        return TemporalConnection.connect(environment::getProperty);
-    }
-
-    @Bean
-    Activities activities(Store store, E2bClient e2b, WorkerProperties properties, Environment environment) {
-        return new Activities(store, e2b, properties.forActivities(environment.getProperty("E2B_TEMPLATE", "pawl")));
+    ObservedWork observedWork(
+            Store store,
+            Tracer tracer,
+            Traces traces,
+            MeterRegistry meters,
+            Activities activities,
+            @Qualifier("steps") StepThreads threads) {
+        return new ObservedWork(
+                store.vitals(), tracer, traces, new ActivityCounts(meters, activities.implementations()), threads);
     }
 
     @Bean
@@ -53,7 +62,8 @@ public class WorkerConfiguration {
     }
 
     @Bean
-    RunningWorker runningWorker(WorkflowClient client, Activities activities, CleanupProperties cleanup) {
-        return new RunningWorker(client, activities, cleanup);
+    RunningWorker runningWorker(
+            WorkflowClient client, Activities activities, CleanupProperties cleanup, ObservedWork observed) {
+        return new RunningWorker(client, activities, cleanup, observed);
     }
 }

@@ -33,6 +33,14 @@ public final class Sweeps implements CleanupSteps {
 
     @Override
     public Swept sweep(Sweep sweep, CleanupRules rules, String resumeAt) {
+        Swept swept = run(sweep, rules, resumeAt);
+        if (!rules.dryRun() && swept.failed() == 0) {
+            store.vitals().sweepSucceeded(sweep.name());
+        }
+        return swept;
+    }
+
+    private Swept run(Sweep sweep, CleanupRules rules, String resumeAt) {
         Instant now = Instant.now();
         Instant settled = now.minus(rules.grace());
         return switch (sweep) {

@@ -73,6 +73,8 @@ create table builds (
   screenshot text,
   -- The key of the workspace's sandbox whose changes these are.
   workspace text,
+  -- The W3C traceparent of the request that made it.
+  trace text,
   idempotency_key text,
   request_hash text,
   created_at bigint not null,
@@ -81,6 +83,7 @@ create table builds (
   primary key (project, version)
 );
 create index builds_by_status on builds (project, status, version);
+create index builds_open on builds (project, status, version) where status in ('QUEUED', 'RUNNING');
 create unique index builds_by_idempotency_key on builds (project, idempotency_key) where idempotency_key is not null;
 create index builds_by_screenshot on builds (screenshot) where screenshot is not null;
 create index screenshots_by_age on builds (created_at) where screenshot is not null;
@@ -153,6 +156,8 @@ create table sandboxes (
   crashes integer not null default 0,
   crashed_at bigint not null default 0,
   renewed_at bigint not null default 0,
+  -- Its time awake has been reported up to here.
+  metered_at bigint not null default 0,
   log_offset bigint not null default 0,
   created_at bigint not null,
   state_since bigint not null
@@ -168,6 +173,12 @@ create table faults (
   code text not null,
   error text not null,
   primary key (project, epoch, code)
+);
+
+-- When each of cleanup's sweeps last did all that it tried.
+create table sweeps (
+  name text primary key,
+  succeeded_at bigint not null
 );
 
 -- Snapshots with one set of dependencies installed. A row is written before its sandbox is asked for.

@@ -47,7 +47,10 @@ final class ControlPlane {
     }
 
     private Request.Builder request(HttpUrl.Builder url) {
-        return new Request.Builder().url(url.build()).header(API_KEY, config.apiKey());
+        return new Request.Builder()
+                .url(url.build())
+                .tag(Route.class, Route.ofApi(config.apiUrl(), url.build()))
+                .header(API_KEY, config.apiKey());
     }
 
     <T> T send(Request.Builder request, Delivery delivery, Transport.Reader<T> reader) {

@@ -32,13 +32,18 @@ public final class E2bClient implements AutoCloseable {
     private static final Pattern FILTERABLE = Pattern.compile("[A-Za-z0-9_.-]+");
 
     private final E2bConfig config;
-    private final Transport transport = new Transport();
+    private final Transport transport;
     private final ControlPlane api;
     private final ControlPlane.Versioned create = new ControlPlane.Versioned();
     private final ControlPlane.Versioned connect = new ControlPlane.Versioned();
 
     public E2bClient(E2bConfig config) {
+        this(config, CallListener.NONE);
+    }
+
+    public E2bClient(E2bConfig config, CallListener listener) {
         this.config = config;
+        this.transport = new Transport(listener);
         this.api = new ControlPlane(config, transport);
     }
 

@@ -26,6 +26,7 @@ final class Envd {
     Request.Builder request(HttpUrl.Builder url) {
         Request.Builder request = new Request.Builder()
                 .url(url.build())
+                .tag(Route.class, Route.ofEnvd(baseUrl, url.build()))
                 .header("E2b-Sandbox-Id", ref.id())
                 .header("E2b-Sandbox-Port", String.valueOf(PORT));
         if (host != null) {

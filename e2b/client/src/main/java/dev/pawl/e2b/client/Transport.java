@@ -13,6 +13,7 @@ import java.util.WeakHashMap;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import okhttp3.Call;
 import okhttp3.Connection;
 import okhttp3.ConnectionPool;
@@ -65,6 +66,11 @@ final class Transport implements AutoCloseable {
             .writeTimeout(REQUEST_LIMIT)
             .addNetworkInterceptor(this::refuseStaleConnection)
             .build();
+    private final CallListener listener;
+
+    Transport(CallListener listener) {
+        this.listener = listener;
+    }
 
     /** Reads a successful reply and throws any other. A zero limit bounds only silence, not the whole call. */
     <T> T send(Request request, Delivery delivery, Duration limit, Reader<T> reader) {
@@ -82,15 +88,34 @@ final class Transport implements AutoCloseable {
         if (!limit.isZero()) {
             client.callTimeout(limit).readTimeout(Duration.ZERO).writeTimeout(Duration.ZERO);
         }
-        try (Response response = execute(client, request, delivery, call -> {})) {
-            return reader.read(response);
-        } catch (IOException e) {
-            throw Failures.ofFault(request, e);
-        }
+        return heard(request, () -> {
+            try (Response response = execute(client, request, delivery, call -> {})) {
+                return reader.read(response);
+            } catch (IOException e) {
+                throw Failures.ofFault(request, e);
+            }
+        });
     }
 
     /** Hands a successful reply, still open, to {@code opener}. The limit ends when that returns. */
     <T> T stream(Request request, Delivery delivery, Duration limit, Opener<T> opener) {
+        return heard(request, () -> open(request, delivery, limit, opener));
+    }
+
+    private <T> T heard(Request request, Supplier<T> call) {
+        CallListener.End end = listener.begin(Route.operation(request));
+        RuntimeException failure = null;
+        try {
+            return call.get();
+        } catch (RuntimeException e) {
+            failure = e;
+            throw e;
+        } finally {
+            end.end(failure);
+        }
+    }
+
+    private <T> T open(Request request, Delivery delivery, Duration limit, Opener<T> opener) {
         AtomicReference<@Nullable Call> current = new AtomicReference<>();
         Alarm alarm = new Alarm(limit);
         try (alarm) {

@@ -33,6 +33,10 @@ final class ScriptedE2b implements AutoCloseable {
     final Sandbox sandbox;
 
     ScriptedE2b() {
+        this(CallListener.NONE);
+    }
+
+    ScriptedE2b(CallListener listener) {
         QueueDispatcher replies = new QueueDispatcher();
         replies.setFailFast(true);
         server.setDispatcher(replies);
@@ -42,17 +46,19 @@ final class ScriptedE2b implements AutoCloseable {
             throw new UncheckedIOException(e);
         }
         String url = "http://127.0.0.1:" + server.getPort();
-        client = new E2bClient(E2bConfig.fromEnvironment(Map.of(
-                "E2B_API_KEY",
-                KEY,
-                "E2B_DOMAIN",
-                "sandboxes.test",
-                "E2B_API_URL",
-                url,
-                "E2B_SANDBOX_URL",
-                url,
-                "E2B_PROXY_URL",
-                url)));
+        client = new E2bClient(
+                E2bConfig.fromEnvironment(Map.of(
+                        "E2B_API_KEY",
+                        KEY,
+                        "E2B_DOMAIN",
+                        "sandboxes.test",
+                        "E2B_API_URL",
+                        url,
+                        "E2B_SANDBOX_URL",
+                        url,
+                        "E2B_PROXY_URL",
+                        url)),
+                listener);
         sandbox = client.sandbox(REF);
     }
 
