@@ -9,7 +9,7 @@ import java.lang.annotation.Target;
 @Retention(RetentionPolicy.RUNTIME)
 @Target(ElementType.RECORD_COMPONENT)
 public @interface OneOf {
-    /** Enums whose constants are values, as {@link Wire} spells them. */
+    /** Enums whose constants are the values, as the API spells them. */
     Class<? extends Enum<?>>[] value() default {};
 
     String[] words() default {};

@@ -36,6 +36,7 @@ final class Api implements AutoCloseable {
     static final HttpClient HTTP =
             HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
     private static Api shared;
+    private static Contract contract;
 
     /** Holds a port that refuses every connection. */
     private final Socket nowhere = new Socket();
@@ -148,13 +149,31 @@ final class Api implements AutoCloseable {
                 .header("Authorization", "Bearer " + KEY);
     }
 
+    /** Every server has the same document. */
+    Contract contract() {
+        synchronized (Api.class) {
+            if (contract == null) {
+                contract = new Contract(JsonMapper.shared()
+                        .readTree(HTTP.sendAsync(request("/openapi.json").build(), BodyHandlers.ofString())
+                                .join()
+                                .body()));
+            }
+            return contract;
+        }
+    }
+
     CompletableFuture<Reply> start(String method, String path, BodyPublisher body, String... headers) {
+        Contract contract = contract();
         HttpRequest.Builder request = request(path).method(method, body).header("Content-Type", "application/json");
         for (int i = 0; i < headers.length; i += 2) {
             request.setHeader(headers[i], headers[i + 1]);
         }
         return HTTP.sendAsync(request.build(), BodyHandlers.ofByteArray())
-                .thenApply(reply -> new Reply(reply.statusCode(), reply.headers(), reply.body()));
+                .thenApply(reply -> new Reply(reply.statusCode(), reply.headers(), reply.body()))
+                .thenApply(reply -> {
+                    contract.check(method, path, reply);
+                    return reply;
+                });
     }
 
     CompletableFuture<Reply> waitFor(String method, String path, String body) {

@@ -32,7 +32,14 @@ class EveryRouteTest {
     private static final String PROJECT = "/v1/projects/{project}";
 
     /** The routes that take no key. None may tell anything of a tenant. */
-    private static final Set<String> PUBLIC = Set.of("GET /health");
+    private static final Set<String> PUBLIC = Set.of(
+            "GET /health",
+            "GET /openapi.json",
+            "GET /docs",
+            "GET /docs/",
+            "GET /docs/docs.js",
+            "GET /docs/swagger-ui-bundle.js",
+            "GET /docs/swagger-ui.css");
 
     private static final Set<String> OPEN_TO_TOKENS =
             Set.of("GET " + PROJECT + "/events", "GET " + PROJECT + "/commands/{id}/events");

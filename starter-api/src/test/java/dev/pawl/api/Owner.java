@@ -57,7 +57,7 @@ final class Owner {
 
         String path = Api.newProject();
         String[] own = Api.as(key);
-        api.call("PATCH", path, "{\"env\": {\"SECRET\": \"" + ENV_VALUE + "\"}}", own);
+        api.call("PATCH", path, "{\"env\": {\"OWNERS_VARIABLE\": \"" + ENV_VALUE + "\"}}", own);
         api.post(path + "/builds", Api.files("a.txt", CONTENT), own);
         api.post(path + "/commands", "{\"command\": \"echo " + CONTENT + "\"}", own);
         api.call("PUT", path + "/attachments/a.txt", CONTENT, own);
@@ -86,7 +86,7 @@ final class Owner {
     /** What only a reply about this tenant would hold. */
     String[] secrets() {
         return new String[] {
-            CONTENT, Hashes.sha256(CONTENT), project.previewLabel(), tenant, spareKeyId, webhookId, "SECRET"
+            CONTENT, Hashes.sha256(CONTENT), project.previewLabel(), tenant, spareKeyId, webhookId, "OWNERS_VARIABLE"
         };
     }
 

@@ -12,20 +12,23 @@ import org.jspecify.annotations.Nullable;
 public record Event(long id, @Nullable Integer version, Type type, String data, Instant at) {
 
     public enum Type {
-        /** {version, name, status, attempts, durationMs?, reason?} */
-        STEP,
-        /** {version, source, line} */
-        LOG,
-        /** {version, status} */
-        BUILD,
-        /** {state} */
-        PROJECT,
-        /** {code, message} */
-        NOTICE,
-        /** {command, status} */
-        COMMAND,
-        /** {stdout, stderr}, only in the stream of one command */
-        OUTPUT
+        STEP(StreamEvent.Step.class),
+        LOG(StreamEvent.Log.class),
+        BUILD(StreamEvent.Build.class),
+        PROJECT(StreamEvent.Project.class),
+        NOTICE(StreamEvent.Notice.class),
+        COMMAND(StreamEvent.Command.class),
+        OUTPUT(StreamEvent.Output.class);
+
+        private final Class<? extends StreamEvent> data;
+
+        Type(Class<? extends StreamEvent> data) {
+            this.data = data;
+        }
+
+        public Class<? extends StreamEvent> data() {
+            return data;
+        }
     }
 
     /** The stable codes of notices. */

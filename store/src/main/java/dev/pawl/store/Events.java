@@ -9,7 +9,6 @@ import dev.pawl.domain.Wire;
 import java.util.List;
 import org.jdbi.v3.core.statement.PreparedBatch;
 import org.jspecify.annotations.Nullable;
-import tools.jackson.databind.node.ObjectNode;
 
 /** Each project's stream of steps, log lines, verdicts and notices. */
 public final class Events {
@@ -75,21 +74,13 @@ public final class Events {
                 version,
                 Event.Type.LOG,
                 lines.stream()
-                        .map(line ->
-                                about(version).put("source", Wire.name(source)).put("line", line))
+                        .map(line -> new StreamEvent.Log(version, Wire.name(source), line))
                         .toList());
     }
 
     public void notice(String projectId, Event.Notice code, String message) {
         database.update(projectId, handle -> {
-            append(
-                    projectId,
-                    null,
-                    Event.Type.NOTICE,
-                    List.of(Json.MAPPER
-                            .createObjectNode()
-                            .put("code", code.name())
-                            .put("message", message)));
+            append(projectId, null, Event.Type.NOTICE, List.of(new StreamEvent.Notice(code, message)));
             outbox.notice(projectId, code, message);
         });
     }
@@ -104,39 +95,28 @@ public final class Events {
     }
 
     void step(String projectId, int version, Step step) {
-        ObjectNode data = about(version)
-                .put("name", Wire.name(step.name()))
-                .put("status", Wire.name(step.status()))
-                .put("attempts", step.attempts());
-        if (step.durationMs() != null) {
-            data.put("durationMs", step.durationMs());
-        }
-        if (step.reason() != null) {
-            data.put("reason", step.reason());
-        }
+        StreamEvent data = new StreamEvent.Step(
+                version,
+                Wire.name(step.name()),
+                Wire.name(step.status()),
+                step.attempts(),
+                step.durationMs(),
+                step.reason());
         append(projectId, version, Event.Type.STEP, List.of(data));
     }
 
     void build(String projectId, int version, BuildStatus status) {
-        append(projectId, version, Event.Type.BUILD, List.of(about(version).put("status", Wire.name(status))));
+        append(projectId, version, Event.Type.BUILD, List.of(new StreamEvent.Build(version, Wire.name(status))));
         outbox.build(projectId, version, status);
     }
 
     void command(String projectId, int command, CommandStatus status) {
-        append(
-                projectId,
-                null,
-                Event.Type.COMMAND,
-                List.of(Json.MAPPER.createObjectNode().put("command", command).put("status", Wire.name(status))));
+        append(projectId, null, Event.Type.COMMAND, List.of(new StreamEvent.Command(command, Wire.name(status))));
         outbox.command(projectId, command, status);
     }
 
     void project(String projectId, ProjectState state) {
-        append(
-                projectId,
-                null,
-                Event.Type.PROJECT,
-                List.of(Json.MAPPER.createObjectNode().put("state", Wire.name(state))));
+        append(projectId, null, Event.Type.PROJECT, List.of(new StreamEvent.Project(Wire.name(state))));
         outbox.project(projectId, WebhookEvent.of(state));
     }
 
@@ -145,11 +125,7 @@ public final class Events {
         outbox.project(projectId, WebhookEvent.PROJECT_DELETED);
     }
 
-    private static ObjectNode about(int version) {
-        return Json.MAPPER.createObjectNode().put("version", version);
-    }
-
-    private void append(String projectId, @Nullable Integer version, Event.Type type, List<ObjectNode> all) {
+    private void append(String projectId, @Nullable Integer version, Event.Type type, List<? extends StreamEvent> all) {
         if (all.isEmpty()) {
             return;
         }
@@ -159,12 +135,12 @@ public final class Events {
                 return;
             }
             PreparedBatch batch = handle.prepareBatch("insert into events values (?, ?, ?, ?, ?, ?)");
-            for (ObjectNode data : all) {
+            for (StreamEvent data : all) {
                 batch.bind(0, projectId)
                         .bind(1, ++id)
                         .bind(2, version)
                         .bind(3, type)
-                        .bind(4, data.toString())
+                        .bind(4, Json.write(data))
                         .bind(5, Database.now())
                         .add();
             }

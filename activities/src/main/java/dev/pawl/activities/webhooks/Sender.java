@@ -44,7 +44,8 @@ final class Sender {
 
     Delivery.Outcome send(Webhook webhook, Delivery delivery) {
         int attempts = delivery.attempts() + 1;
-        try (Response response = http.newCall(signed(webhook, delivery)).execute()) {
+        Request request = signed(webhook, delivery);
+        try (Response response = http.newCall(request).execute()) {
             int status = response.code();
             if (response.isSuccessful()) {
                 return new Delivery.Outcome(status, null, null);
@@ -56,7 +57,7 @@ final class Sender {
                     status,
                     "The receiver answered " + status + (response.isRedirect() ? ". Redirects are not followed." : "."),
                     Backoff.retryAt(Instant.now(), attempts, response.header("Retry-After")));
-        } catch (IOException | IllegalArgumentException e) {
+        } catch (IOException | RuntimeException e) {
             // Whatever a receiver sends, the attempt must count, or it would hold up the deliveries behind it.
             return new Delivery.Outcome(null, explain(e), Backoff.retryAt(Instant.now(), attempts, null));
         }

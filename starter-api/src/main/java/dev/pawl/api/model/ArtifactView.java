@@ -1,5 +1,7 @@
 package dev.pawl.api.model;
 
+import dev.pawl.domain.Artifact;
+import dev.pawl.domain.OneOf;
 import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -14,7 +16,7 @@ public record ArtifactView(
         int id,
         @Nullable Integer command,
         String path,
-        String status,
+        @OneOf(Artifact.Status.class) String status,
         String mediaType,
         long size,
         @Nullable String url,

@@ -3,6 +3,7 @@ package dev.pawl.api.model;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.pawl.domain.Change;
+import dev.pawl.domain.OneOf;
 import dev.pawl.domain.Refusal;
 import java.util.Base64;
 import java.util.List;
@@ -16,7 +17,7 @@ public record BuildRequest(
         @Nullable List<String> delete,
         @Nullable List<String> addPackages,
         @Nullable List<String> removePackages,
-        @Nullable String base,
+        @OneOf(words = {"head", "live"}) @Nullable String base,
         @Nullable Integer baseVersion,
         @Nullable Boolean replace,
         @Nullable Boolean build,
@@ -25,9 +26,9 @@ public record BuildRequest(
 
     /** A file to write. Its {@code encoding} is {@code utf-8}, the default, or {@code base64}. */
     public record File(
-            @Nullable String path,
-            @Nullable String content,
-            @Nullable String encoding,
+            @Required @Nullable String path,
+            @Required @Nullable String content,
+            @OneOf(words = {"utf-8", "base64"}) @Nullable String encoding,
             @Nullable Boolean executable) {
         private Change.File decode(int index) {
             String field = "files[" + index + "]";

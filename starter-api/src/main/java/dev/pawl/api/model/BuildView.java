@@ -1,6 +1,7 @@
 package dev.pawl.api.model;
 
 import dev.pawl.domain.BuildStatus;
+import dev.pawl.domain.OneOf;
 import dev.pawl.domain.Warning;
 import java.time.Instant;
 import java.util.List;
@@ -15,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 public record BuildView(
         String project,
         int version,
-        String status,
+        @OneOf(BuildStatus.class) String status,
         @Nullable String message,
         @Nullable Integer liveVersion,
         @Nullable Integer supersededBy,

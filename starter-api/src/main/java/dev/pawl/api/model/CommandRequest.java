@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param env the only variables that it gets, beyond the template's own
  */
 public record CommandRequest(
-        @Nullable String command,
+        @Required @Nullable String command,
         @Nullable String cwd,
         @JsonSetter(contentNulls = Nulls.FAIL) @Nullable Map<String, String> env,
         @Nullable Integer timeoutSeconds) {

@@ -1,5 +1,7 @@
 package dev.pawl.api.model;
 
+import dev.pawl.domain.CommandStatus;
+import dev.pawl.domain.OneOf;
 import dev.pawl.domain.Warning;
 import java.time.Instant;
 import java.util.List;
@@ -17,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 public record CommandView(
         String project,
         int id,
-        String status,
+        @OneOf(CommandStatus.class) String status,
         String command,
         @Nullable Integer exitCode,
         @Nullable Long durationMs,

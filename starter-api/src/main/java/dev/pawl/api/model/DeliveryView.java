@@ -1,6 +1,7 @@
 package dev.pawl.api.model;
 
 import dev.pawl.domain.OneOf;
+import dev.pawl.domain.WebhookEvent;
 import dev.pawl.domain.Wire;
 import dev.pawl.store.Delivery;
 import java.time.Instant;
@@ -16,7 +17,7 @@ import tools.jackson.databind.json.JsonMapper;
  */
 public record DeliveryView(
         String id,
-        String type,
+        @OneOf(WebhookEvent.class) String type,
         @OneOf(Delivery.Status.class) String status,
         int attempts,
         @Nullable Integer responseStatus,

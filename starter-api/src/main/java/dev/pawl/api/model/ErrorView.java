@@ -2,8 +2,10 @@ package dev.pawl.api.model;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonProperty;
+import dev.pawl.domain.Blame;
 import dev.pawl.domain.BuildError;
 import dev.pawl.domain.ErrorCode;
+import dev.pawl.domain.OneOf;
 import dev.pawl.domain.Wire;
 import org.jspecify.annotations.Nullable;
 
@@ -11,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 @JsonInclude(JsonInclude.Include.NON_NULL)
 public record ErrorView(
         ErrorCode code,
-        String blame,
+        @OneOf(Blame.class) String blame,
         String message,
         @Nullable String file,
         @Nullable Integer line,

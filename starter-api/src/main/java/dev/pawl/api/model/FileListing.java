@@ -1,6 +1,7 @@
 package dev.pawl.api.model;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
+import dev.pawl.domain.OneOf;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -14,5 +15,5 @@ public record FileListing(int version, List<File> files) {
             String sha256,
             boolean executable,
             @Nullable String content,
-            @Nullable String encoding) {}
+            @OneOf(words = {"utf-8", "base64"}) @Nullable String encoding) {}
 }

@@ -1,5 +1,7 @@
 package dev.pawl.api.model;
 
+import dev.pawl.domain.OneOf;
+import dev.pawl.store.Event;
 import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -7,5 +9,10 @@ import org.jspecify.annotations.Nullable;
 /** Log lines, oldest first. Pass {@code next} as {@code after} for the following page. */
 public record LogPage(List<Line> lines, @Nullable Long next) {
     /** One line, whose {@code id} is that of its event. */
-    public record Line(long id, int version, String source, String line, Instant at) {}
+    public record Line(
+            long id,
+            int version,
+            @OneOf(Event.LogSource.class) String source,
+            String line,
+            Instant at) {}
 }

@@ -1,5 +1,8 @@
 package dev.pawl.api.model;
 
+import dev.pawl.domain.OneOf;
+import dev.pawl.domain.ProjectState;
+import dev.pawl.domain.Wish;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
@@ -12,8 +15,8 @@ import org.jspecify.annotations.Nullable;
  */
 public record ProjectView(
         String id,
-        String state,
-        @Nullable String pending,
+        @OneOf(ProjectState.class) String state,
+        @OneOf(Wish.class) @Nullable String pending,
         int headVersion,
         @Nullable Integer liveVersion,
         String previewUrl,

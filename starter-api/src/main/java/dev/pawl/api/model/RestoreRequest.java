@@ -3,4 +3,4 @@ package dev.pawl.api.model;
 import org.jspecify.annotations.Nullable;
 
 /** Names the version whose files and settings the next one takes. */
-public record RestoreRequest(@Nullable Integer version) {}
+public record RestoreRequest(@Required @Nullable Integer version) {}

@@ -2,6 +2,7 @@ package dev.pawl.api.model;
 
 import com.fasterxml.jackson.annotation.JsonSetter;
 import com.fasterxml.jackson.annotation.Nulls;
+import dev.pawl.domain.OneOf;
 import dev.pawl.domain.Refusal;
 import dev.pawl.domain.Service;
 import java.util.Map;
@@ -14,10 +15,10 @@ import org.jspecify.annotations.Nullable;
  * @param sandbox workspace, which is the default, or preview
  */
 public record ServiceRequest(
-        @Nullable String name,
-        @Nullable String sandbox,
-        @Nullable String command,
-        @Nullable Integer port,
+        @Required @Nullable String name,
+        @OneOf(words = {"workspace", "preview"}) @Nullable String sandbox,
+        @Required @Nullable String command,
+        @Required @Nullable Integer port,
         @Nullable String healthPath,
         @JsonSetter(contentNulls = Nulls.FAIL) @Nullable Map<String, String> env,
         @Nullable OnHealthy onHealthy) {
@@ -25,7 +26,7 @@ public record ServiceRequest(
     /** A request for the service. Its body is JSON unless a header says otherwise. */
     public record OnHealthy(
             @Nullable String method,
-            @Nullable String path,
+            @Required @Nullable String path,
             @JsonSetter(contentNulls = Nulls.FAIL) @Nullable Map<String, String> headers,
             @Nullable String body) {
         Service.Greeting toGreeting() {

@@ -1,11 +1,18 @@
 package dev.pawl.api.model;
 
+import dev.pawl.domain.OneOf;
 import dev.pawl.domain.Service;
 import java.util.List;
 
 /** A service and its URL. The values of {@code env} and the {@code onHealthy} request are write-only. */
 public record ServiceView(
-        String name, String sandbox, String command, int port, String healthPath, List<String> env, String url) {
+        String name,
+        @OneOf(words = {"workspace", "preview"}) String sandbox,
+        String command,
+        int port,
+        String healthPath,
+        List<String> env,
+        String url) {
     public static ServiceView of(Service service, String url) {
         return new ServiceView(
                 service.name(),

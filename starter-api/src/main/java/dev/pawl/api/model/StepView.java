@@ -1,6 +1,7 @@
 package dev.pawl.api.model;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
+import dev.pawl.domain.OneOf;
 import dev.pawl.domain.Step;
 import dev.pawl.domain.Wire;
 import org.jspecify.annotations.Nullable;
@@ -8,8 +9,8 @@ import org.jspecify.annotations.Nullable;
 /** One step of a build. A {@code reason} says why it waits. */
 @JsonInclude(JsonInclude.Include.NON_NULL)
 public record StepView(
-        String name,
-        String status,
+        @OneOf(Step.Name.class) String name,
+        @OneOf(Step.Status.class) String status,
         int attempts,
         @Nullable Long durationMs,
         @Nullable String reason) {

@@ -1,5 +1,6 @@
 package dev.pawl.api.model;
 
+import dev.pawl.domain.OneOf;
 import dev.pawl.domain.WebhookEvent;
 import dev.pawl.store.Webhook;
 import java.time.Instant;
@@ -11,7 +12,12 @@ import java.util.List;
  * @param events empty for all of them
  */
 public record WebhookView(
-        String id, String url, List<String> events, String description, boolean enabled, Instant createdAt) {
+        String id,
+        String url,
+        @OneOf(WebhookEvent.class) List<String> events,
+        String description,
+        boolean enabled,
+        Instant createdAt) {
 
     public record Listing(List<WebhookView> webhooks) {}
 

@@ -1,5 +1,7 @@
 package dev.pawl.api.model;
 
+import dev.pawl.domain.OneOf;
+import dev.pawl.domain.ProjectState;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -9,4 +11,6 @@ import org.jspecify.annotations.Nullable;
  * @param lastError why a service did not start, or the workspace could not be saved or woken
  */
 public record WorkspaceView(
-        String state, @Nullable String sandboxId, @Nullable ErrorView lastError) {}
+        @OneOf(ProjectState.class) String state,
+        @Nullable String sandboxId,
+        @Nullable ErrorView lastError) {}

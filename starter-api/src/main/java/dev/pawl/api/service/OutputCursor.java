@@ -5,11 +5,10 @@ import dev.pawl.domain.Wire;
 import dev.pawl.store.Commands;
 import dev.pawl.store.Event;
 import dev.pawl.store.Store;
+import dev.pawl.store.StreamEvent;
 import java.time.Instant;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.TreeMap;
 import tools.jackson.databind.json.JsonMapper;
 
 /** A reader's place in one command's output, which ends with the command's status. */
@@ -56,19 +55,17 @@ final class OutputCursor implements Cursor {
             position = pieces.get(pieces.size() - 1).offset();
             return pieces.stream()
                     .map(piece -> event(
-                            piece.offset(),
-                            Event.Type.OUTPUT,
-                            Map.of("stdout", piece.stdout(), "stderr", piece.stderr())))
+                            piece.offset(), Event.Type.OUTPUT, new StreamEvent.Output(piece.stdout(), piece.stderr())))
                     .toList();
         }
         ended = run.map(found -> found.status().hasEnded()).orElse(true);
         return run.filter(found -> ended).stream()
                 .map(found -> event(
-                        position, Event.Type.COMMAND, Map.of("command", command, "status", Wire.name(found.status()))))
+                        position, Event.Type.COMMAND, new StreamEvent.Command(command, Wire.name(found.status()))))
                 .toList();
     }
 
-    private static Event event(long id, Event.Type type, Map<String, ?> data) {
-        return new Event(id, null, type, JsonMapper.shared().writeValueAsString(new TreeMap<>(data)), Instant.now());
+    private static Event event(long id, Event.Type type, StreamEvent data) {
+        return new Event(id, null, type, JsonMapper.shared().writeValueAsString(data), Instant.now());
     }
 }

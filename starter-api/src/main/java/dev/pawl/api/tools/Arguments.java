@@ -1,8 +1,12 @@
 package dev.pawl.api.tools;
 
+import dev.pawl.api.schema.Schemas;
 import dev.pawl.domain.Refusal;
+import java.lang.reflect.RecordComponent;
+import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
+import org.springframework.util.ReflectionUtils;
 
 /** The descriptions and checks that several tools share. */
 final class Arguments {
@@ -16,6 +20,23 @@ final class Arguments {
 
     static String version(@Nullable Integer number) {
         return Objects.toString(number, "head");
+    }
+
+    /** Refuses a record, or one in a list of it, that lacks a field which its schema requires. */
+    static void checkRequired(Record given, String prefix) {
+        for (RecordComponent field : given.getClass().getRecordComponents()) {
+            ReflectionUtils.makeAccessible(field.getAccessor());
+            Object value = ReflectionUtils.invokeMethod(field.getAccessor(), given);
+            if (value == null && Schemas.isRequiredInRequest(field)) {
+                throw new Refusal(Refusal.Code.INVALID_PARAMETER, prefix + field.getName() + " is missing.");
+            }
+            List<?> items = value instanceof List<?> list ? List.copyOf(list) : List.of();
+            for (int index = 0; index < items.size(); index++) {
+                if (items.get(index) instanceof Record item) {
+                    checkRequired(item, prefix + field.getName() + "[" + index + "].");
+                }
+            }
+        }
     }
 
     static int within(String name, @Nullable Integer given, int otherwise, int least, int most) {

@@ -1,5 +1,6 @@
 package dev.pawl.api.tools;
 
+import dev.pawl.api.schema.Schemas;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Map;
@@ -49,11 +50,11 @@ public record Tool<A extends Record>(
     }
 
     public Map<String, Object> inputSchema() {
-        return Schemas.of(arguments);
+        return Schemas.inline(arguments, Schemas.Use.REQUEST);
     }
 
     public CompletableFuture<ToolResult> call(Caller caller, A given) {
-        Schemas.checkRequired(given, "");
+        Arguments.checkRequired(given, "");
         return action.apply(caller, given);
     }
 }

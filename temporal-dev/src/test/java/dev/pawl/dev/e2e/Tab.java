@@ -20,19 +20,23 @@ final class Tab implements AutoCloseable {
 
     private final Process browser;
 
-    private Tab(String command, App app) throws IOException {
+    private Tab(String command, String url) throws IOException {
         Path script = Sources.ROOT.resolve("temporal-dev/src/test/ts/tab.mjs");
         browser = new ProcessBuilder("node", script.toString(), Stack.LOCAL_NAMES_ONLY).start();
-        ask(command, app.previewUrl());
+        ask(command, url);
     }
 
     static Tab open(App app) throws IOException {
-        return new Tab("open", app);
+        return open(app.previewUrl());
+    }
+
+    static Tab open(String url) throws IOException {
+        return new Tab("open", url);
     }
 
     /** Opens another site's page, which has the preview in an iframe. */
     static Tab embed(App app) throws IOException {
-        return new Tab("embed", app);
+        return new Tab("embed", app.previewUrl());
     }
 
     /** The value of an expression in the app's page, or the error that it threw. */
