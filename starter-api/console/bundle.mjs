@@ -3,6 +3,7 @@ import { createHash } from "node:crypto";
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
 import { gzipSync } from "node:zlib";
+import { licences } from "../../config/licences.mjs";
 
 const source = import.meta.dirname;
 const target = resolve(process.argv[2] ?? "");
@@ -56,17 +57,5 @@ async function bundle() {
     page = page.replace(`{{${basename(path).replace(/-\w+\./, ".")}}}`, `/assets/${basename(path)}`);
   }
   writeFileSync(join(target, "index.html"), page);
-  writeFileSync(join(target, "THIRD-PARTY.txt"), licences(Object.keys(metafile.inputs)));
-}
-
-/** @param {string[]} paths the files in the bundle */
-function licences(paths) {
-  const folders = new Set(paths.flatMap((path) => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(path) ?? []));
-  return [...folders]
-    .flatMap((folder) =>
-      readdirSync(resolve(source, folder))
-        .filter((name) => /^(licen[cs]e|thirdpartynotices)/i.test(name))
-        .map((name) => `${folder.replace(/.*node_modules\//, "")}\n\n${readFileSync(resolve(source, folder, name))}`),
-    )
-    .join("\n\n");
+  writeFileSync(join(target, "THIRD-PARTY.txt"), licences(metafile, source));
 }

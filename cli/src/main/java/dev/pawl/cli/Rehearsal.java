@@ -27,7 +27,7 @@ public final class Rehearsal {
 
     public static void main(String[] arguments) throws IOException {
         Path folder = Files.createTempDirectory("pawl-rehearsal");
-        HttpServer server = HttpServer.create(new InetSocketAddress(InetAddress.getByName("127.0.0.1"), 0), 0);
+        HttpServer server = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
         try {
             server.createContext("/", Rehearsal::answer);
             server.start();
