@@ -7,15 +7,21 @@ import static org.awaitility.Awaitility.await;
 import ch.qos.logback.classic.Logger;
 import ch.qos.logback.classic.spi.ILoggingEvent;
 import ch.qos.logback.core.read.ListAppender;
+import dev.pawl.domain.ProjectPaths;
 import dev.pawl.runtime.ManagementServer;
+import dev.pawl.store.Tenants;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
+import java.io.ByteArrayOutputStream;
 import java.net.Socket;
 import java.net.URI;
 import java.net.http.HttpRequest;
+import java.net.http.HttpRequest.BodyPublishers;
 import java.net.http.HttpResponse;
 import java.net.http.HttpResponse.BodyHandlers;
 import java.util.List;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipOutputStream;
 import org.junit.jupiter.api.Test;
 import org.slf4j.LoggerFactory;
 import org.springframework.boot.micrometer.tracing.opentelemetry.autoconfigure.SpanExporters;
@@ -45,6 +51,34 @@ class MonitoringTest {
         for (String path : List.of("/metrics", "/actuator/prometheus", "/health/ready")) {
             assertThat(api.get(path).status()).as(path).isEqualTo(404);
         }
+    }
+
+    @Test
+    void anImportKeepsItsRequestsTraceAcrossThreads() throws Exception {
+        ByteArrayOutputStream archive = new ByteArrayOutputStream();
+        try (ZipOutputStream zip = new ZipOutputStream(archive)) {
+            zip.putNextEntry(new ZipEntry("index.html"));
+            zip.write('a');
+        }
+        String trace = "00-0af7651916cd43dd8448eb211c80319c-";
+        String project = Api.newProject();
+
+        api.start(
+                        "POST",
+                        project + "/imports/archive",
+                        BodyPublishers.ofByteArray(archive.toByteArray()),
+                        "Content-Type",
+                        "application/zip",
+                        "traceparent",
+                        trace + "b7ad6b7169203331-01")
+                .join();
+
+        String id = api.store()
+                .projects()
+                .byName(Tenants.DEFAULT, ProjectPaths.fileName(project))
+                .orElseThrow()
+                .id();
+        assertThat(api.store().vitals().traceOf(id, 1).orElseThrow()).startsWith(trace);
     }
 
     @Test

@@ -1,6 +1,7 @@
 package dev.pawl.api.service;
 
 import dev.pawl.domain.Refusal;
+import io.opentelemetry.context.Context;
 import java.util.ArrayDeque;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -47,7 +48,8 @@ public final class Lane implements AutoCloseable {
     /** Throws a refusal at once if the queue is full. */
     public <T> CompletableFuture<T> run(String tenant, Supplier<T> task) {
         try {
-            return CompletableFuture.supplyAsync(task, ready -> enqueue(tenant, ready));
+            // So that a build which the task stores joins the request's trace.
+            return CompletableFuture.supplyAsync(Context.current().wrapSupplier(task), ready -> enqueue(tenant, ready));
         } catch (RejectedExecutionException e) {
             throw new Refusal(Refusal.Code.BUSY, "Too many " + work + " are under way. Try again in a moment.");
         }

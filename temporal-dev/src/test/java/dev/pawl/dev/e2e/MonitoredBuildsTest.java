@@ -66,6 +66,7 @@ class MonitoredBuildsTest {
             sandboxId = Life.sandboxId(app);
             assertError(
                     app.build(Map.of("server.js", "throw Error(process.env.TOKEN)")), "rolled_back", "RUNTIME_ERROR");
+            app.call("GET", "/logs?token=" + SECRET, null);
             Life.pause(app);
         } finally {
             pawl.detachAppender(log);
