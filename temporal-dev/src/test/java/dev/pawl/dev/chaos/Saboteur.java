@@ -4,10 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.pawl.domain.BuildStatus;
 import dev.pawl.domain.Project;
+import dev.pawl.domain.ProjectRef;
 import dev.pawl.domain.Step;
 import dev.pawl.domain.Wire;
 import dev.pawl.e2b.local.Operation;
 import dev.pawl.store.Event;
+import io.temporal.api.history.v1.HistoryEvent;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -43,7 +45,7 @@ final class Saboteur {
     private static final int TRIES = 8;
 
     final List<Aim> hits = new ArrayList<>();
-    /** From a worker's loss, or Temporal's new start, to a build's next step event or verdict. */
+    /** From a worker's loss, or Temporal's new start, until a worker takes a build up again. */
     final Map<Blow, List<Duration>> delays = new EnumMap<>(Blow.class);
 
     int blows;
@@ -217,25 +219,40 @@ final class Saboteur {
     /** Where a project's events stand now. */
     private final class Progress {
         private final String name;
-        private final String id;
+        private final ProjectRef project;
+        private final Instant since = Instant.now();
         private final long seen;
 
         Progress(User whose) {
             name = whose.name;
-            id = whose.stored().id();
-            seen = cluster.store.events().lastId(id);
+            project = whose.stored().ref();
+            seen = cluster.store.events().lastId(project.id());
         }
 
         boolean isDue() {
-            return !cluster.store.builds().versionsWith(id, BuildStatus.RUNNING).isEmpty();
+            return !cluster.store
+                    .builds()
+                    .versionsWith(project.id(), BuildStatus.RUNNING)
+                    .isEmpty();
         }
 
-        /** When a worker next reported a step or a verdict. */
+        /** When a worker next took the build up. A rollback is many activities with no event until their end. */
         Instant next() {
+            Event event = nextEvent();
+            return cluster.temporal.fetchHistory(project.buildWorkflowId(event.version())).getEvents().stream()
+                    .filter(HistoryEvent::hasActivityTaskStartedEventAttributes)
+                    .map(HistoryEvent::getEventTime)
+                    .map(time -> Instant.ofEpochSecond(time.getSeconds(), time.getNanos()))
+                    .filter(started -> started.isAfter(since) && started.isBefore(event.at()))
+                    .findFirst()
+                    .orElse(event.at());
+        }
+
+        private Event nextEvent() {
             return Cluster.soon()
                     .alias(name + " goes on")
                     .until(
-                            () -> cluster.store.events().after(id, seen, null, null, 1000).stream()
+                            () -> cluster.store.events().after(project.id(), seen, null, null, 1000).stream()
                                     .filter(event ->
                                             event.type() == Event.Type.STEP || event.type() == Event.Type.BUILD)
                                     .filter(event -> !data(event)
@@ -244,8 +261,7 @@ final class Saboteur {
                                             .equals("queued"))
                                     .findFirst(),
                             Optional::isPresent)
-                    .orElseThrow()
-                    .at();
+                    .orElseThrow();
         }
     }
 }
