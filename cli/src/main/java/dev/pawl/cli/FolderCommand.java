@@ -27,12 +27,16 @@ abstract class FolderCommand extends ApiCommand {
     }
 
     final SourceFolder source(Progress progress) {
-        return new SourceFolder(folder, Endpoint.home(environment()), progress::note);
+        var ownOutput = new OwnOutput(name(), Endpoint.find(environment()).key());
+        return new SourceFolder(folder, Endpoint.home(environment()), progress::note, ownOutput);
     }
 
     final Sync sync(ApiClient api, SourceFolder source, Progress progress) {
-        String name = project != null ? project : ProjectNames.forFolder(folder);
-        var lastSent = new LastSent(Endpoint.home(environment()), source.root(), name, progress::note);
-        return new Sync(api, name, source, lastSent, progress::note);
+        var lastSent = new LastSent(Endpoint.home(environment()), source.root(), name(), progress::note);
+        return new Sync(api, name(), source, lastSent, progress::note);
+    }
+
+    private String name() {
+        return project != null ? project : ProjectNames.forFolder(folder);
     }
 }

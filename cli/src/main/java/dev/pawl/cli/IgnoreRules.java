@@ -18,29 +18,41 @@ final class IgnoreRules {
     private final IgnoreNode own;
     private final @Nullable IgnoreRules outer;
 
-    private IgnoreRules(Path folder, Path file, @Nullable IgnoreRules outer) throws IOException {
+    private IgnoreRules(Path folder, List<FastIgnoreRule> own, @Nullable IgnoreRules outer) {
         this.folder = folder;
-        this.own = new IgnoreNode(read(file));
+        this.own = new IgnoreNode(own);
         this.outer = outer;
     }
 
-    /** The rules for a project's root. Those of a git checkout around it apply, unless they ignore the root itself. */
+    /** The rules for a project's root. Those of a git checkout around it apply, but for any that ignore all of it. */
     static IgnoreRules forRoot(Path root) throws IOException {
         IgnoreRules inCheckout = inCheckout(root);
-        return inCheckout != null ? inCheckout : new IgnoreRules(root, root.resolve(".gitignore"), null);
+        return inCheckout != null ? inCheckout : new IgnoreRules(root, read(root.resolve(".gitignore")), null);
     }
 
     private static @Nullable IgnoreRules inCheckout(Path folder) throws IOException {
         if (Files.exists(folder.resolve(".git"))) {
-            return new IgnoreRules(folder, folder.resolve(".git/info/exclude"), null).enter(folder);
+            return new IgnoreRules(folder, read(folder.resolve(".git/info/exclude")), null).enter(folder);
         }
         Path parent = folder.getParent();
         IgnoreRules above = parent == null ? null : inCheckout(parent);
-        return above == null || above.ignores(folder, true) ? null : above.enter(folder);
+        if (above == null) {
+            return null;
+        }
+        return (above.ignores(folder, true) ? above.sparing(folder) : above).enter(folder);
+    }
+
+    /** These rules, less those that match the folder. */
+    private IgnoreRules sparing(Path spared) {
+        String path = slashed(folder.relativize(spared));
+        List<FastIgnoreRule> others = own.getRules().stream()
+                .filter(rule -> !rule.isMatch(path, true))
+                .toList();
+        return new IgnoreRules(folder, others, outer == null ? null : outer.sparing(spared));
     }
 
     IgnoreRules enter(Path child) throws IOException {
-        return new IgnoreRules(child, child.resolve(".gitignore"), this);
+        return new IgnoreRules(child, read(child.resolve(".gitignore")), this);
     }
 
     boolean ignores(Path path, boolean isFolder) {

@@ -8,14 +8,17 @@ import picocli.CommandLine.Option;
 final class RemoveCommand extends ProjectCommand {
     @Option(
             names = {"-y", "--yes"},
-            description = "Do not ask first. Only a terminal is asked.")
+            description = "Do not ask first. Needed in a script or a pipe.")
     boolean yes;
 
     @Override
     @SuppressWarnings("SystemConsoleNull") // Where there always is a console, a pipe is asked too.
     protected int run(ApiClient api, Output out) {
         Console console = System.console();
-        if (!yes && console != null) {
+        if (!yes) {
+            if (console == null) {
+                throw wrongUse("There is no terminal to ask on. Pass --yes to delete " + project + ".");
+            }
             long versions = api.get(route()).path("headVersion").asLong(0);
             String answer = console.readLine("Delete %s and its %d versions for good? [y/N] ", project, versions);
             if (answer == null || !answer.strip().matches("(?i)y|yes")) {

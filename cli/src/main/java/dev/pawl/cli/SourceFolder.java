@@ -19,6 +19,7 @@ import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -39,11 +40,12 @@ public final class SourceFolder {
     private record Stamp(
             long size, FileTime modified, @Nullable Object inode) {}
 
-    private record Hashed(Stamp stamp, String sha256) {}
+    private record Hashed(Stamp stamp, String sha256, boolean isOwnOutput) {}
 
     private final Path root;
     private final Path pawlHome;
     private final Consumer<String> notes;
+    private final Predicate<byte[]> ownOutput;
     private final Set<String> noted = new HashSet<>();
     private Map<String, Hashed> hashes = Map.of();
 
@@ -52,6 +54,11 @@ public final class SourceFolder {
      * @param notes hears once of each skipped file that the user may have expected to be sent
      */
     public SourceFolder(Path folder, Path pawlHome, Consumer<String> notes) {
+        this(folder, pawlHome, notes, content -> false);
+    }
+
+    SourceFolder(Path folder, Path pawlHome, Consumer<String> notes, Predicate<byte[]> ownOutput) {
+        this.ownOutput = ownOutput;
         try {
             this.root = folder.toRealPath();
             this.pawlHome = Files.exists(pawlHome)
@@ -74,7 +81,11 @@ public final class SourceFolder {
 
     public byte[] read(String path) {
         try {
-            return content(root.resolve(path));
+            byte[] content = content(root.resolve(path));
+            if (ownOutput.test(content)) {
+                throw new CliException(path + " changed while it was being sent.");
+            }
+            return content;
         } catch (IOException e) {
             throw unreadable(e);
         }
@@ -176,12 +187,17 @@ public final class SourceFolder {
             var stamp = new Stamp(attributes.size(), attributes.lastModifiedTime(), attributes.fileKey());
             Hashed hashed = hashes.get(path);
             if (hashed == null || !hashed.stamp().equals(stamp)) {
-                hashed = new Hashed(stamp, Fingerprint.sha256(content(file)));
+                byte[] content = content(file);
+                hashed = new Hashed(stamp, Fingerprint.sha256(content), ownOutput.test(content));
             }
             if (stamp.modified().compareTo(settledBefore) < 0) {
                 settled.put(path, hashed);
             }
-            files.put(path, new Fingerprint(hashed.sha256(), Files.isExecutable(file)));
+            if (hashed.isOwnOutput()) {
+                note("Skipped " + path + ", which holds the API key or Pawl's own output.");
+            } else {
+                files.put(path, new Fingerprint(hashed.sha256(), Files.isExecutable(file)));
+            }
         }
 
         private static void refuseIf(boolean passed, String limit, String path) {

@@ -23,7 +23,8 @@ final class Sync {
 
     private static final int ATTEMPTS = 5;
 
-    record Sent(Build build, String summary) {}
+    /** {@code folder} is as it was read for sending, which can be later than its scan. */
+    record Sent(Build build, String summary, Map<String, Fingerprint> folder) {}
 
     /** A file as the API takes it. Jackson writes the bytes in base64, which keeps every file exact. */
     record Upload(String path, byte[] content, String encoding, boolean executable) {}
@@ -93,7 +94,7 @@ final class Sync {
                 : Optional.of(upload(difference, asSent));
         tell(difference, before);
         lastSent.remember(head.projectCreatedAt().isEmpty() ? createdAt() : head.projectCreatedAt(), asSent);
-        return build.map(started -> new Sent(started, difference.summary()));
+        return build.map(started -> new Sent(started, difference.summary(), asSent));
     }
 
     private void refreshHead() {

@@ -55,9 +55,10 @@ final class WatchCommand extends FolderCommand {
             try {
                 files = changes.settled();
                 if (!files.equals(dealtWith)) {
-                    (hasBuilt ? sync.update(files) : Optional.of(sync.resume(files))).ifPresent(started);
+                    Optional<Sync.Sent> sent = hasBuilt ? sync.update(files) : Optional.of(sync.resume(files));
+                    sent.ifPresent(started);
                     hasBuilt = true;
-                    dealtWith = files;
+                    dealtWith = sent.map(Sync.Sent::folder).orElse(files);
                 }
                 trouble = "";
             } catch (CliException e) {

@@ -137,6 +137,20 @@ class BuildCommandTest {
     }
 
     @Test
+    void aFileThatChangedAfterTheScanCountsAsItWasSent() throws IOException {
+        var source = new SourceFolder(shop, home.resolve("state"), note -> {});
+        var scanned = source.scan();
+        Files.writeString(shop.resolve("index.html"), "later");
+        answer(PROJECT, "{}", QUEUED);
+
+        try (var client = new ApiClient(environment, note -> {})) {
+            var sync = new Sync(client, "shop", source, new LastSent(home, shop, "shop", note -> {}), note -> {});
+
+            assertThat(sync.resume(scanned).folder()).isEqualTo(source.scan()).isNotEqualTo(scanned);
+        }
+    }
+
+    @Test
     void aLongWaitIsARefusal() {
         api.enqueue(new MockResponse.Builder()
                 .code(429)

@@ -83,6 +83,30 @@ class SourceFolderTest {
     }
 
     @Test
+    void theCheckoutsOtherRulesStillProtectAFolderThatItIgnores() throws IOException {
+        write(".gitignore", ".env\ntmp/\n/out/*\n");
+        touch(".git/HEAD", "tmp/app/.env", "tmp/app/a", "out/app/.env", "out/app/src/a");
+
+        assertThat(paths(root.resolve("tmp/app"))).containsExactly("a");
+        assertThat(paths(root.resolve("out/app"))).containsExactly("src/a");
+    }
+
+    @Test
+    void theApiKeyAndPawlsOwnOutputAreNeverSent() throws IOException {
+        String key = "0123456789abcdef";
+        var source = new SourceFolder(root, root.resolve("state"), notes::add, new OwnOutput("shop", key));
+        write("nohup.out", "Console http://localhost/#key=" + key);
+        write("watch.log", "Building version 12 of shop (a)\n");
+        write("builds.json", "{\"project\":\"shop\",\"version\":1,\"workflowId\":\"w\"}\n");
+        write("a", "Building version 2 of the shop");
+
+        assertThat(source.paths()).containsExactly("a");
+        assertThat(notes).hasSize(3);
+        write("a", key);
+        assertThatThrownBy(() -> source.read("a")).hasMessageContaining("changed while it was being sent");
+    }
+
+    @Test
     void historyDependenciesAndPawlsStateAreNeverSent() throws IOException {
         touch(".git/HEAD", "node_modules/a/index.js", "web/node_modules/b", ".pawl/dev.json", "state/dev.json", "a");
 

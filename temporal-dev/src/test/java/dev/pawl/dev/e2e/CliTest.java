@@ -80,6 +80,7 @@ class CliTest {
                             .asString())
                     .isEqualTo("running");
 
+            pawl("rm", name).exits(2).prints("Pass --yes");
             pawl("rm", name, "--yes").exits(0);
             pawl("status", name).exits(4).prints("PROJECT_NOT_FOUND");
             logs.exits(4);
