@@ -5,6 +5,13 @@ import type { OpenFile } from "../state/open-file.ts";
 import { withoutColours } from "../ui/format.ts";
 import { editor, MarkerSeverity, Range, Uri } from "./monaco.ts";
 
+const ERROR_LINE: editor.IModelDecorationOptions = {
+  isWholeLine: true,
+  className: "error-line",
+  lineNumberClassName: "error-line-number",
+  stickiness: editor.TrackedRangeStickiness.NeverGrowsWhenTypingAtEdges,
+};
+
 let made = 0;
 
 /** Keeps a Monaco model, with its undo history, and an open file the same. */
@@ -60,10 +67,7 @@ export class Document {
     );
     this.#decorations = model.deltaDecorations(
       this.#decorations,
-      marks.map(({ range }) => ({
-        range,
-        options: { isWholeLine: true, className: "error-line", lineNumberClassName: "error-line-number" },
-      })),
+      marks.map(({ range }) => ({ range: range.collapseToStart(), options: ERROR_LINE })),
     );
   }
 

@@ -85,8 +85,8 @@ export function mountEditor(host: HTMLElement, view: View): () => void {
 }
 
 /**
- * A build's verdict must not disturb typing. An error's panel may cover the cursor, and a preview that reloads may focus
- * one of its own fields.
+ * A build's verdict must not disturb typing. An error's panel may cover the cursor, and a preview that reloads may
+ * focus one of its own fields.
  */
 function guardTyping(editor: monaco.ICodeEditor): () => void {
   let typedAt = -Infinity;

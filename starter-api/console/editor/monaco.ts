@@ -69,6 +69,8 @@ for (const [name, base, colours] of [
       "editorLineNumber.foreground": colours.faint,
       "editorLineNumber.activeForeground": colours.ink,
       "editorIndentGuide.background1": `${colours.faint}30`,
+      "editorIndentGuide.activeBackground1": `${colours.faint}70`,
+      "scrollbarSlider.background": `${colours.faint}40`,
       "scrollbar.shadow": "#00000000",
     },
   });

@@ -84,6 +84,14 @@ export class Files {
     return this.#work();
   }
 
+  /** Another window may have replaced or removed our drafts. */
+  beforeClosing() {
+    for (const file of this.tabs.value) {
+      if (file.unsaved.value) this.#keepDraft(file);
+    }
+    void this.saveNow();
+  }
+
   /** Saves what was typed, and then makes a version from what `entries` lists. */
   async change(describe: (entries: Map<string, FileEntry>) => Change | Promise<Change>) {
     await this.saveNow();
@@ -124,7 +132,7 @@ export class Files {
       file.attempt.value ??= { key: randomKey(), text: file.text.value, baseVersion: file.baseVersion };
       const { key, text, baseVersion } = file.attempt.value;
       try {
-        const change = { files: [{ path, content: text }], baseVersion, message: `Edit ${path}`.slice(0, 200) };
+        const change = { files: [{ path, content: text }], baseVersion, message: `Edit ${path}` };
         const { version } = await this.api.change(change, key);
         file.stored(version, text);
         this.#keepDraft(file);

@@ -17,7 +17,7 @@ export function filesOf(project: Project): Files {
 addEventListener("beforeunload", (event) => {
   for (const files of sessions.values()) {
     if (files.unsaved.value) {
-      void files.saveNow();
+      files.beforeClosing();
       event.preventDefault();
     }
   }

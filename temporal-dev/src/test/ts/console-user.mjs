@@ -93,10 +93,15 @@ export class User {
   }
 
   previewShows(expected) {
-    return eventually(async () => {
-      const frame = await (await this.page.$("iframe")).contentFrame();
-      assert.equal(await frame.evaluate(() => document.body.innerText), expected);
-    });
+    return eventually(async () => assert.equal(await this.inPreview(() => document.body.innerText.trim()), expected));
+  }
+
+  async inPreview(script) {
+    return (await (await this.page.$("iframe")).contentFrame()).evaluate(script);
+  }
+
+  isEditing(name) {
+    return this.isIn(`.monaco-editor[data-uri*="${name}"]`);
   }
 
   isIn(selector) {
@@ -134,7 +139,7 @@ export class User {
 
   async edit(name) {
     await this.goTo(name);
-    await this.isIn(".monaco-editor");
+    await this.isEditing(name);
   }
 
   /** Answers the dialog that is opening. */

@@ -4,8 +4,10 @@ import { createInterface } from "node:readline";
 import { launchChromium } from "./chromium.mjs";
 import { eventually, Project, User } from "./console-user.mjs";
 
-const PAGE = { "index.html": '<body><script src="app.js"></script></body>' };
-const SITE = { ...PAGE, "app.js": 'let text = "One";\ndocument.body.append(text);\n' };
+const SITE = {
+  "index.html": '<body><script src="app.js"></script></body>',
+  "app.js": 'let text = "One";\ndocument.body.append(text);\n',
+};
 const ONLY_STORE = { build: false };
 
 const scenarios = {
@@ -19,7 +21,10 @@ const scenarios = {
     await user.type(' text = "Two";');
     await user.previewShows("Two");
     await user.sees(".timeline", "Check page");
-    await user.isIn(".monaco-editor");
+    // An app that grabs the focus does not get the next keystrokes.
+    await user.press("End");
+    await user.inPreview(() => document.body.appendChild(document.createElement("input")).focus());
+    await user.isEditing("app.js");
 
     await user.press("Control+End");
     await user.type("missing();");
@@ -28,8 +33,8 @@ const scenarios = {
     await user.sees(".error-line-number", "3");
     await user.sees(".timeline", "Rolled back");
     await user.previewShows("Two");
-    const { previewUrl } = await project.json();
-    await user.page.$eval("iframe", (frame, url) => (frame.src = `${url}/?again`), previewUrl);
+    await user.inPreview(() => document.body.append(" as loaded before"));
+    await user.page.click("[aria-label='Reload the preview']");
     await user.previewShows("Two");
 
     await user.click("[role=tab]", "History");
@@ -48,20 +53,21 @@ const scenarios = {
     await project.write({ ...SITE, "notes.txt": "a\nb\nc\nd\ne\n" }, ONLY_STORE);
     await user.arrive();
     await user.edit("notes.txt");
-    async function typeWhileAnotherWrites(typed, theirs) {
+    const notes = (content) => ({ files: [{ path: "notes.txt", content }] });
+    async function typeWhileAnotherChanges(typed, change) {
       await user.page.setOfflineMode(true);
       await user.type(typed);
       await user.sees(".save-state", "Not saved");
-      await project.write({ "notes.txt": theirs }, ONLY_STORE);
+      await project.json("/builds", { ...change, ...ONLY_STORE });
       await user.page.setOfflineMode(false);
       await user.press("Control+s");
     }
 
-    await typeWhileAnotherWrites("my ", "a\nb\nc\nd\ntheir e\n");
+    await typeWhileAnotherChanges("my ", notes("a\nb\nc\nd\ntheir e\n"));
     await project.holds("notes.txt", "my a\nb\nc\nd\ntheir e\n");
     await user.sees(".view-lines", "their e");
 
-    await typeWhileAnotherWrites("own ", "their a\nb\ntheir c\nd\ntheir e\n");
+    await typeWhileAnotherChanges("own ", notes("their a\nb\ntheir c\nd\ntheir e\n"));
     await user.sees(".clashes", "their a");
     await user.sees(".view-lines", "my own a");
     await project.holds("notes.txt", "their a\nb\ntheir c\nd\ntheir e\n");
@@ -72,6 +78,13 @@ const scenarios = {
     await user.click(".decision button", "Keep both");
     await project.holds("notes.txt", "my own a\ntheir a\nb\ntheir c\nd\ntheir e\n");
     await user.sees(".save-state", "Saved");
+
+    await user.isEditing("notes.txt");
+    await user.press("Control+a");
+    await typeWhileAnotherChanges("only mine", { delete: ["notes.txt"] });
+    await user.sees(".decision", "deleted this file");
+    await user.click(".decision button", "Keep mine");
+    await project.holds("notes.txt", "only mine");
   },
 
   async saving(user, project) {
@@ -79,16 +92,16 @@ const scenarios = {
     await user.arrive();
     await user.edit("windows.txt");
     await user.page.evaluate(() => {
-      const real = fetch;
+      const real = (globalThis.realFetch = fetch);
       globalThis.fetch = async (url, call) => {
         if (call.method !== "POST") return real(url, call);
-        globalThis.fetch = real;
         await real(url, call);
         throw new TypeError("The reply was lost");
       };
     });
     await user.page.keyboard.sendCharacter("ü");
     await user.sees(".save-state", "Not saved");
+    await user.page.evaluate(() => void (globalThis.fetch = globalThis.realFetch));
     await user.press("Control+s");
     await user.sees(".save-state", "Saved");
     assert.equal((await project.json()).headVersion, 2);
@@ -159,7 +172,7 @@ const scenarios = {
 
     await user.page.click("[aria-label='New file']");
     await user.answer("zebra.txt");
-    await user.isIn(".monaco-editor");
+    await user.isEditing("zebra.txt");
     await user.type("new");
     await project.holds("zebra.txt", "new");
     await user.press("Shift+F6", "Delete");
