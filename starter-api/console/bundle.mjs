@@ -19,7 +19,7 @@ if (!existsSync(stamp) || readFileSync(stamp, "utf8") !== inputs) {
 function hashOfInputs() {
   const hash = createHash("sha256");
   const names = readdirSync(source, { recursive: true, encoding: "utf8" }).sort();
-  for (const name of [...names, "../../package-lock.json", "../../tsconfig.json"]) {
+  for (const name of [...names, "../../package-lock.json", "../../tsconfig.json", "../../config/licences.mjs"]) {
     if (statSync(join(source, name)).isFile()) hash.update(name).update(readFileSync(join(source, name)));
   }
   return hash.digest("hex");

@@ -13,6 +13,7 @@ import okhttp3.Headers;
 import okhttp3.Request;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** The web console in a real Chromium. The steps of each scenario are in console.mjs. */
@@ -59,11 +60,13 @@ class ConsoleTest {
     }
 
     @Test
+    @Tag("full")
     void filesAreMadeRenamedAndDeletedByKeyboard() throws IOException {
         play("treeByKeyboard");
     }
 
     @Test
+    @Tag("full")
     void aUserSignsInAndMakesAProject() throws IOException {
         play("signInAndCreate");
     }
