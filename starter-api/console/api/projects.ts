@@ -1,4 +1,4 @@
-import { type Call, json, send } from "./http.ts";
+import { ApiError, type Call, json, send } from "./http.ts";
 import type { Build, Change, FileDiff, FileEntry, LogLine, Project } from "./types.ts";
 
 export interface ProjectsPage {
@@ -17,6 +17,12 @@ export function projectApi(name: string) {
   return {
     eventsUrl: `${root}/events`,
     get: () => json<Project>(root),
+    /** The project as it is now. Refuses another one that has taken its name. */
+    async again(known: Project) {
+      const project = await json<Project>(root);
+      if (project.createdAt === known.createdAt) return project;
+      throw new ApiError(404, "PROJECT_NOT_FOUND", "This project was deleted, and a new one has its name.");
+    },
     delete: () => send(root, { method: "DELETE" }),
     wish: (wish: "resume" | "restart" | "pause" | "stop") =>
       json<Project>(`${root}/${wish}`, { method: "POST", headers: { Prefer: "wait=60" } }),

@@ -16,7 +16,7 @@ export function Decision({ view, file }: { view: View; file: OpenFile }) {
     return trouble ? (
       <div class="decision">
         <p role="alert">
-          <b>{trouble}</b> Your text is kept in this browser until it can be saved.
+          <b>{trouble}</b> Your text is not saved, and stays in this browser.
         </p>
       </div>
     ) : null;

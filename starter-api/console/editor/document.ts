@@ -20,10 +20,10 @@ export class Document {
   viewState: editor.ICodeEditorViewState | null = null;
 
   readonly #unsubscribe: () => void;
-  #markedVersion: number | undefined;
+  #broken: { version: number; error: Fault } | undefined;
   #decorations: string[] = [];
 
-  constructor(files: Files, file: OpenFile) {
+  constructor(view: editor.ICodeEditor, files: Files, file: OpenFile) {
     let text = file.text.peek();
     let receiving = false;
     // The name tells Monaco the language, and the number keeps the address unique.
@@ -42,18 +42,31 @@ export class Document {
         text: edit.text,
       }));
       receiving = true;
-      model.pushStackElement();
-      model.pushEditOperations(null, edits, () => null);
-      model.pushStackElement();
+      model.applyEdits(edits);
+      this.#forgetUndoHistory(view);
       receiving = false;
     });
   }
 
+  /** Or an undo would take back somebody else's change, and save that. Only setValue clears the history. */
+  #forgetUndoHistory(view: editor.ICodeEditor) {
+    const { model } = this;
+    const state = view.getModel() === model ? view.saveViewState() : null;
+    model.setValue(model.getValue());
+    model.setEOL(editor.EndOfLineSequence.LF);
+    if (state) view.restoreViewState(state);
+    this.#drawMark();
+  }
+
   /** Marks a build's error once. The mark then moves with the text. */
   mark(broken: { version: number; error: Fault } | undefined) {
-    if (broken?.version === this.#markedVersion) return;
-    this.#markedVersion = broken?.version;
-    const { model } = this;
+    if (broken?.version === this.#broken?.version) return;
+    this.#broken = broken;
+    this.#drawMark();
+  }
+
+  #drawMark() {
+    const [model, broken] = [this.model, this.#broken];
     const faults = broken?.error.line ? [{ line: broken.error.line, message: broken.error.message }] : [];
     const marks = faults.map(({ line, message }) => {
       const at = Math.min(line, model.getLineCount());

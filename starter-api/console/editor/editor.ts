@@ -59,7 +59,7 @@ export function mountEditor(host: HTMLElement, view: View): () => void {
     const active = texts.find((file) => file === files.active.value);
     const [broken, cursor] = [feed.broken.value, view.cursor.value];
     untracked(() => {
-      if (active && !documents.has(active)) documents.set(active, new Document(files, active));
+      if (active && !documents.has(active)) documents.set(active, new Document(editor, files, active));
       show(active && documents.get(active));
       for (const [file, document] of documents) {
         document.mark(broken?.error.file === file.path ? broken : undefined);

@@ -45,8 +45,7 @@ export function VersionPane({ view, version, project }: { view: View; version: n
 
 function Restore({ view, version }: { view: View; version: number }) {
   async function restore() {
-    await view.files.saveNow();
-    view.files.headIs((await view.feed.api.restore(version)).version);
+    await view.files.restore(version);
     view.backToEditor();
   }
   return (

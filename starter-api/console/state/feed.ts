@@ -1,6 +1,6 @@
 import { batch, computed, signal } from "@preact/signals";
 import { followEvents } from "../api/events.ts";
-import { ApiError, isRefusal } from "../api/http.ts";
+import { isRefusal, messageOf } from "../api/http.ts";
 import { type ProjectApi, projectApi } from "../api/projects.ts";
 import { type Build, isUnderWay, type LogLine, type Project } from "../api/types.ts";
 
@@ -80,7 +80,7 @@ export class Feed {
       try {
         await this.#load();
       } catch (error) {
-        if (isRefusal(error)) this.refusal.value = (error as ApiError).message;
+        if (isRefusal(error)) this.refusal.value = messageOf(error);
         else this.#stale = true;
         pauseMs = RETRY_MS;
       }
@@ -90,10 +90,7 @@ export class Feed {
   }
 
   async #load() {
-    const project = await this.api.get();
-    if (project.createdAt !== (this.project.value ?? project).createdAt) {
-      throw new ApiError(404, "PROJECT_NOT_FOUND", "This project was deleted, and a new one has its name.");
-    }
+    const project = await (this.project.value ? this.api.again(this.project.value) : this.api.get());
     const known = this.builds.value;
     const oldestOpen = known.findLast(isUnderWay) ?? known[0];
     const count = oldestOpen ? project.headVersion - oldestOpen.version + 1 : BUILDS_A_PAGE;

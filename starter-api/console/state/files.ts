@@ -4,6 +4,7 @@ import { type ProjectApi, projectApi } from "../api/projects.ts";
 import type { Change, FileEntry, Project } from "../api/types.ts";
 import { Drafts } from "./drafts.ts";
 import { type Content, OpenFile } from "./open-file.ts";
+import { randomId } from "./random-id.ts";
 
 export const MOST_EDITED_BYTES = 2 << 20;
 const SAVE_AFTER_MS = 300;
@@ -27,6 +28,7 @@ export class Files {
   /** The version that `entries` lists. */
   version = 0;
 
+  readonly #project: Project;
   readonly #drafts: Drafts;
   #head = 0;
   #queue: Promise<unknown> = Promise.resolve();
@@ -35,6 +37,7 @@ export class Files {
 
   constructor(project: Project) {
     this.api = projectApi(project.id);
+    this.#project = project;
     this.#drafts = new Drafts(project);
     this.#head = project.headVersion;
     this.#drafts.paths().forEach((path) => this.open(path));
@@ -84,7 +87,7 @@ export class Files {
     return this.#work();
   }
 
-  /** Another window may have replaced or removed our drafts. */
+  /** Another window may have taken over our drafts. */
   beforeClosing() {
     for (const file of this.tabs.value) {
       if (file.unsaved.value) this.#keepDraft(file);
@@ -97,9 +100,16 @@ export class Files {
     await this.saveNow();
     await this.#inTurn(async () => {
       const change = await describe(this.entries.value ?? new Map<string, FileEntry>());
+      await this.api.again(this.#project);
       this.#head = (await this.api.change({ ...change, baseVersion: this.version })).version;
     });
     await this.#work();
+  }
+
+  async restore(version: number) {
+    await this.saveNow();
+    await this.api.again(this.#project);
+    this.headIs((await this.api.restore(version)).version);
   }
 
   #inTurn(task: () => Promise<void>): Promise<void> {
@@ -112,6 +122,7 @@ export class Files {
     return this.#inTurn(async () => {
       clearTimeout(this.#retryTimer);
       try {
+        await this.api.again(this.#project);
         for (const file of this.tabs.value) await this.#save(file);
         if (this.#head > this.version) await this.#catchUp();
         const entries = (this.entries.value ??= new Map<string, FileEntry>());
@@ -129,7 +140,7 @@ export class Files {
   async #save(file: OpenFile) {
     while (file.attempt.value ?? (file.unsaved.value && !file.obstacle.value && this.#typingTimer === undefined)) {
       const { path } = file;
-      file.attempt.value ??= { key: randomKey(), text: file.text.value, baseVersion: file.baseVersion };
+      file.attempt.value ??= { key: randomId(), text: file.text.value, baseVersion: file.baseVersion };
       const { key, text, baseVersion } = file.attempt.value;
       try {
         const change = { files: [{ path, content: text }], baseVersion, message: `Edit ${path}` };
@@ -166,7 +177,7 @@ export class Files {
 
     let content: Content = { kind: entry ? "huge" : "missing" };
     if (entry && entry.size <= MOST_EDITED_BYTES) content = await this.#read(file.path, version);
-    const draft = file.kind.value === "loading" && this.#drafts.get(file.path);
+    const draft = file.kind.value === "loading" && this.#drafts.recover(file.path);
     if (draft) file.recover(draft, await this.#read(file.path, draft.baseVersion));
     // Our own saves leave the listing's hash behind, so only a fresh listing's can be trusted.
     file.sha256 = entries === this.entries.value ? undefined : entry?.sha256;
@@ -193,8 +204,7 @@ export class Files {
 
   #keepDraft(file: OpenFile) {
     if (file.unsaved.value) this.#drafts.put(file.path, { baseVersion: file.baseVersion, text: file.text.value });
-    else if (file.hasDraft) this.#drafts.remove(file.path);
-    file.hasDraft = file.unsaved.value;
+    else this.#drafts.remove(file.path);
   }
 
   #drop(file: OpenFile) {
@@ -205,6 +215,3 @@ export class Files {
     });
   }
 }
-
-/** crypto.randomUUID exists only on https and localhost. */
-const randomKey = () => crypto.getRandomValues(new Uint32Array(4)).join("-");

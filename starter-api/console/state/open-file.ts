@@ -28,8 +28,6 @@ export class OpenFile {
   baseVersion = 0;
   /** The hash of the content that was last read from the store. */
   sha256: string | undefined;
-  /** Whether the browser's draft of this path is ours. Another window may have one too. */
-  hasDraft = false;
 
   constructor(path: string) {
     this.path = path;
@@ -41,7 +39,6 @@ export class OpenFile {
   }
 
   recover(draft: Draft, base: Content) {
-    this.hasDraft = true;
     batch(() => {
       this.#rebase(draft.baseVersion, base, draft.text);
       this.obstacle.value = { kind: "recovered" };

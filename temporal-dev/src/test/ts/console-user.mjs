@@ -20,9 +20,9 @@ export class Project {
     Object.assign(this, { apiUrl, apiKey, name });
   }
 
-  async call(path, body) {
+  async call(path, body, method = body ? "POST" : "GET") {
     const response = await fetch(`${this.apiUrl}/v1/projects/${this.name}${path}`, {
-      method: body ? "POST" : "GET",
+      method,
       headers: { Authorization: `Bearer ${this.apiKey}`, Prefer: "wait=120" },
       body: body && new Blob([JSON.stringify(body)], { type: "application/json" }),
     });

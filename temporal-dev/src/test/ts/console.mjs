@@ -66,6 +66,8 @@ const scenarios = {
     await typeWhileAnotherChanges("my ", notes("a\nb\nc\nd\ntheir e\n"));
     await project.holds("notes.txt", "my a\nb\nc\nd\ntheir e\n");
     await user.sees(".view-lines", "their e");
+    // The next clash shows that this took back nothing of theirs.
+    await user.press("Control+z");
 
     await typeWhileAnotherChanges("own ", notes("their a\nb\ntheir c\nd\ntheir e\n"));
     await user.sees(".clashes", "their a");
@@ -117,6 +119,36 @@ const scenarios = {
     await user.sees(".view-lines", "kept");
     await user.click(".decision button", "Save");
     await project.holds("other.txt", "kept");
+  },
+
+  async twoWindows(user, project) {
+    await project.write({ ...SITE, "notes.txt": "" }, ONLY_STORE);
+    const other = new User(user.browser, project);
+    for (const each of [other, user]) {
+      await each.arrive();
+      await each.edit("notes.txt");
+    }
+    await user.page.setOfflineMode(true);
+    await user.type("first");
+    await other.page.bringToFront();
+    await other.type("second");
+    await project.holds("notes.txt", "second");
+    await other.sees(".save-state", "Saved");
+    await other.page.close();
+    await user.arrive();
+    await user.sees(".clashes", "first");
+  },
+
+  async nameUsedAgain(user, project) {
+    await project.write(SITE, ONLY_STORE);
+    await user.arrive();
+    await user.edit("app.js");
+    await project.call("", undefined, "DELETE");
+    await project.write(SITE, ONLY_STORE);
+    await user.type("stale");
+    await user.sees(".decision", "a new one has its name");
+    await user.sees(".view-lines", "stale");
+    assert.equal((await project.json()).headVersion, 1);
   },
 
   async markupAndSleep(user, project) {

@@ -55,6 +55,18 @@ class ConsoleTest {
     }
 
     @Test
+    @Tag("full")
+    void oneWindowsSaveLeavesAnothersUnsavedText() throws IOException {
+        play("twoWindows");
+    }
+
+    @Test
+    @Tag("full")
+    void theEditorNeverWritesToANewProjectOfTheSameName() throws IOException {
+        play("nameUsedAgain");
+    }
+
+    @Test
     void markupStaysTextAndLookingWakesNothing() throws IOException {
         play("markupAndSleep");
     }
