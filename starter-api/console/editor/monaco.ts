@@ -71,6 +71,8 @@ for (const [name, base, colours] of [
       "editorIndentGuide.background1": `${colours.faint}30`,
       "editorIndentGuide.activeBackground1": `${colours.faint}70`,
       "scrollbarSlider.background": `${colours.faint}40`,
+      "menu.border": `${colours.faint}70`,
+      "widget.border": `${colours.faint}70`,
       "scrollbar.shadow": "#00000000",
     },
   });

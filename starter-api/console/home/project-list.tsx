@@ -56,12 +56,12 @@ export function ProjectList({ after }: { after: string }) {
         </ul>
         <nav aria-label="Pages">
           {after && (
-            <a class="button" href={linkTo(previous ? { after: previous } : {})}>
+            <a class="as-button" href={linkTo(previous ? { after: previous } : {})}>
               <ArrowLeft /> {previous === undefined ? "First page" : "Previous"}
             </a>
           )}
           {page?.next && (
-            <a class="button" href={linkTo({ after: page.next })}>
+            <a class="as-button" href={linkTo({ after: page.next })}>
               Next <ArrowRight />
             </a>
           )}

@@ -40,7 +40,7 @@ export function ProjectPage({ name }: { name: string }) {
         {feed.refusal.value ? (
           <Notice icon={SearchX} title="This project cannot be opened">
             <p>{feed.refusal.value}</p>
-            <a class="button" href="#">
+            <a class="as-button" href="#">
               All projects
             </a>
           </Notice>

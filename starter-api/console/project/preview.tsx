@@ -33,7 +33,7 @@ export function Preview({ view: { feed }, project }: { view: View; project: Proj
           <span>{new URL(previewUrl).host}</span>
         </span>
         {isSecureContext && <IconButton icon={Link} label="Copy the URL" onClick={() => void copy().catch(toast)} />}
-        <a class="button icon" href={previewUrl} target="_blank" rel="noreferrer" title="Open in a new tab">
+        <a class="as-button icon" href={previewUrl} target="_blank" rel="noreferrer" title="Open in a new tab">
           <ExternalLink />
         </a>
       </header>

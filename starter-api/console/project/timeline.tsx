@@ -32,7 +32,7 @@ export function Timeline({ view }: { view: View }) {
           </button>
         )}
         {build?.startedAt && build.workflowUrl && (
-          <a class="button quiet" href={build.workflowUrl} target="_blank" rel="noreferrer">
+          <a class="as-button quiet" href={build.workflowUrl} target="_blank" rel="noreferrer">
             Temporal <ArrowUpRight />
           </a>
         )}

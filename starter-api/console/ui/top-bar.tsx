@@ -11,7 +11,7 @@ export function TopBar({ children }: { children?: ComponentChildren }) {
         <span class="wide-only">Pawl</span>
       </a>
       {children ?? <span class="spacer" />}
-      <a class="button icon wide-only" href="/docs" target="_blank" title="API reference" aria-label="API reference">
+      <a class="as-button icon wide-only" href="/docs" target="_blank" title="API reference" aria-label="API reference">
         <BookOpen />
       </a>
       <IconButton icon={LogOut} label="Sign out" onClick={() => (apiKey.value = null)} />
