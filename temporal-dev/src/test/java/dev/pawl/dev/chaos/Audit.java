@@ -18,6 +18,7 @@ import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -32,11 +33,11 @@ final class Audit {
         this.users = users;
     }
 
-    /** Each accepted change is one build, which has ended as its files deserve, or else through E2B's faults. */
+    /** Each accepted change is one build, which has ended as its files deserve, or else as the platform's fault. */
     Map<String, Integer> verdicts() {
         Map<String, Integer> counts = new TreeMap<>();
         for (User user : users) {
-            List<Build> builds = cluster.store.builds().before(user.stored().id(), Integer.MAX_VALUE, 100_000);
+            List<Build> builds = builds(user);
             assertThat(builds).map(Build::version).hasSameElementsAs(user.accepted.keySet());
             for (Build build : builds) {
                 assertThat(isFair(build, user.accepted.get(build.version()).edit().error))
@@ -47,6 +48,26 @@ final class Audit {
             }
         }
         return counts;
+    }
+
+    /** E2B's faults may outlast a step's attempts now and then. No blow may cost the build that it was aimed at. */
+    int platformFailures(User victim) {
+        assertThat(failedByPlatform(victim)).allMatch(build -> build.error().code() == ErrorCode.SANDBOX_LOST);
+        List<Build> failed =
+                users.stream().flatMap(user -> failedByPlatform(user).stream()).toList();
+        int accepted = users.stream().mapToInt(user -> user.accepted.size()).sum();
+        assertThat(failed).hasSizeLessThanOrEqualTo(Math.max(1, accepted / 100));
+        return failed.size();
+    }
+
+    private List<Build> failedByPlatform(User user) {
+        return builds(user).stream()
+                .filter(build -> build.error() != null && build.error().code().blame() == Blame.PLATFORM)
+                .toList();
+    }
+
+    private List<Build> builds(User user) {
+        return cluster.store.builds().before(user.stored().id(), Integer.MAX_VALUE, 100_000);
     }
 
     private static boolean isFair(Build build, ErrorCode deserved) {
@@ -124,7 +145,10 @@ final class Audit {
         return count;
     }
 
-    int requests(List<ReceivedRequest> requests) {
+    /** Those of the run, and those since, such as cleanup's. */
+    int requests(List<ReceivedRequest> ofTheRun) {
+        List<ReceivedRequest> requests = new ArrayList<>(ofTheRun);
+        requests.addAll(cluster.e2b.script().requests());
         assertThat(requests).anyMatch(request -> request.body().contains("/bin/bash"));
         requests.forEach(request -> assertNoSecret("a request to E2B", request.toString()));
         return requests.size();

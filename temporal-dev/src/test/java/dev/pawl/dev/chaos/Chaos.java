@@ -4,16 +4,19 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.pawl.dev.chaos.Saboteur.Aim;
 import dev.pawl.dev.chaos.Saboteur.Blow;
+import dev.pawl.store.SandboxRecord;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Objects;
 import java.util.Random;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * One run: users build at random while a saboteur strikes and E2B misbehaves, and then an audit. The seed fixes what
@@ -26,6 +29,7 @@ final class Chaos {
     private final Cluster cluster;
     private final Random random = new Random(SEED);
     private final List<User> bystanders;
+    private final User victim;
     private final List<User> users;
     private final Saboteur saboteur;
     /** Users build up to this many in all. It grows with each blow, so that each blow meets some of their builds. */
@@ -40,7 +44,7 @@ final class Chaos {
         bystanders = IntStream.range(0, bystanderCount)
                 .mapToObj(index -> new User(cluster, "user" + index, index % 2))
                 .toList();
-        User victim = new User(cluster, "victim", 0);
+        victim = new User(cluster, "victim", 0);
         users = new ArrayList<>(bystanders);
         users.add(victim);
         saboteur = new Saboteur(
@@ -52,6 +56,7 @@ final class Chaos {
         List<Aim> aims = new ArrayList<>(wanted);
         Collections.shuffle(aims, random);
         share = Math.max(1, builds / aims.size());
+        CompletableFuture<Void> noting = CompletableFuture.runAsync(this::noteTokens, THREADS);
         Weather weather = new Weather(cluster.e2b.script(), new Random(random.nextLong()));
         List<CompletableFuture<Void>> building =
                 bystanders.stream().map(this::keepBuilding).toList();
@@ -69,6 +74,8 @@ final class Chaos {
             over = true;
         }
         building.forEach(CompletableFuture::join);
+        noting.join();
+        assertThat(cluster.sandboxTokens).isNotEmpty();
         System.out.printf(
                 "Chaos with seed %d, in %d s%n",
                 SEED, Duration.between(began, Instant.now()).toSeconds());
@@ -99,6 +106,20 @@ final class Chaos {
                 THREADS);
     }
 
+    /** The store forgets a sandbox's tokens when it is released, and the audit needs them. */
+    private void noteTokens() {
+        List<String> projects = users.stream().map(user -> user.stored().id()).toList();
+        Cluster.soon().forever().pollInterval(Duration.ofMillis(250)).until(() -> {
+            projects.stream()
+                    .flatMap(project -> cluster.store.sandboxes().of(project).stream())
+                    .map(SandboxRecord::access)
+                    .filter(Objects::nonNull)
+                    .flatMap(access -> Stream.of(access.envdToken(), access.trafficToken()))
+                    .forEach(cluster.sandboxTokens::add);
+            return over;
+        });
+    }
+
     private int accepted() {
         return users.stream().mapToInt(user -> user.accepted.size()).sum();
     }
@@ -118,6 +139,7 @@ final class Chaos {
         }
         Audit audit = new Audit(cluster, users);
         print("Builds, all ended", accepted() + " " + audit.verdicts());
+        print("Failed through the platform", audit.platformFailures(victim));
         long installs = audit.installs();
         assertThat(installs).isPositive();
         print("Installs, none at once", installs);

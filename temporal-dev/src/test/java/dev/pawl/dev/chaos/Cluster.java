@@ -28,6 +28,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Random;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 import org.awaitility.core.ConditionFactory;
 import org.springframework.util.FileSystemUtils;
@@ -42,6 +43,7 @@ final class Cluster implements AutoCloseable {
     /** The value of a variable that each project sets, and prints. */
     final String appSecret = Hashes.randomToken();
 
+    final Set<String> sandboxTokens = ConcurrentHashMap.newKeySet();
     final Path folder;
     final LocalE2b e2b;
     final Node temporalServer;
@@ -105,7 +107,10 @@ final class Cluster implements AutoCloseable {
 
     List<String> secrets() {
         String databasePassword = databaseUrl.substring(databaseUrl.lastIndexOf('=') + 1);
-        return List.of(appSecret, apiKey, e2b.apiKey(), encryptionKey, databasePassword);
+        return Stream.concat(
+                        Stream.of(appSecret, apiKey, e2b.apiKey(), encryptionKey, databasePassword),
+                        sandboxTokens.stream())
+                .toList();
     }
 
     /** The worker that runs a workflow's step: as an activity, or else inside the workflow's task. */
