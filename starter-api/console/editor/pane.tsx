@@ -32,7 +32,8 @@ export function EditorPane({ view, hidden }: { view: View; hidden: boolean }) {
         <SaveState files={files} />
       </header>
       {file && <Decision view={view} file={file} />}
-      <div ref={host} class="editor" hidden={kind !== "text" || !module} />
+      {/* Monaco puts its menu here, and defines its colours only under this class. */}
+      <div ref={host} class="editor monaco-component" hidden={kind !== "text" || !module} />
       {!file && files.entries.value && <NoFile view={view} />}
       {(kind === "loading" || !files.entries.value || (kind === "text" && !module && !error)) && (
         <Notice icon="waiting" title="Opening">
