@@ -24,6 +24,7 @@ services:
     environment:
       <<: *pawl-environment
       PAWL_API_KEY: ${PAWL_API_KEY:?see docs/install.md}
+      PAWL_ADMIN_KEY: ${PAWL_ADMIN_KEY:-}
       PAWL_TEMPORAL_UI_URL: http://localhost:8233
     ports: ["127.0.0.1:8080:8080", "127.0.0.1:8081:8081"]
 

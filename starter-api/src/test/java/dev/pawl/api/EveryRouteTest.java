@@ -22,7 +22,10 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.springframework.web.bind.annotation.RequestMethod;
+import org.springframework.web.servlet.function.RouterFunction;
+import org.springframework.web.servlet.handler.AbstractUrlHandlerMapping;
 import org.springframework.web.servlet.mvc.method.RequestMappingInfoHandlerMapping;
+import org.springframework.web.servlet.resource.ResourceHttpRequestHandler;
 
 /**
  * Calls every route that Spring has, and every tool over REST and MCP, as somebody who should get nothing. The owner
@@ -175,6 +178,23 @@ class EveryRouteTest {
                     .doesNotContain(owner.tenant);
         }
         assertThat(String.join("", owner.rows())).contains(Owner.CONTENT).doesNotContain(Owner.ENV_VALUE, owner.key);
+    }
+
+    /** Spring can also route in two ways that {@link #routes} does not see. */
+    @Test
+    void allElseThatIsServedIsStatic() throws IOException, InterruptedException {
+        assertThat(api.beans(AbstractUrlHandlerMapping.class))
+                .flatMap(mapping -> List.copyOf(mapping.getHandlerMap().values()))
+                .isNotEmpty()
+                .hasOnlyElementsOfType(ResourceHttpRequestHandler.class);
+        assertThat(api.beans(RouterFunction.class).stream()
+                        .flatMap(router -> router.toString().lines())
+                        .map(line -> line.split(" -> ")[0].strip()))
+                .containsExactly("(GET && /)", "(HEAD && /)");
+        Owner owner = new Owner(api);
+        assertThat(send(new Call("GET /", "/", ""), owner, "").text())
+                .doesNotContain(owner.secrets())
+                .doesNotContain(Api.KEY, Api.OPERATOR_KEY);
     }
 
     private String newTenantsKey() {
