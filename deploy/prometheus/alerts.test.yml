@@ -80,6 +80,7 @@ tests:
     input_series:
       - {series: 'pawl_build_seconds_count{status="rolled_back"}', values: 0+10x50}
       - {series: 'pawl_build_errors_total{blame="code"}', values: 0+8x50}
+      - {series: 'pawl_build_errors_total{blame="platform", code="PLAN_LIMIT"}', values: 0+1x50}
       - {series: 'pawl_build_errors_total{blame="platform"}', values: 0x10 1x14 3+2x25}
     alert_rule_test:
       - {eval_time: 24m, alertname: PawlPlatformErrors, exp_alerts: []}

@@ -40,9 +40,9 @@ groups:
 
       - alert: PawlPlatformErrors
         expr: |
-          sum(increase(pawl_build_errors_total{blame="platform"}[15m])) >= 3
+          sum(increase(pawl_build_errors_total{blame="platform", code!="PLAN_LIMIT"}[15m])) >= 3
           and
-          sum(increase(pawl_build_errors_total{blame="platform"}[15m]))
+          sum(increase(pawl_build_errors_total{blame="platform", code!="PLAN_LIMIT"}[15m]))
             / sum(increase(pawl_build_seconds_count{status=~"ready|failed|rolled_back"}[15m])) > 0.05
         for: 5m
         labels: {severity: critical}

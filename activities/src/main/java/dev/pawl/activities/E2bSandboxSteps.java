@@ -58,7 +58,7 @@ final class E2bSandboxSteps implements SandboxSteps {
     public String createSandbox(Target target) {
         return attempts.get(target, CREATE.within(settings.requestLimit()), attempt -> {
             refuseIfDeleted(target);
-            Steps.begin(store, target, Step.Name.CREATE_SANDBOX);
+            Steps.beginUnlessWaiting(store, target, Step.Name.CREATE_SANDBOX);
             SandboxRecord sandbox;
             try {
                 sandbox = fleet.create(
@@ -66,6 +66,7 @@ final class E2bSandboxSteps implements SandboxSteps {
             } catch (E2bException e) {
                 throw room.waitIfPlanIsFull(target, e);
             }
+            Steps.endWait(store, target, Step.Name.CREATE_SANDBOX);
             fleet.box(sandbox)
                     .setUp(Optional.ofNullable(sandbox.origin()).flatMap(origin -> layers.adopt(target, origin)));
             Steps.done(store, target, Step.Name.CREATE_SANDBOX);
@@ -87,7 +88,7 @@ final class E2bSandboxSteps implements SandboxSteps {
             } catch (E2bException e) {
                 if (e.status() == 429) {
                     store.sandboxes().paused(id, target.sandbox(), target.epoch());
-                    Steps.begin(store, target, Step.Name.CREATE_SANDBOX);
+                    Steps.beginUnlessWaiting(store, target, Step.Name.CREATE_SANDBOX);
                 }
                 throw room.waitIfPlanIsFull(target, e);
             }

@@ -39,8 +39,8 @@ final class Room {
                 return record.get();
             });
         } catch (BuildFailure atLimit) {
-            Steps.begin(store, target, Step.Name.CREATE_SANDBOX);
-            sayWhy(target, atLimit.error().message());
+            Steps.beginUnlessOpen(store, target, Step.Name.CREATE_SANDBOX);
+            sayWhy(target, atLimit.error().message(), true);
             announce(store.sandboxes().makeRoomIn(tenant, idleSince()));
             throw atLimit;
         }
@@ -54,18 +54,19 @@ final class Room {
         String reason = full
                 ? "The E2B plan's limit on concurrent sandboxes is reached."
                 : "The E2B plan's limit on the rate of new sandboxes is reached.";
-        sayWhy(target, reason);
+        sayWhy(target, reason, false);
         if (full) {
             announce(store.sandboxes().makeRoomFor(target.sandbox(), idleSince()));
         }
         return noRoom(reason);
     }
 
-    private void sayWhy(Target target, String reason) {
+    private void sayWhy(Target target, String reason, boolean atTenantsLimit) {
         String id = target.project().id();
+        boolean news = store.waits().note(id, target.epoch(), reason, atTenantsLimit);
         if (target.purpose() == Target.Purpose.TRIAL) {
             store.progress().waitInStep(id, target.build(), Step.Name.CREATE_SANDBOX, reason);
-        } else {
+        } else if (news) {
             store.events().notice(id, Event.Notice.WAITING_FOR_PLAN, reason);
         }
     }

@@ -53,7 +53,10 @@ final class Gauges implements MeterBinder {
                         .register(meters);
             }
         }
-        gauge("pawl.sandboxes.waiting", "Sandboxes that wait for room in the E2B plan", Vitals.Reading::waitingForPlan)
+        gauge(
+                        "pawl.sandboxes.waiting",
+                        "Sandboxes that wait for room in the E2B plan or their tenant's limit",
+                        Vitals.Reading::waitingForRoom)
                 .register(meters);
         gauge("pawl.cleanup.age.seconds", "Time since every sweep of cleanup last succeeded", this::cleanupAge)
                 .register(meters);

@@ -3,6 +3,7 @@ package dev.pawl.store;
 import dev.pawl.domain.BuildError;
 import dev.pawl.domain.BuildStatus;
 import dev.pawl.domain.ErrorCode;
+import dev.pawl.domain.Hashes;
 import java.time.Instant;
 import java.util.function.Predicate;
 import org.jdbi.v3.core.Handle;
@@ -12,6 +13,11 @@ import org.jdbi.v3.core.Handle;
  * it will give out again, so none of them is trusted.
  */
 public final class Recovery {
+    /** Consent to every recovery, for a stack that owns both its database and its Temporal. */
+    public static final String ALWAYS = "always";
+
+    private static final int CODE_CHARS = 12;
+
     /** More than any project can have used since its backup. */
     private static final long EPOCHS_TO_SKIP = 100_000_000;
 
@@ -32,14 +38,27 @@ public final class Recovery {
      * Pairs the database with a Temporal namespace, and recovers if the two have not lived through the same past.
      *
      * @param ranUnknownWork whether the namespace has run anything, since a time, that the database does not know of
+     * @param consent the code that the refusal gives, or {@link #ALWAYS}. The worker may just be misconfigured, and
+     *     would then drop the sandboxes of a live cluster. A code fits one pairing, so it does nothing if left set.
      * @return whether it recovered. Of workers that start together, one does.
      */
-    public boolean pairWith(String namespaceId, Predicate<Instant> ranUnknownWork) {
+    public boolean pairWith(String namespaceId, Predicate<Instant> ranUnknownWork, String consent) {
         Pairing known = database.read(handle -> handle.select("select namespace, paired_at from deployment")
                 .map((row, context) -> new Pairing(row.getString("namespace"), Rows.instant(row, "paired_at")))
                 .one());
         if (known.namespace().equals(namespaceId) && !ranUnknownWork.test(known.since())) {
             return false;
+        }
+        String code = Hashes.sha256(known.namespace() + " " + known.since() + " " + namespaceId)
+                .substring(0, CODE_CHARS);
+        if (!known.namespace().isEmpty()
+                && !consent.equals(ALWAYS)
+                && !consent.strip().equals(code)) {
+            throw new IllegalStateException((known.namespace().equals(namespaceId)
+                            ? "Temporal has run work that this database does not know of."
+                            : "This Temporal namespace is not the one that this database worked with.")
+                    + " Check the database URL and TEMPORAL_*. If the database was restored or Temporal was replaced,"
+                    + " stop every other node and start with --pawl.restore=" + code + " to drop all sandboxes.");
         }
         return database.write(handle -> {
             boolean first = handle.execute(

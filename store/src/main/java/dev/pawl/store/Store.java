@@ -181,6 +181,10 @@ public final class Store implements AutoCloseable {
         return faults;
     }
 
+    public Waits waits() {
+        return new Waits(database);
+    }
+
     public Recovery recovery() {
         return new Recovery(database, this);
     }

@@ -18,7 +18,7 @@ public final class Vitals {
     /**
      * The whole deployment at one moment.
      *
-     * @param queued leaves out the builds that wait behind one of their own project
+     * @param queued leaves out the builds that wait behind one of their own project, or behind its wait for room
      * @param sandboxes leaves out the paused ones
      * @param sweeps when each of cleanup's sweeps last succeeded
      */
@@ -26,7 +26,7 @@ public final class Vitals {
             Backlog queued,
             Backlog running,
             Map<Kind, Integer> sandboxes,
-            int waitingForPlan,
+            int waitingForRoom,
             Map<String, Instant> sweeps) {}
 
     private final Database database;
@@ -41,7 +41,8 @@ public final class Vitals {
         return database.read(handle -> new Reading(
                 backlog(handle, "created_at", """
                         status = 'QUEUED' and not exists
-                          (select 1 from builds where project = b.project and status = 'RUNNING')"""),
+                          (select 1 from builds where project = b.project and status = 'RUNNING')
+                          and not exists (select 1 from waits where project = b.project and noted_at > %d)""".formatted(Waits.since())),
                 backlog(handle, "started_at", "status = 'RUNNING'"),
                 toMap(handle.select("""
                                 select role, state, count(*) as n from sandboxes
@@ -52,7 +53,7 @@ public final class Vitals {
                                         SandboxRecord.State.valueOf(row.getString("state"))),
                                 row.getInt("n")))
                         .list()),
-                sandboxes.waiting(),
+                sandboxes.waiting() + new Waits(database).atTenantsLimits(),
                 toMap(handle.select("select * from sweeps")
                         .map((row, context) -> Map.entry(row.getString("name"), Rows.instant(row, "succeeded_at")))
                         .list())));

@@ -71,6 +71,18 @@ class QuotasTest extends OnEachEngine {
         assertThat(newProject("three")).isNotEqualTo(two);
     }
 
+    @Test
+    void aWaitIsNewsOnceAndABuildBehindItIsNotStalled() {
+        submit(write("a", "1"));
+        int queued = store.vitals().read().queued().count();
+
+        assertThat(store.waits().note(id(), 2, "full", true)).isTrue();
+        assertThat(store.waits().note(id(), 2, "full", true)).isFalse();
+        assertThat(store.waits().note(id(), 2, "slow", false)).isTrue();
+        assertThat(store.waits().note(id(), 4, "slow", false)).isTrue();
+        assertThat(store.vitals().read().queued().count()).isEqualTo(queued - 1);
+    }
+
     private String newProject(String name) {
         store.versions().submit(tenant, name, write("a", "1"), null);
         return store.projects().byName(tenant, name).orElseThrow().id();

@@ -161,6 +161,7 @@ public final class DevStack implements AutoCloseable {
         properties.put("pawl.database.url", "jdbc:sqlite:" + home.data("pawl.db"));
         properties.put("pawl.encryption-key", keys.encryptionKey());
         properties.put("pawl.api-key", info.apiKey());
+        properties.put("pawl.restore", "always");
         properties.put("pawl.admin-key", keys.apiKey());
         properties.put("pawl.temporal-ui-url", info.temporalUiUrl());
         properties.put("server.address", Ports.LOOPBACK);

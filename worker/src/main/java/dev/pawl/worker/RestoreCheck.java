@@ -27,16 +27,18 @@ final class RestoreCheck implements SmartInitializingSingleton {
     private final Store store;
     private final WorkflowClient temporal;
     private final CleanupProperties cleanup;
+    private final String consent;
 
-    RestoreCheck(Store store, WorkflowClient temporal, CleanupProperties cleanup) {
+    RestoreCheck(Store store, WorkflowClient temporal, CleanupProperties cleanup, String consent) {
         this.store = store;
         this.temporal = temporal;
         this.cleanup = cleanup;
+        this.consent = consent;
     }
 
     @Override
     public void afterSingletonsInstantiated() {
-        if (store.recovery().pairWith(namespaceId(), this::ranUnknownWork)) {
+        if (store.recovery().pairWith(namespaceId(), this::ranUnknownWork, consent)) {
             LOG.warn("The database was restored, or the Temporal namespace is new to it."
                     + " Its sandboxes are dropped, and its unfinished builds run again.");
             WorkflowOptions options = WorkflowOptions.newBuilder()

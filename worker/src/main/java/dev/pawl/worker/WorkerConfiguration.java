@@ -57,8 +57,8 @@ public class WorkerConfiguration {
     }
 
     @Bean
-    RestoreCheck restoreCheck(Store store, WorkflowClient client, CleanupProperties cleanup) {
-        return new RestoreCheck(store, client, cleanup);
+    RestoreCheck restoreCheck(Store store, WorkflowClient client, CleanupProperties cleanup, Environment environment) {
+        return new RestoreCheck(store, client, cleanup, environment.getProperty("pawl.restore", ""));
     }
 
     @Bean

@@ -166,6 +166,16 @@ create index sandboxes_by_project on sandboxes (project);
 create index sandboxes_waiting on sandboxes (state) where waiting;
 create index sandboxes_by_state on sandboxes (state, state_since);
 
+create table waits (
+  project text not null references projects on delete cascade,
+  epoch bigint not null,
+  reason text not null,
+  at_tenants_limit boolean not null,
+  noted_at bigint not null,
+  primary key (project, epoch)
+);
+create index waits_by_time on waits (noted_at);
+
 -- The detail of a step's failure, on its way to the build. It can quote logs, so it stays out of workflow histories.
 create table faults (
   project text not null references projects on delete cascade,

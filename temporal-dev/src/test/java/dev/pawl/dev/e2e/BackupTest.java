@@ -7,6 +7,7 @@ import static dev.pawl.dev.e2e.Life.live;
 import static dev.pawl.dev.e2e.Life.soon;
 import static java.nio.file.StandardCopyOption.REPLACE_EXISTING;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
 import dev.pawl.e2b.client.E2bClient;
 import dev.pawl.e2b.local.PlanLimits;
@@ -40,7 +41,14 @@ class BackupTest {
             survives(stack, () -> postgres("pg_dump", first, "--format=custom", "--file=" + dump), () -> {
                 postgres("pg_restore", second, "--no-owner", "--single-transaction", dump);
                 remove(stack, "temporal.db");
-                stack.startAgain(Map.of("pawl.database.url", second));
+                Throwable refusal =
+                        catchThrowable(() -> stack.startAgain(Map.of("pawl.database.url", second, "pawl.restore", "")));
+                assertThat(refusal).hasMessageContaining("namespace is not the one");
+                String code = refusal.getMessage().split("--pawl.restore=")[1].split(" ")[0];
+                stack.startAgain(Map.of("pawl.database.url", second, "pawl.restore", code));
+                assertThat(catchThrowable(() -> stack.store().recovery().pairWith("a wrong one", since -> false, code)))
+                        .as("the code is spent")
+                        .hasMessageContaining("--pawl.restore=");
             });
         }
     }

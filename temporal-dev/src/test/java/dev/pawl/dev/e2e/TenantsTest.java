@@ -7,6 +7,7 @@ import static dev.pawl.dev.e2e.Life.soon;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.pawl.cli.Pawl;
+import dev.pawl.store.Event;
 import dev.pawl.store.Quotas;
 import dev.pawl.store.Tenants;
 import java.io.IOException;
@@ -44,6 +45,10 @@ class TenantsTest extends OnShortLimits {
                             .json(),
                     "ready");
             assertThat(first.sandboxes()).isEmpty();
+            assertThat(stack.store().vitals().read().waitingForRoom()).isPositive();
+            assertThat(stack.store().events().after(first.stored().id(), 0, 1, Event.Type.STEP, 100))
+                    .as("running and waiting, however many tries")
+                    .hasSize(2);
 
             limitSandboxesTo(1);
 
@@ -52,7 +57,7 @@ class TenantsTest extends OnShortLimits {
             assertThat(first.state()).isEqualTo("paused");
             assertServes(first, "one");
             assertThat(second.state()).isEqualTo("paused");
-            assertThat(first.notices()).contains("PAUSED_TO_MAKE_ROOM", "WAITING_FOR_PLAN");
+            assertThat(first.notices()).containsOnlyOnce("PAUSED_TO_MAKE_ROOM", "WAITING_FOR_PLAN");
             Request.Builder others = first.request("GET", "", null).header("Authorization", other);
             assertThat(Reply.to(others).json().path("state").asString()).isEqualTo("running");
             Reply.to(others.delete());
