@@ -9,6 +9,7 @@ import { sha256, statOf } from "./folders.ts";
 const RECORD = join(config.state, "install.files");
 const UNSCANNED = join(config.state, "install.unscanned");
 const UNFINISHED = join(config.state, "install.unfinished");
+const LOCKFILE = /^(package-lock\.json|npm-shrinkwrap\.json|pnpm-lock\.yaml|yarn\.lock|bun\.lockb?)$/;
 
 /** For one scan. If an install has run since the last, all that has changed since is that install's. */
 export async function installedFiles(afterCommand: boolean, fileBytes: number) {
@@ -31,6 +32,10 @@ export async function installedFiles(afterCommand: boolean, fileBytes: number) {
       const isNew = sinceMs !== undefined && (!stats || stats.ctimeMs > sinceMs);
       if (isNew || earlier.get(path) === now) found.set(path, now);
       return found.has(path);
+    },
+    /** The paths that this scan is the first to put down to an install, but for its lockfile. */
+    news(): string[] {
+      return [...found].flatMap(([path, now]) => (earlier.get(path) === now || LOCKFILE.test(path) ? [] : path));
     },
     remember(): void {
       fs.writeFileSync(`${RECORD}.new`, JSON.stringify([...found]));

@@ -100,6 +100,7 @@ export async function scan(request: Request) {
     deleted: withoutMoves(deleted, tracked, skipped),
     skipped: skipped.slice(0, 10),
     skippedCount: skipped.length,
+    installed: installed.news().slice(0, 10),
     attachments: placedAttachments(),
     outputs: listOutputs().slice(0, 10_000),
   };

@@ -106,6 +106,11 @@ final class Merge {
                 holdBackMove(scan.deleted(), Hashes.sha256(content));
             }
         }
+        if (!scan.installed().isEmpty()
+                && store.workspaces().get(projectId).map(Workspace::tended).isPresent()) {
+            warn("These changed during an install, and may hold its secrets: " + String.join(", ", scan.installed())
+                    + ". If a service wrote them, have it change them again.");
+        }
         if (scan.skippedCount() > 0) {
             warn(
                     "These are links, too large or too many (%d in all): %s. A version takes files of up to %d MiB, and from one command %d new files and %d MiB. A file that may have moved to one of them is not deleted. Put generated files in .gitignore."

@@ -47,6 +47,7 @@ public final class Helper {
             List<String> deleted,
             List<String> skipped,
             int skippedCount,
+            List<String> installed,
             Map<String, String> attachments,
             List<Left> outputs) {}
 

@@ -74,6 +74,7 @@ class ServicesTest {
 
         app.store(Map.of("package.json", "{\"scripts\": {\"postinstall\": \"touch made\"}}"));
         assertThat(shell.stdout("ls")).contains("made");
+        assertThat(app.notices()).as("the service might have written it").contains("WORKSPACE_WARNING");
         assertThat(get(url).text())
                 .as("visitors are let in again after an install")
                 .isEqualTo(GREETED);
