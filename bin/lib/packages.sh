@@ -22,6 +22,7 @@ package_name() {
     pacman:default-jdk-headless) echo jdk-openjdk ;;
     brew:default-jdk-headless) echo --cask temurin ;;
     dnf:postgresql) echo postgresql-server ;;
+    dnf:procps | pacman:procps) echo procps-ng ;;
     dnf:shellcheck) echo ShellCheck ;;
     pacman:python3) echo python ;;
     *) echo "$1" ;;

@@ -43,6 +43,7 @@ final class Stack implements AutoCloseable {
         DevOptions options = DevOptions.in(home)
                 .withProperty("pawl.browser-args", LOCAL_NAMES_ONLY)
                 .withProperty("pawl.tenant-sandboxes", "1000")
+                .withProperty("pawl.requests.burst", "10000000")
                 .withProperty("logging.threshold.console", "off");
         for (Map.Entry<String, String> property : properties.entrySet()) {
             options = options.withProperty(property.getKey(), property.getValue());

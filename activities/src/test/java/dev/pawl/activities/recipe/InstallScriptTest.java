@@ -2,7 +2,6 @@ package dev.pawl.activities.recipe;
 
 import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.pawl.activities.diagnosis.InstallLog;
 import dev.pawl.domain.BuildError;
@@ -65,7 +64,9 @@ class InstallScriptTest {
     @ParameterizedTest
     @CsvSource({"pnpm, pnpm-lock.yaml", "yarn, yarn.lock", "bun, bun.lock"})
     void otherInstallersFollowEditsAndRollbacks(String program, String lockfile) throws Exception {
-        assumeTrue(run("command -v " + program).exitCode() == 0, program + " is not on PATH");
+        assertThat(run("command -v " + program).exitCode())
+                .as("bin/test installs " + program)
+                .isZero();
         followsEditsAndRollbacks(Project.EMPTY.with(lockfile, ""), lockfile);
     }
 
@@ -189,6 +190,8 @@ class InstallScriptTest {
                 .redirectErrorStream(true)
                 .redirectOutput(log.toFile());
         builder.environment().keySet().retainAll(List.of("PATH"));
+        String tools = System.getenv().getOrDefault("PAWL_SANDBOX_TOOLS", "").split(":")[0];
+        builder.environment().merge("PATH", tools + "/bin", (path, more) -> path + ":" + more);
         builder.environment()
                 .putAll(Map.of(
                         "HOME",
