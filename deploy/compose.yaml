@@ -31,7 +31,9 @@ services:
   worker:
     <<: *pawl
     command: [pawl-worker]
-    environment: *pawl-environment
+    environment:
+      <<: *pawl-environment
+      PAWL_RESTORE: ${PAWL_RESTORE:-}
     deploy: { replicas: 2 }
 
   postgres:

@@ -39,7 +39,7 @@ public final class Recovery {
      *
      * @param ranUnknownWork whether the namespace has run anything, since a time, that the database does not know of
      * @param consent the code that the refusal gives, or {@link #ALWAYS}. The worker may just be misconfigured, and
-     *     would then drop the sandboxes of a live cluster. A code fits one pairing, so it does nothing if left set.
+     *     would then drop the sandboxes of a live cluster. A code works once on a database.
      * @return whether it recovered. Of workers that start together, one does.
      */
     public boolean pairWith(String namespaceId, Predicate<Instant> ranUnknownWork, String consent) {

@@ -2,9 +2,11 @@ package dev.pawl.worker;
 
 import dev.pawl.activities.ActivitySettings;
 import java.time.Duration;
+import java.time.temporal.ChronoUnit;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.context.properties.ConfigurationProperties;
 import org.springframework.boot.context.properties.bind.DefaultValue;
+import org.springframework.boot.convert.DurationUnit;
 
 /** The pawl.* properties of a worker. {@link ActivitySettings} says what each means. */
 @ConfigurationProperties("pawl")
@@ -14,7 +16,10 @@ record WorkerProperties(
         @DefaultValue("10m") Duration installLimit,
         @DefaultValue("2m") Duration startLimit,
         @DefaultValue("90s") Duration checkLimit,
-        @DefaultValue("10s") Duration evictAfter,
+
+        @DefaultValue("10s") @DurationUnit(ChronoUnit.SECONDS)
+        Duration evictAfter,
+
         @Nullable Integer tenantSandboxes,
         @DefaultValue("") String browserArgs,
         @DefaultValue("true") boolean layers) {

@@ -11,7 +11,7 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
  * @param atOnce how many may be on a thread
  * @param open how many may be open, with streams and waits
  */
-@ConfigurationProperties("pawl.requests")
+@ConfigurationProperties(value = "pawl.requests", ignoreUnknownFields = false)
 record RequestLimits(
         @DefaultValue("1000") int perSecond,
         @DefaultValue("20000") int burst,
