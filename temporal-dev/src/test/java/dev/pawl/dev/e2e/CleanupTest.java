@@ -10,12 +10,10 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.pawl.activities.Fleet;
 import dev.pawl.domain.Hashes;
-import dev.pawl.e2b.client.E2bClient;
 import dev.pawl.e2b.client.NewSandbox;
 import dev.pawl.e2b.client.SandboxState;
 import dev.pawl.e2b.local.Fault;
 import dev.pawl.e2b.local.Operation;
-import dev.pawl.store.Store;
 import dev.pawl.store.Tenants;
 import dev.pawl.worker.WorkerConfiguration;
 import dev.pawl.workflows.cleanup.CleanupReport;
@@ -23,7 +21,6 @@ import dev.pawl.workflows.cleanup.CleanupRules;
 import dev.pawl.workflows.cleanup.CleanupWorkflow;
 import dev.pawl.workflows.cleanup.Sweep;
 import dev.pawl.workflows.cleanup.Swept;
-import io.temporal.client.WorkflowClient;
 import io.temporal.client.schedules.ScheduleClient;
 import io.temporal.client.schedules.ScheduleHandle;
 import java.nio.charset.StandardCharsets;
@@ -141,8 +138,10 @@ class CleanupTest extends OnShortLimits {
     private void startAndStopAWorker(Map<String, Object> properties) {
         try (var worker = new AnnotationConfigApplicationContext()) {
             worker.getEnvironment().getPropertySources().addFirst(new MapPropertySource("test", properties));
-            Stream.of(Store.class, E2bClient.class, WorkflowClient.class)
-                    .forEach(type -> worker.getBeanFactory().registerSingleton(type.getName(), stack.bean(type)));
+            worker.addBeanFactoryPostProcessor(beans -> Stream.of(
+                            "store", "e2bClient", "workflowClient", "managementServer")
+                    .forEach(name ->
+                            beans.registerSingleton(name, stack.dev().context().getBean(name))));
             worker.register(WorkerConfiguration.class);
             worker.refresh();
         }
