@@ -184,7 +184,10 @@ final class SandboxBuildSteps implements BuildSteps {
             store.progress().endStep(id, live.build(), Step.Name.ROLLBACK, Step.Status.DONE);
             return true;
         });
-        admitVisitors(live);
+        // A stalled worker may have promoted the version that was just undone. Then the project brings that one back.
+        if (store.projects().isLive(id, live.version())) {
+            admitVisitors(live);
+        }
     }
 
     /** The error of a wake that failed is old news once one works. That of a broken head is not. */

@@ -84,6 +84,11 @@ final class StoreLedger implements Ledger {
     }
 
     @Override
+    public boolean isLive(Target trial) {
+        return store.projects().isLive(trial.project().id(), trial.version());
+    }
+
+    @Override
     public BuildStatus failBuild(Work build, @Nullable ErrorCode code) {
         String id = build.project().id();
         store.builds()

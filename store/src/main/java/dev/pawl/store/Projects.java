@@ -45,6 +45,10 @@ public final class Projects {
         return select("p.id = ?", id).stream().findFirst();
     }
 
+    public boolean isLive(String projectId, int version) {
+        return byId(projectId).map(Project::liveVersion).equals(Optional.of(version));
+    }
+
     public Optional<Project> byName(String tenant, String name) {
         return select("p.tenant = ? and p.name = ? and not p.deleted", tenant, name).stream()
                 .findFirst();

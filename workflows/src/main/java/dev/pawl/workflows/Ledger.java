@@ -21,6 +21,8 @@ public interface Ledger {
     /** Fails if the files and settings could not run in any sandbox. */
     void inspectFiles(Target trial);
 
+    boolean isLive(Target trial);
+
     /** Ends a build that did not become live, and gives its status. No code means that it was cancelled. */
     BuildStatus failBuild(Work build, @Nullable ErrorCode code);
 

@@ -23,8 +23,12 @@ final class Verdict {
     }
 
     static void promote(Target trial) {
-        CancellationScope.throwCanceled();
+        CancellationScope build = CancellationScope.current();
         Failures.regardless(() -> {
+            // Temporal discards a task that a cancellation overtakes, though that task may have promoted already.
+            if (build.isCancelRequested() && !Call.untilDone(Ledger.class).isLive(trial)) {
+                throw new CanceledFailure("The build was cancelled.");
+            }
             if (Call.untilDone(BuildSteps.class).promote(trial)) {
                 SearchKeys.setOutcome(BuildStatus.READY, null);
             }

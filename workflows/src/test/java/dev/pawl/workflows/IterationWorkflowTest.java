@@ -5,6 +5,7 @@ import static org.awaitility.Awaitility.await;
 
 import dev.pawl.domain.ErrorCode;
 import io.temporal.activity.Activity;
+import io.temporal.api.history.v1.HistoryEvent;
 import java.time.Duration;
 import java.util.concurrent.locks.LockSupport;
 import org.junit.jupiter.api.AfterEach;
@@ -144,6 +145,37 @@ class IterationWorkflowTest {
 
         assertThat(rig.verdict).isEqualTo("cancelled");
         assertThat(rig.calls).contains("restoreLiveVersion", "serve");
+    }
+
+    @Test
+    void aCancellationDuringTheCheckRollsBack() {
+        cancelDuringTheCheck();
+
+        assertThat(rig.verdict).isEqualTo("cancelled");
+        assertThat(rig.calls).contains("restoreLiveVersion").doesNotContain("promote");
+    }
+
+    @Test
+    void aCancellationThatOvertakesAPromotionUndoesNothing() {
+        // As left by a workflow task that Temporal discarded.
+        rig.verdict = "ready";
+        cancelDuringTheCheck();
+
+        assertThat(rig.calls).contains("promote").doesNotContain("restoreLiveVersion", "failBuild");
+    }
+
+    private void cancelDuringTheCheck() {
+        rig.on("preview", target -> {
+            if (target.purpose() == Target.Purpose.TRIAL) {
+                rig.build().cancel();
+                // The test server stalls if an activity ends while its cancellation is being recorded.
+                await().until(() -> rig.temporal.getWorkflowClient().fetchHistory(rig.buildId()).getEvents().stream()
+                        .anyMatch(HistoryEvent::hasActivityTaskCancelRequestedEventAttributes));
+            }
+        });
+        rig.start(Rig.work(Work.Kind.ITERATE));
+        await().atMost(Duration.ofSeconds(50))
+                .until(() -> rig.calls.contains("promote") || "cancelled".equals(rig.verdict));
     }
 
     private void startAndStayInTheInstall() {

@@ -189,6 +189,7 @@ final class Rig implements AutoCloseable {
             case "nextWork" -> Objects.requireNonNullElse(agenda.poll(), work(Work.Kind.SLEEP));
             case "shouldCancel" -> cancelRequested;
             case "beginBuild" -> true;
+            case "isLive" -> "ready".equals(verdict);
             case "nextChore" -> Objects.requireNonNullElse(chores.poll(), chore(Chore.Kind.SLEEP, ""));
             case "isWithdrawn" -> false;
             case "prepareWorkspace" -> new WorkspaceSteps.Held(2, true, true);

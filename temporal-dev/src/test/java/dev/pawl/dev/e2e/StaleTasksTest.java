@@ -51,4 +51,28 @@ class StaleTasksTest {
             thawed.close();
         }
     }
+
+    @Test
+    void aRollbackThatALatePromotionOvertookLetsNoVisitorIn() {
+        TestActivityEnvironment late = TestActivityEnvironment.newInstance();
+        late.registerActivitiesImplementations(stack.bean(Activities.class).implementations());
+        try (App app = stack.newApp("overtaken")) {
+            app.build(App.nodeApp("one"));
+            assertStatus(app.build(App.nodeApp("two")), "ready");
+            String key = app.stored().sandbox();
+            soon().until(() -> stack.store().sandboxes().get(key).orElseThrow().settled());
+            long epoch = stack.store().projects().nextEpoch(app.stored().id());
+            Target old = new Target(app.stored().ref(), 1, key, epoch, Target.Purpose.ROLLBACK, 2);
+            stack.store().sandboxes().unsettle(key, epoch);
+
+            late.newActivityStub(BuildSteps.class).serve(old);
+
+            assertThat(stack.store().sandboxes().get(key).orElseThrow())
+                    .matches(sandbox -> !sandbox.settled() || sandbox.epoch() > epoch);
+            app.call("POST", "/resume", null);
+            assertThat(app.visit("/").text()).contains("<h1>two</h1>");
+        } finally {
+            late.close();
+        }
+    }
 }
