@@ -1,5 +1,6 @@
 package dev.pawl.runtime;
 
+import dev.pawl.domain.AddressRule;
 import dev.pawl.e2b.client.E2bClient;
 import dev.pawl.e2b.client.E2bConfig;
 import dev.pawl.store.Store;
@@ -14,6 +15,8 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.springframework.boot.autoconfigure.EnableAutoConfiguration;
 import org.springframework.boot.context.properties.EnableConfigurationProperties;
+import org.springframework.boot.context.properties.bind.Bindable;
+import org.springframework.boot.context.properties.bind.Binder;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 import org.springframework.context.annotation.PropertySource;
@@ -46,6 +49,14 @@ public class RuntimeConfiguration {
     @Bean
     WorkflowClient workflowClient(Environment environment) {
         return TemporalConnection.connect(environment::getProperty);
+    }
+
+    @Bean
+    AddressRule webhookAddresses(Environment environment) {
+        List<String> allowed = Binder.get(environment)
+                .bind(AddressRule.PROPERTY, Bindable.listOf(String.class))
+                .orElseGet(List::of);
+        return new AddressRule(allowed);
     }
 
     @Bean
