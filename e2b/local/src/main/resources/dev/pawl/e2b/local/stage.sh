@@ -13,6 +13,10 @@ while [ "$1" != -- ]; do
   shift 2
 done
 shift
+# pasta opens the tun device as nobody, and the machine's own node may be for root alone.
+if mknod -m 666 stage/tun c 10 200 2>/dev/null; then
+  mount --no-canonicalize --bind stage/tun /dev/net/tun
+fi
 mount --no-canonicalize --rbind stage /mnt
 cd /
 exec "$@"
