@@ -17,7 +17,7 @@ import java.util.stream.Stream;
 /** Recorded histories: a folder for each release that may still have workflows running, and one event on each line. */
 final class Histories {
     static final Path ROOT = Path.of(System.getProperty("pawl.root"), "workflows/src/test/histories");
-    static final Path CURRENT = ROOT.resolve("current");
+    static final Path UNRELEASED = ROOT.resolve("unreleased");
 
     /** These name the recording machine or its code, or only take room. A replay reads none of them. */
     private static final Set<String> DROPPED = Set.of(

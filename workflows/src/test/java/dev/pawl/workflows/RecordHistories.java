@@ -1,5 +1,8 @@
 package dev.pawl.workflows;
 
+import io.temporal.testing.TestEnvironmentOptions;
+import java.net.InetAddress;
+import java.net.ServerSocket;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
@@ -23,16 +26,18 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 
-/** Records the current histories anew. It runs only when it is named: docs/upgrades.md says how, and when. */
+/** Records the unreleased histories anew. It runs only when it is named: docs/upgrades.md says how, and when. */
 @Timeout(60)
 class RecordHistories {
     private static final String PROJECT = Rig.PROJECT.workflowId();
 
-    private final Rig rig = new Rig();
+    private static final String WORKSPACE = Rig.PROJECT.workspaceWorkflowId();
+
+    private Rig rig = new Rig();
 
     @BeforeAll
     static void removeTheOld() throws IOException {
-        for (Path file : Histories.in(Files.createDirectories(Histories.CURRENT))) {
+        for (Path file : Histories.in(Files.createDirectories(Histories.UNRELEASED))) {
             Files.delete(file);
         }
     }
@@ -82,9 +87,8 @@ class RecordHistories {
     @Test
     void cancel() throws Exception {
         rig.on("install", target -> {
-            while (target.purpose() == Target.Purpose.TRIAL) {
-                Activity.getExecutionContext().heartbeat(null);
-                LockSupport.parkNanos(10_000_000);
+            if (target.purpose() == Target.Purpose.TRIAL) {
+                runUntilCancelled();
             }
         });
         rig.start(Rig.work(Work.Kind.ITERATE));
@@ -130,13 +134,174 @@ class RecordHistories {
 
     @Test
     void command() throws Exception {
-        rig.chores.addAll(List.of(
+        rig.startWorkspace(
                 Rig.chore(Chore.Kind.RUN, ""),
                 Rig.chore(Chore.Kind.WAIT, "bench"),
                 Rig.chore(Chore.Kind.PAUSE, "bench"),
-                Rig.chore(Chore.Kind.STOP, "bench")));
-        new ProjectSignals(rig.temporal.getWorkflowClient()).lookAtWorkspace(Rig.PROJECT);
-        save("command", Rig.PROJECT.workspaceWorkflowId(), "runCommand", "renewWorkspace", "releaseSandbox");
+                Rig.chore(Chore.Kind.STOP, "bench"));
+        save("command", WORKSPACE, "runCommand", "renewWorkspace", "releaseSandbox");
+    }
+
+    @Test
+    void restart() throws Exception {
+        rig.needs = new Needs(1, false, false, true);
+        rig.run(Rig.wished(Work.Kind.RESTART));
+        save("restart", PROJECT, "start", "preview", "serve", "fulfilWish");
+    }
+
+    @Test
+    void wishes() throws Exception {
+        rig.needs = new Needs(1, false, false, false);
+        rig.run(
+                Rig.wished(Work.Kind.WAKE),
+                Rig.wished(Work.Kind.PAUSE),
+                Rig.wished(Work.Kind.RELEASE),
+                Rig.wished(Work.Kind.NOTHING));
+        save("wishes", PROJECT, "confirm", "pauseSandbox", "releaseSandbox", "fulfilWish");
+    }
+
+    @Test
+    void rebuildOnWake() throws Exception {
+        rig.failTimes("resumeSandbox", 1, Rig.failure(ErrorCode.SANDBOX_LOST));
+        rig.run(Rig.work(Work.Kind.WAKE, true));
+        save("rebuild", PROJECT, "discardSandbox", "createSandbox", "serve", "requestLayer");
+    }
+
+    @Test
+    void outageOnWake() throws Exception {
+        rig.failTimes("writeFiles", 1, Rig.failure(ErrorCode.FILE_WRITE_FAILED));
+        rig.failTimes("createSandbox", 1, Rig.failure(ErrorCode.E2B_DENIED));
+        rig.run(Rig.wished(Work.Kind.WAKE));
+        save("wake-outage", PROJECT, "discardSandbox", "releaseNewSandbox", "reportOutage");
+    }
+
+    @Test
+    void outageOnRollback() throws Exception {
+        rig.needs = new Needs(1, true, false, false);
+        rig.failInTrial("preview", ErrorCode.RUNTIME_ERROR);
+        rig.failTimes("restoreLiveVersion", 1, Rig.failure(ErrorCode.FILE_WRITE_FAILED));
+        rig.failTimes("createSandbox", 1, Rig.failure(ErrorCode.E2B_DENIED));
+        rig.run(Rig.work(Work.Kind.ITERATE));
+        save("rollback-outage", rig.buildId(), "discardSandbox", "reportOutage", "failBuild");
+    }
+
+    @Test
+    void failedPromotion() throws Exception {
+        rig.needs = new Needs(1, true, false, false);
+        rig.failTimes("promote", 1, Rig.failure(ErrorCode.INTERNAL_ERROR));
+        rig.run(Rig.work(Work.Kind.ITERATE));
+        save("failed-promotion", rig.buildId(), "restoreLiveVersion", "failBuild");
+    }
+
+    @Test
+    void recycleRefused() throws Exception {
+        rig.failTimes("pauseSandbox", 1, Rig.failure(ErrorCode.E2B_DENIED));
+        rig.run(Rig.work(Work.Kind.RECYCLE));
+        save("recycle-refused", PROJECT, "releaseUnpausedSandbox", "createSandbox", "serve");
+    }
+
+    @Test
+    void layerThatYields() throws Exception {
+        rig.failTimes("snapshotInertLayer", 1, Rig.failure(ErrorCode.PLAN_LIMIT));
+        start("LayerWorkflow", new Target(Rig.PROJECT, 1, "layer", 0, Target.Purpose.UPKEEP, 0));
+        save("yielding-layer", "LayerWorkflow", "releaseLayerSandbox", "snapshotLayer");
+    }
+
+    @Test
+    void workspaceUpkeep() throws Exception {
+        rig.failTimes("resumeSandbox", 1, Rig.failure(ErrorCode.PLAN_LIMIT));
+        rig.startWorkspace(
+                Rig.wished(Chore.Kind.TEND, true),
+                Rig.chore(Chore.Kind.FOLLOW, "bench"),
+                Rig.wished(Chore.Kind.NOTHING, false),
+                Rig.wished(Chore.Kind.STOP, true));
+        save("workspace-upkeep", WORKSPACE, "resumeSandbox", "startServices", "runCommand", "fulfilWorkspaceWish");
+    }
+
+    @Test
+    void workspaceOutage() throws Exception {
+        rig.failTimes("prepareWorkspace", 1, Rig.failure(ErrorCode.SANDBOX_LOST));
+        rig.failTimes("createSandbox", 1, Rig.failure(ErrorCode.E2B_DENIED));
+        rig.failTimes("saveWorkspace", 1, Rig.failure(ErrorCode.E2B_DENIED));
+        rig.failTimes("pauseSandbox", 1, Rig.failure(ErrorCode.E2B_DENIED));
+        rig.startWorkspace(
+                Rig.chore(Chore.Kind.TEND, "bench"),
+                Rig.chore(Chore.Kind.PAUSE, "bench"),
+                Rig.chore(Chore.Kind.PAUSE, "bench"));
+        save("workspace-outage", WORKSPACE, "discardSandbox", "reportWorkspaceOutage", "releaseUnpausedSandbox");
+    }
+
+    @Test
+    void failedCommand() throws Exception {
+        rig.failTimes("runCommand", 1, Rig.failure(ErrorCode.COMMAND_LOST));
+        rig.startWorkspace(Rig.chore(Chore.Kind.RUN, "bench"));
+        save("failed-command", WORKSPACE, "endCommand");
+    }
+
+    @Test
+    void withdrawnCommand() throws Exception {
+        rig.on("installInWorkspace", target -> runUntilCancelled());
+        rig.startWorkspace(Rig.chore(Chore.Kind.RUN, "bench"));
+        await().atMost(Duration.ofSeconds(30)).until(() -> rig.calls.contains("installInWorkspace"));
+        rig.cancelRequested = true;
+        rig.startWorkspace();
+        await().atMost(Duration.ofSeconds(30)).until(() -> rig.calls.contains("endCommand"));
+        save("withdrawn-command", WORKSPACE, "isWithdrawn");
+    }
+
+    /** The test server never suggests it, so this runs on a real one, which is told to do so early. */
+    @Test
+    void continueAsNew() throws Exception {
+        int port;
+        try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+            port = free.getLocalPort();
+        }
+        Process server = new ProcessBuilder(
+                        "temporal",
+                        "server",
+                        "start-dev",
+                        "--headless",
+                        "--disable-config-file",
+                        "--ip=127.0.0.1",
+                        "--port=" + port,
+                        "--namespace=UnitTest",
+                        "--dynamic-config-value=frontend.enableServerVersionCheck=false",
+                        "--dynamic-config-value=limit.historyCount.suggestContinueAsNew=8")
+                .redirectErrorStream(true)
+                .start();
+        try {
+            assertThat(server.inputReader().lines().anyMatch(line -> line.contains("Metrics:"))).isTrue();
+            rig.close();
+            rig = new Rig(TestEnvironmentOptions.newBuilder().setUseExternalService(true).setTarget("127.0.0.1:" + port));
+            rig.backOffs.addAll(List.of(Duration.ZERO, Duration.ZERO));
+            rig.start(Rig.work(Work.Kind.PAUSE), Rig.work(Work.Kind.RELEASE));
+            rig.startWorkspace(Rig.chore(Chore.Kind.PAUSE, "bench"));
+            start("WebhookWorkflow", "wh_1");
+            for (String workflowId : List.of(PROJECT, WORKSPACE, "WebhookWorkflow")) {
+                rig.workflow(workflowId).getResult(Object.class);
+                String firstRun = rig.workflow(workflowId).describe().getFirstRunId();
+                WorkflowExecutionHistory history = rig.temporal.getWorkflowClient().fetchHistory(workflowId, firstRun);
+                assertThat(history.getLastEvent().hasWorkflowExecutionContinuedAsNewEventAttributes()).isTrue();
+                write("continue-as-new", history);
+            }
+        } finally {
+            rig.close();
+            rig = new Rig();
+            server.destroyForcibly().waitFor();
+        }
+    }
+
+    private static void runUntilCancelled() {
+        while (true) {
+            Activity.getExecutionContext().heartbeat(null);
+            LockSupport.parkNanos(10_000_000);
+        }
+    }
+
+    private void write(String scenario, WorkflowExecutionHistory history) throws Exception {
+        Path file = Histories.UNRELEASED.resolve(scenario + "." + Histories.type(history) + ".json");
+        Files.writeString(file, Histories.toJson(history));
+        WorkflowReplayer.replayWorkflowExecution(Histories.read(file), rig.worker);
     }
 
     @Test
@@ -167,9 +332,7 @@ class RecordHistories {
             // Failures and cancellations are paths to record too.
         }
         WorkflowExecutionHistory history = rig.temporal.getWorkflowClient().fetchHistory(workflowId);
-        Path file = Histories.CURRENT.resolve(scenario + "." + Histories.type(history) + ".json");
-        Files.writeString(file, Histories.toJson(history));
-        WorkflowReplayer.replayWorkflowExecution(Histories.read(file), rig.worker);
+        write(scenario, history);
         for (HistoryEvent event : history.getEvents()) {
             if (event.hasChildWorkflowExecutionStartedEventAttributes()) {
                 saveWithChildren(

@@ -1,5 +1,7 @@
 package dev.pawl.workflows;
 
+import org.junit.jupiter.params.provider.CsvSource;
+import dev.pawl.domain.Hashes;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -23,7 +25,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 /** A failure here means that the change would stall the workflows that are running. See docs/upgrades.md. */
 class ReplayTest {
-    private static final Path FIRST_BUILD = Histories.CURRENT.resolve("first-build.BuildWorkflow.json");
+    private static final Path FIRST_BUILD = Histories.ROOT.resolve("0.1.0/first-build.BuildWorkflow.json");
 
     @AutoClose
     private static final TestWorkflowEnvironment TEMPORAL = TestWorkflowEnvironment.newInstance();
@@ -42,10 +44,22 @@ class ReplayTest {
         WorkflowReplayer.replayWorkflowExecution(Histories.read(Histories.ROOT.resolve(file)), TODAY);
     }
 
+    @ParameterizedTest
+    @CsvSource("0.1.0, 59f9a86d3e2347c4d8eaaa46fa48c424e7d8c407c93c52918c6c8b6a06ae6255")
+    void aReleasesHistoriesNeverChange(String release, String sha256) throws IOException {
+        StringBuilder all = new StringBuilder();
+        for (Path file : Histories.in(Histories.ROOT.resolve(release))) {
+            all.append(file.getFileName()).append(Files.readString(file));
+        }
+        assertThat(Hashes.sha256(all.toString()))
+                .as("Workflows of %s may still be running. Restore its histories, and make the code replay them", release)
+                .isEqualTo(sha256);
+    }
+
     @Test
     void everyWorkflowTypeHasAHistory() throws IOException {
         Set<String> recorded = new HashSet<>();
-        for (Path file : Histories.in(Histories.CURRENT)) {
+        for (Path file : Histories.in(Histories.ROOT)) {
             recorded.add(Histories.type(Histories.read(file)));
         }
         assertThat(Stream.of(WorkflowTypes.INTERFACES).map(Class::getSimpleName))

@@ -36,11 +36,7 @@ final class Rig implements AutoCloseable {
 
     private final Impatience impatience = new Impatience();
 
-    final TestWorkflowEnvironment temporal = TestWorkflowEnvironment.newInstance(TestEnvironmentOptions.newBuilder()
-            .setWorkerFactoryOptions(WorkerFactoryOptions.newBuilder()
-                    .setWorkerInterceptors(impatience)
-                    .build())
-            .build());
+    final TestWorkflowEnvironment temporal;
     final List<String> calls = new CopyOnWriteArrayList<>();
     final List<Target> targets = new CopyOnWriteArrayList<>();
     final Deque<Work> agenda = new ConcurrentLinkedDeque<>();
@@ -55,6 +51,14 @@ final class Rig implements AutoCloseable {
     private final Map<String, Consumer<Target>> scripts = new ConcurrentHashMap<>();
 
     Rig() {
+        this(TestEnvironmentOptions.newBuilder());
+    }
+
+    Rig(TestEnvironmentOptions.Builder server) {
+        temporal = TestWorkflowEnvironment.newInstance(server.setWorkerFactoryOptions(WorkerFactoryOptions.newBuilder()
+                        .setWorkerInterceptors(impatience)
+                        .build())
+                .build());
         SearchKeys.ALL.forEach(key -> temporal.registerSearchAttribute(key.getName(), key.getValueType()));
         worker = temporal.newWorker(
                 ProjectWorkflow.TASK_QUEUE,
@@ -82,6 +86,19 @@ final class Rig implements AutoCloseable {
     static Chore chore(Chore.Kind kind, String sandbox) {
         Target workspace = new Target(PROJECT, 2, sandbox, 10, Target.Purpose.WORKSPACE, 0);
         return new Chore(kind, workspace, false, kind == Chore.Kind.PAUSE, 1, 0, 60_000);
+    }
+
+    static Work wished(Work.Kind kind) {
+        return new Work(kind, PROJECT, 1, 1, "old", "i0", false, 10, 7, 300_000);
+    }
+
+    static Chore wished(Chore.Kind kind, boolean paused) {
+        return new Chore(kind, new Target(PROJECT, 2, "bench", 10, Target.Purpose.WORKSPACE, 0), paused, true, 0, 7, 1);
+    }
+
+    void startWorkspace(Chore... next) {
+        chores.addAll(List.of(next));
+        new ProjectSignals(temporal.getWorkflowClient()).lookAtWorkspace(PROJECT);
     }
 
     /** Runs before the activity answers, and may throw. */
@@ -191,7 +208,7 @@ final class Rig implements AutoCloseable {
             case "beginBuild" -> true;
             case "isLive" -> "ready".equals(verdict);
             case "nextChore" -> Objects.requireNonNullElse(chores.poll(), chore(Chore.Kind.SLEEP, ""));
-            case "isWithdrawn" -> false;
+            case "isWithdrawn" -> cancelRequested;
             case "prepareWorkspace" -> new WorkspaceSteps.Held(2, true, true);
             case "sweep" -> new Swept((Sweep) arguments[0], 0, 0, false, List.of(), "");
             case "sendDue" -> new WebhookSteps.Round(List.of(), List.of(), backOffs.poll());
