@@ -53,7 +53,7 @@
       <!-- The compiler reads these annotations on the PostgreSQL driver's classes. -->
       <groupId>org.checkerframework</groupId>
       <artifactId>checker-qual</artifactId>
-      <version>4.4.0</version>
+      <version>4.5.0</version>
       <scope>provided</scope>
     </dependency>
   </dependencies>

@@ -40,7 +40,7 @@
         <!-- The published pom has no parent and no test dependencies, so the client stands alone. -->
         <groupId>org.codehaus.mojo</groupId>
         <artifactId>flatten-maven-plugin</artifactId>
-        <version>1.8.0</version>
+        <version>1.10.2</version>
         <executions>
           <execution>
             <phase>package</phase>

@@ -15,7 +15,8 @@ final class Progress implements AutoCloseable {
     private static final String SPINNER = "⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏";
     private static final long FRAME_MILLIS = 100;
     private static final String CLEAR_LINE = "\r\033[K";
-    private static final String WITHOUT_WRAPPING = "\033[?7l%s\033[?7h";
+    private static final String WRAPPING_OFF = "\033[?7l";
+    private static final String WRAPPING_ON = "\033[?7h";
     private static final Map<String, String> LABELS = Map.of(
             "create_sandbox", "Create sandbox",
             "write_files", "Write files",
@@ -96,7 +97,7 @@ final class Progress implements AutoCloseable {
         long millis = TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - runningSince);
         char frame = SPINNER.charAt((int) (millis / FRAME_MILLIS % SPINNER.length()));
         String line = "  %s %s%8s  %s".formatted(frame, label(running), Text.duration(millis), lastLog);
-        out.print(CLEAR_LINE + WITHOUT_WRAPPING.formatted(line));
+        out.print(CLEAR_LINE + WRAPPING_OFF + line + WRAPPING_ON);
         out.flush();
     }
 

@@ -1,5 +1,7 @@
 package dev.pawl.activities.check;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.re2j.Matcher;
 import com.google.re2j.Pattern;
 import java.util.Optional;
@@ -38,7 +40,7 @@ final class ErrorPages {
     static String text(@Nullable String body) {
         String html = body == null ? "" : body.replace("<br>", "\n");
         Matcher next = NEXT_MESSAGE.matcher(html);
-        return MARKUP.matcher(next.find() ? next.group(1) : html)
+        return MARKUP.matcher(next.find() ? requireNonNull(next.group(1)) : html)
                 .replaceAll("")
                 .replace("&nbsp;", " ")
                 .replaceAll("&#(?:39|x27);", "'")

@@ -1,5 +1,7 @@
 package dev.pawl.activities.check;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.re2j.Matcher;
 import com.google.re2j.Pattern;
 import dev.pawl.activities.check.Observation.FailedRequest;
@@ -49,7 +51,8 @@ final class Excuses {
         if (!undefined.find()) {
             return false;
         }
-        String name = letters(LIBRARIES.getOrDefault(undefined.group(1), undefined.group(1)));
+        String global = requireNonNull(undefined.group(1));
+        String name = letters(LIBRARIES.getOrDefault(global, global));
         return name.length() > 1
                 && unreachableScripts(page)
                         .anyMatch(script -> letters(script.place()).contains(name));

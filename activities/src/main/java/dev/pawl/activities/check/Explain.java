@@ -1,5 +1,6 @@
 package dev.pawl.activities.check;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import com.google.re2j.Matcher;
@@ -119,7 +120,7 @@ final class Explain {
     private static Optional<BuildError> unexported(String log) {
         Matcher warning = WEBPACK_NO_EXPORT.matcher(LogText.clean(log));
         return warning.find()
-                ? Optional.of(BuildError.of(ErrorCode.MISSING_EXPORT, brief(warning.group(2)))
+                ? Optional.of(BuildError.of(ErrorCode.MISSING_EXPORT, brief(requireNonNull(warning.group(2))))
                         .at(warning.group(1), null))
                 : Optional.empty();
     }
@@ -133,9 +134,9 @@ final class Explain {
     private static BuildError classify(Thrown thrown) {
         Matcher noExport = NO_EXPORT.matcher(thrown.message());
         if (noExport.find()) {
-            Optional<String> dependency =
-                    noExport.group(1).contains("/node_modules/") ? packageOf(noExport.group(1)) : Optional.empty();
-            String module = dependency.orElse(noExport.group(1).replaceFirst("^/", ""));
+            String url = requireNonNull(noExport.group(1));
+            Optional<String> dependency = url.contains("/node_modules/") ? packageOf(url) : Optional.empty();
+            String module = dependency.orElse(url.replaceFirst("^/", ""));
             return BuildError.of(
                             ErrorCode.MISSING_EXPORT, brief(module + " does not export " + noExport.group(2) + "."))
                     .inPackage(dependency.orElse(null));
@@ -143,7 +144,7 @@ final class Explain {
         String message = brief(thrown.message());
         Matcher noModule = NO_MODULE.matcher(message);
         if (noModule.find()) {
-            Optional<String> dependency = packageOf(noModule.group(1));
+            Optional<String> dependency = packageOf(requireNonNull(noModule.group(1)));
             return BuildError.of(dependency.isPresent() ? ErrorCode.MISSING_PACKAGE : ErrorCode.MISSING_FILE, message)
                     .inPackage(dependency.orElse(null));
         }

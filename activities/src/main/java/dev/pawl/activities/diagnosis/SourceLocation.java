@@ -1,5 +1,7 @@
 package dev.pawl.activities.diagnosis;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.re2j.Matcher;
 import com.google.re2j.Pattern;
 import dev.pawl.domain.SandboxLayout;
@@ -41,7 +43,7 @@ record SourceLocation(String file, @Nullable Integer line) {
     }
 
     private static SourceLocation of(Matcher match) {
-        String path = match.group(1);
+        String path = requireNonNull(match.group(1));
         String file = LogText.relative(path.startsWith("file:") ? Specifiers.decode(path) : path);
         return new SourceLocation(
                 file.replaceFirst("^\\./", "").replaceFirst("\\?.*", ""),

@@ -1,5 +1,7 @@
 package dev.pawl.activities.diagnosis;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.re2j.Matcher;
 import com.google.re2j.Pattern;
 import java.net.URLDecoder;
@@ -23,7 +25,7 @@ public final class Specifiers {
 
     static Optional<String> packageAt(String url) {
         Matcher name = NAME_IN_URL.matcher(decode(url));
-        return name.find() ? packageOf(name.group(1)) : Optional.empty();
+        return name.find() ? packageOf(requireNonNull(name.group(1))) : Optional.empty();
     }
 
     static String decode(String url) {

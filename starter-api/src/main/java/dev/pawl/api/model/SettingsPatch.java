@@ -4,6 +4,7 @@ import com.fasterxml.jackson.annotation.JsonSetter;
 import com.fasterxml.jackson.annotation.Nulls;
 import dev.pawl.domain.Project;
 import dev.pawl.domain.Settings;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -51,7 +52,7 @@ public record SettingsPatch(
         }
         Map<String, String> merged = new HashMap<>(before);
         env.get().forEach((name, value) -> merged.compute(name, (same, old) -> value));
-        return merged;
+        return Collections.unmodifiableMap(merged);
     }
 
     private static <T> @Nullable T patched(@Nullable Optional<T> patch, @Nullable T before) {

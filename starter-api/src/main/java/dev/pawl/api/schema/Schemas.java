@@ -15,6 +15,7 @@ import java.lang.reflect.RecordComponent;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -135,7 +136,7 @@ public final class Schemas {
         }
         Map<String, Object> widened = new LinkedHashMap<>(schema);
         widened.put("type", List.of(type, "null"));
-        return widened;
+        return Collections.unmodifiableMap(widened);
     }
 
     private static Map<String, Object> described(Map<String, Object> schema, RecordComponent field) {

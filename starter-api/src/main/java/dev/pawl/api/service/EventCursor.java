@@ -56,11 +56,11 @@ public final class EventCursor implements Cursor {
             position = event.id();
             if (version != null && isVerdict(event)) {
                 ended = true;
-                return events;
+                return List.copyOf(events);
             }
         }
         ended = over && events.isEmpty();
-        return events;
+        return List.copyOf(events);
     }
 
     private boolean isOver() {

@@ -21,9 +21,7 @@ final class Gate {
         Fault fault = host.script().receive(request);
         Duration delay = host.script().delay(request.operation());
         long millis = (fault instanceof Fault.Stall stall ? delay.plus(stall.duration()) : delay).toMillis();
-        return millis <= 0
-                ? apply(fault, request)
-                : host.vertx().timer(millis).compose(unused -> apply(fault, request));
+        return millis <= 0 ? apply(fault, request) : host.vertx().timer(millis).compose(_ -> apply(fault, request));
     }
 
     private Future<Boolean> apply(@Nullable Fault fault, ReceivedRequest request) {

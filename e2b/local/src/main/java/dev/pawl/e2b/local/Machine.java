@@ -79,7 +79,7 @@ final class Machine {
     Future<HttpClientRequest> request(int port, HttpMethod method, String target) {
         // The supervisor's working directory is the sandbox's folder, whose own path may be too long for a socket.
         String socket = "/proc/" + process.pid() + "/cwd/" + SOCKETS.get(port == ENVD_PORT ? 0 : 1);
-        return clients.computeIfAbsent(port, unused -> newClient())
+        return clients.computeIfAbsent(port, _ -> newClient())
                 .request(new RequestOptions()
                         .setServer(SocketAddress.domainSocketAddress(socket))
                         .setHost("localhost")
@@ -118,7 +118,7 @@ final class Machine {
     private void control(String call, Object message) {
         // Begun on an event loop, so that the reply cannot arrive before its handlers are set.
         CompletableFuture<Integer> status = new CompletableFuture<>();
-        vertx.runOnContext(unused -> request(ENVD_PORT, HttpMethod.POST, "/control/" + call)
+        vertx.runOnContext(_ -> request(ENVD_PORT, HttpMethod.POST, "/control/" + call)
                 .compose(request -> request.putHeader("Content-Type", "application/json")
                         .send(Json.MAPPER.writeValueAsString(message)))
                 .onSuccess(response -> status.complete(response.statusCode()))

@@ -67,7 +67,7 @@ final class Relay {
         inward.headers().setAll(headers);
         // Failures also reach the reply's future, which is where they are handled.
         inward.exceptionHandler(failure -> {});
-        request.response().closeHandler(unused -> inward.reset());
+        request.response().closeHandler(_ -> inward.reset());
         if (body != null) {
             return inward.send(body);
         }
