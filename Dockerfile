@@ -1,15 +1,18 @@
 # One image for a cluster's API and its workers. It builds from a checkout, or from an unpacked release.
 # UNTESTED: no container engine has built it yet.
 
-FROM node:24-trixie AS release
+FROM node:26-trixie AS release
+COPY --from=maven:3.10-eclipse-temurin-25 /opt/java/openjdk /opt/java/openjdk
+COPY --from=maven:3.10-eclipse-temurin-25 /usr/share/maven /usr/share/maven
+ENV JAVA_HOME=/opt/java/openjdk PATH=/usr/share/maven/bin:$PATH
 WORKDIR /source
 COPY . .
 RUN if [ -d lib ]; then cp -a . /pawl; else \
-      apt-get update && apt-get install -y --no-install-recommends default-jdk-headless maven unzip \
+      apt-get update && apt-get install -y --no-install-recommends unzip \
       && mkdir /pawl && tar -xzf "$(bin/release)" -C /pawl --strip-components=1; \
     fi
 
-FROM eclipse-temurin:21-jre
+FROM eclipse-temurin:25-jre
 COPY --from=release /pawl /opt/pawl
 ENV PATH=/opt/pawl/bin:$PATH
 # The first run of the CLI makes the class archive that speeds up the later ones.

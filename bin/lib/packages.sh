@@ -14,13 +14,9 @@ package_manager() {
 # Packages go by their Debian names everywhere else in these scripts.
 package_name() {
   case $(package_manager):$1 in
-    apt-get:default-jdk-headless)
-      # The default JDK of an older release is too old, and a newer release has dropped 17.
-      if apt-cache show openjdk-17-jdk-headless &>/dev/null; then echo openjdk-17-jdk-headless; else echo "$1"; fi
-      ;;
-    dnf:default-jdk-headless) echo java-latest-openjdk-devel ;;
-    pacman:default-jdk-headless) echo jdk-openjdk ;;
-    brew:default-jdk-headless) echo --cask temurin ;;
+    dnf:openjdk-25-jdk-headless) echo java-latest-openjdk-devel ;;
+    pacman:openjdk-25-jdk-headless) echo jdk-openjdk ;;
+    brew:openjdk-25-jdk-headless) echo --cask temurin ;;
     dnf:postgresql) echo postgresql-server ;;
     dnf:procps | pacman:procps) echo procps-ng ;;
     dnf:shellcheck) echo ShellCheck ;;
@@ -48,6 +44,20 @@ install_command() {
     brew) echo "brew install$names" ;;
     *) echo "(with your system's package manager) install$names" ;;
   esac
+}
+
+# sdkman_command java|maven: prints the command that installs the current release, for systems whose own is too old.
+sdkman_command() {
+  echo "curl -fsSL https://get.sdkman.io | bash && source ~/.sdkman/bin/sdkman-init.sh && sdk install $1"
+}
+
+jdk_command() {
+  local package=openjdk-25-jdk-headless
+  if [[ $(package_manager) == apt-get ]] && ! apt-cache show $package &>/dev/null; then
+    sdkman_command java
+  else
+    install_command $package
+  fi
 }
 
 can_install_packages() {

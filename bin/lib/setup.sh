@@ -33,24 +33,23 @@ need_java() {
   local version
   if is_release; then
     version=$(java -version 2>&1 | sed -n 's/.* version "\([0-9]*\).*/\1/p') || true
-    ((${version:-0} >= 17)) || obstacle "Pawl needs Java 17 or later." "$(install_command default-jdk-headless)"
+    ((${version:-0} >= 25)) || obstacle "Pawl needs Java 25 or later." "$(jdk_command)"
     return
   fi
   version=$(javac -version 2>&1 | sed -n 's/^javac \([0-9]*\).*/\1/p') || true
-  ((${version:-0} >= 17)) || obstacle "Pawl needs a JDK, version 17 or later." "$(install_command default-jdk-headless)"
-  need_program mvn maven
+  ((${version:-0} >= 25)) || obstacle "Pawl needs a JDK, version 25 or later." "$(jdk_command)"
+  version=$(mvn --batch-mode --version 2>&1 | awk -F '[ .]' '/^Apache Maven / { print $3 * 100 + $4 }') || true
+  ((${version:-0} >= 310)) || obstacle "Pawl needs Maven 3.10 or later." "$(sdkman_command maven)"
 }
 
 need_node() {
-  local new_enough='const [major, minor] = process.versions.node.split(".").map(Number);
-    process.exit(major > 22 || (major === 22 && minor >= 12) || (major === 20 && minor >= 19) ? 0 : 1)'
-  if have npm && node -e "$new_enough" 2>/dev/null; then
+  if have npm && node -e 'process.exit(parseInt(process.versions.node) >= 26 ? 0 : 1)' 2>/dev/null; then
     return
   fi
   local command
-  command="$(root_prefix)npx --yes n 24"
+  command="$(root_prefix)npx --yes n 26"
   have npx || command="$(install_command nodejs npm) && $command"
-  obstacle "Pawl needs npm and Node.js 20.19, 22.12 or later." "$command"
+  obstacle "Pawl needs npm and Node.js 26 or later." "$command"
 }
 
 need_temporal() {
