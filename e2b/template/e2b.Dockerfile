@@ -2,8 +2,8 @@
 #   npx @e2b/cli template create pawl --path e2b/template --memory-mb 2048
 # E2B's CLI reads this file itself: it takes one stage only, and ends as "user" in /home/user.
 
-# This image brings npm, Yarn 1 and a compiler for native modules.
-FROM node:24-bookworm
+# This image brings npm and a compiler for native modules.
+FROM node:26-bookworm
 
 RUN apt-get update \
   && DEBIAN_FRONTEND=noninteractive apt-get install -y --no-install-recommends \
@@ -13,7 +13,7 @@ RUN apt-get update \
   && rm -rf /var/lib/apt/lists/*
 
 # Bun's install script puts its binary in place.
-RUN npm install --global --ignore-scripts=false pnpm@10 bun@1 && npm cache clean --force
+RUN npm install --global --ignore-scripts=false pnpm@10 yarn@1 bun@1 && npm cache clean --force
 
 # A missing tool fails the template's build, not a user's.
 RUN node --version && npm --version && pnpm --version && yarn --version && bun --version \
