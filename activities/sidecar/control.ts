@@ -13,10 +13,12 @@ import { config } from "./config.ts";
 import { Gate } from "./front/gate.ts";
 import { createFront } from "./front/proxy.ts";
 import { DevServer, type ServerRequest } from "./server/dev-server.ts";
+import { version } from "./version.ts";
 
 /** Opens the visitors' port and the worker's, and warms the browser. */
 export async function start(): Promise<void> {
   const token = digest(readFileSync(join(config.state, "sidecar.token"), "utf8").trim());
+  const ownVersion = version();
   const gate = new Gate();
   const server = new DevServer();
   const checker = new Checker(server);
@@ -48,6 +50,7 @@ export async function start(): Promise<void> {
     timingSafeEqual(token, digest(String(request.headers["x-pawl-token"])));
 
   async function answer(request: IncomingMessage, response: ServerResponse): Promise<void> {
+    response.setHeader("X-Pawl-Version", ownVersion);
     const call = calls[request.url ?? ""];
     if (!isWorker(request)) return reply(response, 401, { message: "The control token is wrong" });
     if (!call) return reply(response, 404, { message: "No such call" });

@@ -19,11 +19,15 @@ export function listeners(): Listener[] {
     });
 }
 
+/** The processes that listen on a port. */
+export function ownersOfPort(port: number): string[] {
+  const sockets = listeners().flatMap((each) => (each.port === port ? `socket:[${each.inode}]` : []));
+  return allProcesses().filter((pid) => openFiles(pid).some((file) => sockets.includes(file)));
+}
+
 /** A session's processes and their descendants. */
 export function processesOf(session: number): string[] {
-  const processes = list("/proc")
-    .filter((name) => /^\d+$/.test(name))
-    .map((pid) => ({ pid, ...status(`/proc/${pid}`) }));
+  const processes = allProcesses().map((pid) => ({ pid, ...status(`/proc/${pid}`) }));
   const members = new Set(processes.filter((each) => each.session === session).map((each) => each.pid));
   for (const member of members) {
     processes.filter((each) => each.parent === member).forEach((child) => members.add(child.pid));
@@ -45,6 +49,10 @@ function status(folder: string): { state: string; parent: string; session: numbe
   const stat = unlessGone(() => readFileSync(`${folder}/stat`, "utf8"), "");
   const [state = "", parent = "", , session] = stat.slice(stat.lastIndexOf(")") + 2).split(" ");
   return { state, parent, session: Number(session) };
+}
+
+function allProcesses(): string[] {
+  return list("/proc").filter((name) => /^\d+$/.test(name));
 }
 
 function list(folder: string): string[] {

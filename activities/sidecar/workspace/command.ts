@@ -81,7 +81,7 @@ export async function runCommand(id: string): Promise<void> {
   const drained = (limitMs: number) => Promise.race([Promise.all([out.closed, err.closed]), sleep(limitMs)]);
   await drained(200);
   signalGroup("SIGKILL");
-  await killMarked(`${MARK}=`);
+  await killMarked(`${MARK}=.*`);
   await drained(GRACE_MS);
   write({ stdout: out.transcript.takeRest(), stderr: err.transcript.takeRest(), exit });
   fs.writeFileSync(file("over"), "");
@@ -94,7 +94,7 @@ export function stopInstall(): Promise<void> {
 
 /** Ends whatever a lost command left running, and forgets each command but one. */
 export async function clearCommands(kept: string): Promise<void> {
-  await killMarked(`${MARK}=`);
+  await killMarked(`${MARK}=.*`);
   for (const id of unlessGone(() => fs.readdirSync(COMMANDS), [])) {
     if (id !== kept) fs.rmSync(join(COMMANDS, id), { recursive: true, force: true });
   }

@@ -1,6 +1,7 @@
-import { type ChildProcess, spawn } from "node:child_process";
-import { readdirSync, readFileSync } from "node:fs";
-import { setTimeout as sleep } from "node:timers/promises";
+import { type ChildProcess, execFile, spawn } from "node:child_process";
+import { join } from "node:path";
+import { promisify } from "node:util";
+import { config } from "../config.ts";
 import { unlessGone } from "../server/proc.ts";
 
 /** Runs another call of this program, which outlives this one. */
@@ -15,15 +16,7 @@ export function signal(pid: number, name: NodeJS.Signals | 0): boolean {
   return unlessGone(() => process.kill(pid, name), false);
 }
 
-/** Kills each process with a variable that starts so, which finds the children that left their group. */
-export async function killMarked(...marks: string[]): Promise<void> {
-  for (let round = 0; round < 100; round++) {
-    const marked = readdirSync("/proc").filter((pid) => {
-      const variables = /^\d+$/.test(pid) ? unlessGone(() => readFileSync(`/proc/${pid}/environ`, "latin1"), "") : "";
-      return marks.some((mark) => `\0${variables}`.includes(`\0${mark}`));
-    });
-    if (marked.length === 0) return;
-    marked.forEach((pid) => signal(Number(pid), "SIGKILL"));
-    await sleep(10);
-  }
+/** Kills each process with a variable whose NAME=VALUE matches the pattern. */
+export async function killMarked(pattern: string): Promise<void> {
+  await promisify(execFile)("/bin/bash", [join(config.state, "pawl.sh"), "kill_marked", pattern]);
 }

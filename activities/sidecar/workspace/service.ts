@@ -61,7 +61,7 @@ export class Service {
       // Its last words may still be on their way.
       if (reason) await sleep(50);
       if (child.pid) signal(-child.pid, "SIGKILL");
-      await killMarked(`${MARK}=${this.spec.name}\0`);
+      await killMarked(`${MARK}=${this.spec.name}`);
       this.failure = reason ? { name: this.spec.name, reason, log: this.log } : undefined;
       if (!reason && Date.now() - started > LONGEST_REST_MS) rest = SHORTEST_REST_MS;
       await sleep(rest, undefined, { signal: stopping }).catch(() => undefined);

@@ -1,13 +1,15 @@
 // One process keeps a sandbox's services running. It holds their settings in memory only, since they carry credentials.
 import { once } from "node:events";
-import { rmSync } from "node:fs";
+import { readdirSync, rmSync } from "node:fs";
 import { connect, createServer, type Socket } from "node:net";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { setTimeout as sleep } from "node:timers/promises";
 import { isDeepStrictEqual } from "node:util";
 import { config } from "../config.ts";
-import { detach, killMarked } from "./processes.ts";
+import { ownersOfPort } from "../server/proc.ts";
+import { version } from "../version.ts";
+import { detach, killMarked, signal } from "./processes.ts";
 import { MARK, Service, type Spec } from "./service.ts";
 import { createServiceFront, Door } from "./service-front.ts";
 
@@ -20,11 +22,12 @@ interface Wanted {
   limitMs: number;
 }
 
-const SOCKET = join(config.state, "services.sock");
+const SOCKET = join(config.state, `services-${version().slice(0, 12)}.sock`);
 const SHUT = "shut";
 
 /** Tells the supervisor what is wanted, starting it if need be, and gives the services that failed. */
 export async function ensureServices(wanted: Wanted): Promise<unknown> {
+  await retireOtherReleases();
   let socket = await reach();
   if (!socket) detach("supervise");
   for (const deadline = Date.now() + 20_000; !socket && Date.now() < deadline; await sleep(20)) socket = await reach();
@@ -35,6 +38,7 @@ export async function ensureServices(wanted: Wanted): Promise<unknown> {
 
 /** Drops the services' visitors, and holds new ones until the next call of ensureServices. */
 export async function shutOutVisitors(): Promise<void> {
+  await retireOtherReleases();
   const socket = await reach();
   if (!socket) return;
   socket.write(`${JSON.stringify(SHUT)}\n`);
@@ -46,7 +50,7 @@ export async function supervise(): Promise<void> {
   const services = new Map<string, Service>();
   // A second supervisor finds the port taken, and exits.
   await once(createServiceFront(services, door).listen(config.servicesPort, config.address), "listening");
-  await killMarked(`${MARK}=`);
+  await killMarked(`${MARK}=.*`);
   rmSync(SOCKET, { force: true });
   const obey = async (message: unknown) => {
     if (message === SHUT) return door.shut().then(() => ({}));
@@ -76,6 +80,20 @@ async function bringInLine(services: Map<string, Service>, { services: specs, re
   const all = [...services.values()];
   while (all.some((service) => !service.address && !service.failure)) await sleep(20);
   return { failures: all.flatMap((service) => service.failure ?? []) };
+}
+
+/** Ends a supervisor that another release of Pawl started, and its services. Its socket's name gives it away. */
+async function retireOtherReleases(): Promise<void> {
+  const others = readdirSync(config.state)
+    .filter((name) => /^services.*\.sock$/.test(name))
+    .map((name) => join(config.state, name))
+    .filter((socket) => socket !== SOCKET);
+  if (others.length === 0) return;
+  for (let owners; (owners = ownersOfPort(config.servicesPort)).length > 0; await sleep(10)) {
+    owners.forEach((pid) => signal(Number(pid), "SIGKILL"));
+  }
+  await killMarked(`${MARK}=.*`);
+  others.forEach((socket) => rmSync(socket, { force: true }));
 }
 
 function reach(): Promise<Socket | undefined> {

@@ -3,26 +3,32 @@ package dev.pawl.activities;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicInteger;
 
 /** One attempt at an activity, as the code that runs in it sees it. */
 final class Attempt {
-    private final int number;
+    private final AtomicInteger number;
     private final List<Runnable> onTick = new CopyOnWriteArrayList<>();
     private final CompletableFuture<Boolean> over = new CompletableFuture<>();
     private volatile long progress;
 
     Attempt(int number, long progress) {
-        this.number = number;
+        this.number = new AtomicInteger(number);
         this.progress = progress;
     }
 
     boolean isRetry() {
-        return number > 1;
+        return number() > 1;
     }
 
     /** From 1. */
     int number() {
-        return number;
+        return number.get();
+    }
+
+    /** The body starts over within this attempt, and must allow for what it has done so far. */
+    void startOver() {
+        number.incrementAndGet();
     }
 
     /** A number that reaches the next attempt with the heartbeat. */

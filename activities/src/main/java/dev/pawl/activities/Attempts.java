@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.pawl.activities.check.SidecarException;
 import dev.pawl.activities.sandbox.Box;
+import dev.pawl.activities.sandbox.NotSetUp;
 import dev.pawl.domain.BuildError;
 import dev.pawl.domain.BuildFailure;
 import dev.pawl.domain.ErrorCode;
@@ -18,6 +19,7 @@ import io.temporal.client.ActivityWorkerShutdownException;
 import io.temporal.failure.ApplicationFailure;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
@@ -36,6 +38,9 @@ final class Attempts {
     private static final Logger LOG = LoggerFactory.getLogger(Attempts.class);
     private static final long TICK_MILLIS = 200;
     private static final int TICKS_PER_UPKEEP = 8;
+
+    /** A resume and a set-up. */
+    private static final int MENDS = 2;
 
     /**
      * What an activity is called when it goes wrong, and how closely it is watched.
@@ -64,6 +69,14 @@ final class Attempts {
         void run(Attempt attempt) throws IOException, InterruptedException;
     }
 
+    interface BodyInSandbox<T> {
+        T run(Attempt attempt, Box box) throws IOException, InterruptedException;
+    }
+
+    interface ActionInSandbox {
+        void run(Attempt attempt, Box box) throws IOException, InterruptedException;
+    }
+
     private final Store store;
     private final Fleet fleet;
     private final Launches launches;
@@ -80,6 +93,39 @@ final class Attempts {
         get(target, rules, attempt -> {
             action.run(attempt);
             return true;
+        });
+    }
+
+    void runInSandbox(Target target, Rules rules, ActionInSandbox action) {
+        getInSandbox(target, rules, (attempt, box) -> {
+            action.run(attempt, box);
+            return true;
+        });
+    }
+
+    /**
+     * Every step inside a sandbox goes through here, since any of them may find it changed. E2B pauses a sandbox while
+     * Pawl is down and at the plan's limit on one run, and an upgrade of Pawl outdates its script and sidecar.
+     */
+    <T> T getInSandbox(Target target, Rules rules, BodyInSandbox<T> body) {
+        return get(target, rules, attempt -> {
+            Box box = fleet.box(target);
+            for (int mends = 0; ; mends++) {
+                try {
+                    return body.run(attempt, box);
+                } catch (NotSetUp e) {
+                    if (mends == MENDS || attempt.isOver()) {
+                        throw new SidecarException(ErrorCode.CHECK_UNAVAILABLE, "Its set-up did not last.", e);
+                    }
+                    box.setUp(Optional.empty());
+                } catch (E2bException e) {
+                    if (e.kind() != E2bException.Kind.SANDBOX_NOT_RUNNING || mends == MENDS || attempt.isOver()) {
+                        throw e;
+                    }
+                    fleet.resumeInStep(target);
+                }
+                attempt.startOver();
+            }
         });
     }
 
@@ -153,8 +199,7 @@ final class Attempts {
             return report(
                     target, BuildError.of(failure.code(), failure.code().summary() + " " + failure.getMessage()), true);
         }
-        LOG.error("{} of {} failed", activity, target.project().workflowId(), cause);
-        return report(target, BuildError.of(ErrorCode.INTERNAL_ERROR), true);
+        return UnexpectedFaults.coded(cause);
     }
 
     private ApplicationFailure translate(Target target, Rules rules, E2bException failure) {

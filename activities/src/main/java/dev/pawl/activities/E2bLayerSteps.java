@@ -89,27 +89,27 @@ final class E2bLayerSteps implements LayerSteps {
 
     @Override
     public String snapshotInertLayer(Target layer) {
-        return attempts.get(layer, RULES, attempt -> {
+        return attempts.getInSandbox(layer, RULES, (attempt, box) -> {
             Dependencies dependencies = store.layers().source(layer.sandbox());
             if (!Layerable.canBeInert(dependencies)) {
                 return "";
             }
-            install(layer, attempt, dependencies, true);
-            return snapshot(layer, "inert");
+            install(attempt, box, dependencies, true);
+            return snapshot(layer, box, "inert");
         });
     }
 
     @Override
     public void snapshotLayer(Target layer, String inertSnapshot) {
-        attempts.run(layer, RULES, attempt -> {
+        attempts.runInSandbox(layer, RULES, (attempt, box) -> {
             Dependencies dependencies = store.layers().source(layer.sandbox());
             // Read before any package's script has run, which in a retry one may have.
             Optional<byte[]> untouched = inertSnapshot.isEmpty() || attempt.isRetry()
                     ? Optional.empty()
-                    : box(layer).readProjectFile(dependencies.lockfile());
-            List<Warning> warnings = install(layer, attempt, dependencies, false);
+                    : box.readProjectFile(dependencies.lockfile());
+            List<Warning> warnings = install(attempt, box, dependencies, false);
             byte[] lockfile = untouched
-                    .or(() -> box(layer).readProjectFile(dependencies.lockfile()))
+                    .or(() -> box.readProjectFile(dependencies.lockfile()))
                     .orElseThrow(E2bLayerSteps::unusable);
             Dependencies installed = Layerable.lockedBy(dependencies, lockfile).orElseThrow(E2bLayerSteps::unusable);
             // A lockfile that a package's script could have written may not stand for anybody else's.
@@ -119,7 +119,7 @@ final class E2bLayerSteps implements LayerSteps {
                             layer.sandbox(),
                             vouchedFor ? installed.key() : layer.sandbox(),
                             new Layer.Result(
-                                    snapshot(layer, "whole"),
+                                    snapshot(layer, box, "whole"),
                                     inertSnapshot.isEmpty() ? null : inertSnapshot,
                                     new String(lockfile, UTF_8),
                                     dependencies.isLocked(),
@@ -143,16 +143,16 @@ final class E2bLayerSteps implements LayerSteps {
 
     @Override
     public void abandonLayer(Target layer) {
-        store.layers().fail(layer.sandbox());
+        attempts.run(layer, RULES, attempt -> store.layers().fail(layer.sandbox()));
     }
 
-    private List<Warning> install(Target layer, Attempt attempt, Dependencies dependencies, boolean inert)
+    private List<Warning> install(Attempt attempt, Box box, Dependencies dependencies, boolean inert)
             throws IOException {
-        Box box = box(layer);
+
         Recipe.Install install = Layerable.install(dependencies, inert);
         // The two installs are two versions, so that a retry of the second joins it instead of starting it again.
         int version = inert ? 1 : 2;
-        Marker marker = box.setUpForLayer(EPOCH);
+        Marker marker = box.status(EPOCH, List.of());
         if (marker.oldest() < version) {
             try (Stage stage = new Stage()) {
                 if (marker.oldest() == 0) {
@@ -181,8 +181,8 @@ final class E2bLayerSteps implements LayerSteps {
         }
     }
 
-    private String snapshot(Target layer, String kind) {
-        box(layer).seal();
+    private String snapshot(Target layer, Box box, String kind) {
+        box.seal();
         return e2b.createSnapshot(
                         access(layer).orElseThrow(Fleet::lost).sandboxId(),
                         LayerNames.snapshot(store, layer.sandbox(), kind))
@@ -194,10 +194,6 @@ final class E2bLayerSteps implements LayerSteps {
             throw ApplicationFailure.newNonRetryableFailure(
                     ErrorCode.PLAN_LIMIT.summary(), ErrorCode.PLAN_LIMIT.name());
         }
-    }
-
-    private Box box(Target layer) {
-        return fleet.box(access(layer).orElseThrow(Fleet::lost));
     }
 
     private Optional<SandboxRecord.Access> access(Target layer) {

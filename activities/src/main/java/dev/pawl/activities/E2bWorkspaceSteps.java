@@ -1,19 +1,12 @@
 package dev.pawl.activities;
 
-import dev.pawl.activities.sandbox.Box;
 import dev.pawl.domain.ErrorCode;
-import dev.pawl.e2b.client.E2bException;
 import dev.pawl.store.Store;
 import dev.pawl.workflows.Target;
 import dev.pawl.workflows.WorkspaceSteps;
-import java.io.IOException;
 
 final class E2bWorkspaceSteps implements WorkspaceSteps {
     private static final Attempts.Rules RULES = Attempts.Rules.of(ErrorCode.E2B_UNAVAILABLE, ErrorCode.COMMAND_TIMEOUT);
-
-    private interface InSandbox<T> {
-        T run(Attempt attempt, Box box) throws IOException;
-    }
 
     private final Fleet fleet;
     private final Attempts attempts;
@@ -80,18 +73,10 @@ final class E2bWorkspaceSteps implements WorkspaceSteps {
         fleet.maintain(workspace.sandbox());
     }
 
-    /** E2B pauses a sandbox while Pawl is down, and at the plan's limit on one run. Its processes go on after. */
-    private <T> T in(Target workspace, InSandbox<T> step) {
-        return attempts.get(workspace, RULES, attempt -> {
-            try {
-                return step.run(attempt, fleet.box(fleet.take(workspace)));
-            } catch (E2bException e) {
-                if (e.kind() != E2bException.Kind.SANDBOX_NOT_RUNNING || attempt.isOver()) {
-                    throw e;
-                }
-                fleet.resume(fleet.take(workspace));
-                return step.run(attempt, fleet.box(fleet.record(workspace)));
-            }
+    private <T> T in(Target workspace, Attempts.BodyInSandbox<T> step) {
+        return attempts.getInSandbox(workspace, RULES, (attempt, box) -> {
+            fleet.take(workspace);
+            return step.run(attempt, box);
         });
     }
 }

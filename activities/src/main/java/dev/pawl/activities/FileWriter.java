@@ -9,7 +9,6 @@ import dev.pawl.domain.Marker;
 import dev.pawl.domain.Plan;
 import dev.pawl.domain.Recipe;
 import dev.pawl.e2b.client.E2bException;
-import dev.pawl.store.SandboxRecord;
 import dev.pawl.store.Store;
 import dev.pawl.store.Tree;
 import dev.pawl.workflows.Needs;
@@ -31,11 +30,10 @@ final class FileWriter {
         this.launches = launches;
     }
 
-    Needs write(Target target) throws IOException {
-        SandboxRecord sandbox = fleet.take(target);
-        Box box = fleet.box(sandbox);
+    Needs write(Target target, Box box) throws IOException {
+        fleet.take(target);
         Plan.Launch launch = launches.of(target.project(), target.version());
-        Marker marker = status(target, sandbox, box, launch.recipe());
+        Marker marker = box.status(target.epoch(), launch.recipe().tools());
         if (marker.newest() > 0) {
             // A new sandbox has no visitors, and its sidecar is still starting.
             box.sidecar().hold(target.epoch());
@@ -55,24 +53,6 @@ final class FileWriter {
             }
         }
         return new Needs(marker.oldest(), plan.changesFiles(), plan.install(), plan.start());
-    }
-
-    /** A sandbox pauses by itself while Pawl is down. Whatever state it wakes in, the marker tells. */
-    private Marker status(Target target, SandboxRecord sandbox, Box box, Recipe recipe) {
-        try {
-            return box.status(target.epoch(), recipe.tools());
-        } catch (E2bException e) {
-            if (e.kind() != E2bException.Kind.SANDBOX_NOT_RUNNING) {
-                throw e;
-            }
-            try {
-                fleet.resume(sandbox);
-            } catch (E2bException refusal) {
-                // This step cannot wait for the plan, and a replacement can.
-                throw refusal.kind() == E2bException.Kind.CONCURRENCY_LIMIT ? Fleet.lost() : refusal;
-            }
-            return box.status(target.epoch(), recipe.tools());
-        }
     }
 
     private Plan.@Nullable Launch running(Target target, Marker marker) {

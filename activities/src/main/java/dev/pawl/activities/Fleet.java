@@ -13,6 +13,7 @@ import dev.pawl.e2b.client.Sandbox;
 import dev.pawl.e2b.client.SandboxInfo;
 import dev.pawl.e2b.client.SandboxRef;
 import dev.pawl.e2b.client.SandboxState;
+import dev.pawl.store.Layer;
 import dev.pawl.store.SandboxRecord;
 import dev.pawl.store.Store;
 import dev.pawl.workflows.Target;
@@ -65,12 +66,25 @@ public final class Fleet {
                 .orElseThrow(Fleet::lost);
     }
 
+    /** The target's sandbox, which may be a layer's. */
+    Box box(Target target) {
+        return store.sandboxes()
+                .get(target.sandbox())
+                .filter(sandbox -> sandbox.state() != SandboxRecord.State.RELEASED)
+                .map(this::box)
+                .or(() -> store.layers()
+                        .get(target.sandbox())
+                        .map(Layer::access)
+                        .map(access -> box(access).withNoSidecar()))
+                .orElseThrow(Fleet::lost);
+    }
+
     Box box(SandboxRecord sandbox) {
         Box box = box(access(sandbox));
         return sandbox.role() == SandboxRecord.Role.WORKSPACE ? box.withNoSidecar() : box;
     }
 
-    Box box(SandboxRecord.Access access) {
+    private Box box(SandboxRecord.Access access) {
         return new Box(
                 e2b.sandbox(new SandboxRef(
                         access.sandboxId(),
@@ -148,6 +162,17 @@ public final class Fleet {
     void resume(SandboxRecord sandbox) {
         if (connect(access(sandbox).sandboxId()).isEmpty()) {
             throw lost();
+        }
+    }
+
+    /** A step cannot wait for room in the plan. A preview's replacement can, and a workspace may hold unsaved work. */
+    void resumeInStep(Target target) {
+        try {
+            resume(take(target));
+        } catch (E2bException e) {
+            throw e.kind() == E2bException.Kind.CONCURRENCY_LIMIT && target.purpose() != Target.Purpose.WORKSPACE
+                    ? lost()
+                    : e;
         }
     }
 

@@ -10,6 +10,7 @@ import dev.pawl.activities.diagnosis.LogText;
 import dev.pawl.activities.diagnosis.ServerLog;
 import dev.pawl.activities.recipe.Encodings;
 import dev.pawl.activities.sandbox.Box;
+import dev.pawl.activities.sandbox.NotSetUp;
 import dev.pawl.domain.Build;
 import dev.pawl.domain.BuildError;
 import dev.pawl.domain.BuildFailure;
@@ -76,9 +77,9 @@ final class SandboxBuildSteps implements BuildSteps {
 
     @Override
     public Needs writeFiles(Target target) {
-        return attempts.get(target, WRITE, attempt -> {
+        return attempts.getInSandbox(target, WRITE, (attempt, box) -> {
             Steps.begin(store, target, Step.Name.WRITE_FILES);
-            Needs needs = files.write(target);
+            Needs needs = files.write(target, box);
             Steps.warn(store, target, Encodings.warnings(store.trees().at(target.project(), target.version())));
             if (target.purpose() == Target.Purpose.WAKE && needs.filesChanged() && !isInNewSandbox(target)) {
                 store.events()
@@ -95,22 +96,19 @@ final class SandboxBuildSteps implements BuildSteps {
 
     @Override
     public void install(Target target) {
-        attempts.run(target, RUN, attempt -> {
+        attempts.runInSandbox(target, RUN, (attempt, box) -> {
             Steps.begin(store, target, Step.Name.INSTALL);
             installs.run(
-                    target,
-                    attempt,
-                    fleet.box(fleet.record(target)),
-                    requireNonNull(launches.recipe(target).install()));
+                    target, attempt, box, requireNonNull(launches.recipe(target).install()));
             Steps.done(store, target, Step.Name.INSTALL);
         });
     }
 
     @Override
     public void start(Target target) {
-        attempts.run(target, RUN, attempt -> {
+        attempts.runInSandbox(target, RUN, (attempt, box) -> {
             Steps.begin(store, target, Step.Name.START);
-            Box box = boxWithSidecar(target, attempt);
+            rejoinTrial(target, attempt, box);
             box.sidecar().hold(target.epoch());
             box.startServer(target.epoch(), target.version());
             awaitServer(target, box.sidecar());
@@ -120,9 +118,9 @@ final class SandboxBuildSteps implements BuildSteps {
 
     @Override
     public void preview(Target target, Needs needs) {
-        attempts.run(target, CHECK, attempt -> {
+        attempts.runInSandbox(target, CHECK, (attempt, box) -> {
             Steps.begin(store, target, Step.Name.PREVIEW);
-            Box box = boxWithSidecar(target, attempt);
+            rejoinTrial(target, attempt, box);
             Sidecar sidecar = box.sidecar();
             awaitServer(target, sidecar);
             services.inPreview(target, box, needs.from(), needs.start());
@@ -146,8 +144,8 @@ final class SandboxBuildSteps implements BuildSteps {
 
     @Override
     public void confirm(Target target) {
-        attempts.run(target, CONFIRM, attempt -> {
-            Box box = boxWithSidecar(target, attempt);
+        attempts.runInSandbox(target, CONFIRM, (attempt, box) -> {
+            rejoinTrial(target, attempt, box);
             Sidecar sidecar = box.sidecar();
             awaitServer(target, sidecar);
             services.inPreview(target, box, target.version(), false);
@@ -207,16 +205,15 @@ final class SandboxBuildSteps implements BuildSteps {
     /** If this fails the sandbox stays unsettled, and the project repairs it next. */
     private void admitVisitors(Target target) {
         try {
-            fleet.box(fleet.record(target)).sidecar().release(target.epoch());
+            fleet.box(target).sidecar().release(target.epoch());
             store.sandboxes().settle(target.sandbox(), target.epoch());
-        } catch (E2bException | SidecarException | BuildFailure e) {
+        } catch (E2bException | SidecarException | NotSetUp | BuildFailure e) {
             LOG.info("Visitors of {} are still held: {}", target.project().workflowId(), e.getMessage());
         }
     }
 
     /** The last attempt may have failed because the sidecar died, and a new one knows nothing of this trial. */
-    private Box boxWithSidecar(Target target, Attempt attempt) {
-        Box box = fleet.box(fleet.record(target));
+    private void rejoinTrial(Target target, Attempt attempt, Box box) {
         if (attempt.isRetry()) {
             Marker marker = box.status(target.epoch(), List.of());
             if (!marker.isWhole() || marker.oldest() != target.version()) {
@@ -224,7 +221,6 @@ final class SandboxBuildSteps implements BuildSteps {
             }
             box.sidecar().hold(target.epoch());
         }
-        return box;
     }
 
     private void awaitServer(Target target, Sidecar sidecar) {

@@ -26,9 +26,9 @@ final class SandboxCompensations implements Compensations {
 
     @Override
     public Needs restoreLiveVersion(Target live) {
-        return attempts.get(live, SandboxBuildSteps.WRITE, attempt -> {
+        return attempts.getInSandbox(live, SandboxBuildSteps.WRITE, (attempt, box) -> {
             store.progress().beginStep(live.project().id(), live.build(), Step.Name.ROLLBACK);
-            return files.write(live);
+            return files.write(live, box);
         });
     }
 
@@ -49,7 +49,7 @@ final class SandboxCompensations implements Compensations {
 
     @Override
     public void releaseUnpausedSandbox(Target live, ErrorCode cause) {
-        store.progress().endStep(live.project().id(), live.build(), Step.Name.PAUSE, Step.Status.FAILED);
+
         release(
                 live,
                 cause,
@@ -63,6 +63,7 @@ final class SandboxCompensations implements Compensations {
         String id = target.project().id();
         attempts.run(target, E2bSandboxSteps.RELEASE, attempt -> {
             store.atomically(id, () -> {
+                store.progress().endStep(id, target.build(), Step.Name.PAUSE, Step.Status.FAILED);
                 boolean isNews = store.sandboxes()
                         .get(target.sandbox())
                         .filter(sandbox -> sandbox.state() != SandboxRecord.State.RELEASED)

@@ -15,7 +15,20 @@ import org.jspecify.annotations.Nullable;
 public final class Failures {
     static final String WORKER_STOPPED = "WORKER_STOPPED";
 
+    static final String STORE_DOWN = "STORE_DOWN";
+
     private Failures() {}
+
+    /** Says nothing about the step, which is tried until the database is back. */
+    public static ApplicationFailure storeDown() {
+        ApplicationFailure failure = ApplicationFailure.newFailure("The database is not available.", STORE_DOWN);
+        failure.setStackTrace(new StackTraceElement[0]);
+        return failure;
+    }
+
+    static boolean hasType(ActivityFailure failure, String type) {
+        return failure.getCause() instanceof ApplicationFailure thrown && type.equals(thrown.getType());
+    }
 
     /** Hands an activity to another worker, because this one is shutting down. */
     public static ApplicationFailure workerStopped() {

@@ -4,6 +4,7 @@ import static dev.pawl.domain.SandboxLayout.CONTROL_PORT;
 import static dev.pawl.domain.SandboxLayout.CONTROL_TOKEN_HEADER;
 import static dev.pawl.domain.SandboxLayout.FRONT_PORT;
 
+import dev.pawl.activities.sandbox.NotSetUp;
 import dev.pawl.domain.ErrorCode;
 import dev.pawl.e2b.client.E2bException;
 import dev.pawl.e2b.client.E2bException.Kind;
@@ -126,6 +127,10 @@ public final class Sidecar {
                 .build();
         try {
             PortReply reply = ports.send(port, request, limit);
+            if (port == CONTROL_PORT
+                    && !SidecarBundle.VERSION.equals(reply.headers().get("X-Pawl-Version"))) {
+                throw new NotSetUp();
+            }
             if (reply.status() != 200) {
                 String reason = reply.text().lines().findFirst().orElse("");
                 throw new SidecarException(

@@ -9,7 +9,7 @@ public final class SidecarException extends RuntimeException {
 
     private final ErrorCode code;
 
-    SidecarException(ErrorCode code, String message, @Nullable Throwable cause) {
+    public SidecarException(ErrorCode code, String message, @Nullable Throwable cause) {
         super(message, cause);
         this.code = code;
     }

@@ -36,8 +36,7 @@ public final class Box {
 
     /** The name changes with the script and the sidecar, so a sandbox that an older Pawl set up is set up again. */
     private static final String SCRIPT_PATH = SandboxLayout.STATE + "/pawl-"
-            + Hashes.sha256(Hashes.sha256(SCRIPT) + Hashes.sha256(SidecarBundle.bytes()))
-                    .substring(0, 12) + ".sh";
+            + Hashes.sha256(Hashes.sha256(SCRIPT) + SidecarBundle.VERSION).substring(0, 12) + ".sh";
 
     private static final List<String> BASE_TOOLS = List.of("node", "chromium", "tar", "gzip", "flock", "setsid");
     private static final Duration QUICK = Duration.ofSeconds(60);
@@ -46,7 +45,7 @@ public final class Box {
     private static final int SUPERSEDED = 10;
     private static final int MOVED = 11;
     public static final int SERVER_DIED = 12;
-    private static final int NO_SCRIPT = 127;
+    private static final int NOT_SET_UP = 127;
 
     private final Sandbox sandbox;
     private final String browserArguments;
@@ -62,7 +61,7 @@ public final class Box {
         this.browserArguments = browserArguments;
     }
 
-    /** A workspace gets the sidecar's program for its other uses, and runs no front and no browser. */
+    /** A workspace or a layer gets the sidecar's program for its other uses, and runs no front and no browser. */
     public Box withNoSidecar() {
         return new Box(sandbox, browserArguments, false);
     }
@@ -91,12 +90,6 @@ public final class Box {
                         QUICK));
     }
 
-    /** A layer's sandbox has no sidecar. */
-    public Marker setUpForLayer(long epoch) {
-        sandbox.files().upload(Upload.of(SCRIPT_PATH, SCRIPT));
-        return status(epoch, List.of());
-    }
-
     public void seal() {
         succeeded(sandbox.commands().run(command("seal"), APPLY));
     }
@@ -107,12 +100,7 @@ public final class Box {
                 .flatMap(List::stream)
                 .distinct()
                 .toArray());
-        CommandResult result = sandbox.commands().run(status, QUICK);
-        if (result.exitCode() == NO_SCRIPT) {
-            setUp(Optional.empty());
-            result = sandbox.commands().run(status, QUICK);
-        }
-        Map<String, String> fields = succeeded(result)
+        Map<String, String> fields = succeeded(sandbox.commands().run(status, QUICK))
                 .stdout()
                 .lines()
                 .map(line -> line.split("=", 2))
@@ -185,6 +173,9 @@ public final class Box {
         if (result.exitCode() == SUPERSEDED) {
             throw new BuildFailure(BuildError.of(ErrorCode.SANDBOX_LOST, "Later work has taken over the sandbox."));
         }
+        if (result.exitCode() == NOT_SET_UP) {
+            throw new NotSetUp();
+        }
         if (result.exitCode() == MOVED) {
             throw new FilesMoved();
         }
@@ -220,7 +211,7 @@ public final class Box {
         return oldest + " " + newest;
     }
 
-    private static Command command(Object... words) {
+    static Command command(Object... words) {
         return Command.of(Stream.concat(
                         Stream.of("/bin/bash", SCRIPT_PATH),
                         Arrays.stream(words).map(String::valueOf))

@@ -7,7 +7,6 @@ import dev.pawl.domain.Hashes;
 import dev.pawl.domain.Limits;
 import dev.pawl.domain.SandboxLayout;
 import dev.pawl.domain.Service;
-import dev.pawl.e2b.client.Command;
 import dev.pawl.e2b.client.CommandResult;
 import dev.pawl.e2b.client.E2bException;
 import dev.pawl.e2b.client.RunningCommand;
@@ -15,11 +14,9 @@ import dev.pawl.e2b.client.Sandbox;
 import dev.pawl.e2b.client.Upload;
 import java.nio.ByteBuffer;
 import java.time.Duration;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
@@ -169,7 +166,7 @@ public final class Helper {
 
     /** Starts the command unless it was ever started. Its record is stdout, from this byte on. */
     public RunningCommand follow(int id, long offset) {
-        return sandbox.commands().start(command("follow", id, offset));
+        return sandbox.commands().start(Box.command("ask", epoch, "", "follow", id, offset));
     }
 
     public void cancel(int id) {
@@ -177,21 +174,12 @@ public final class Helper {
     }
 
     private <T> T call(String name, Object request, Class<T> reply) {
-        CommandResult result =
-                sandbox.commands().run(command(name, upload("request-", JSON.writeValueAsBytes(request))), LIMIT);
+        CommandResult result = sandbox.commands()
+                .run(Box.command("ask", epoch, upload("request-", JSON.writeValueAsBytes(request)), name), LIMIT);
         return JSON.readValue(Box.succeeded(result).stdout(), reply);
     }
 
     private static String commandFile(int id, String name) {
         return SandboxLayout.STATE + "/commands/" + id + "/" + name;
-    }
-
-    private Command command(String name, Object... words) {
-        return Command.of(Stream.concat(
-                        Stream.of(
-                                "/usr/bin/env", "node", SandboxLayout.STATE + "/sidecar.mjs", "workspace", name, epoch),
-                        Arrays.stream(words))
-                .map(String::valueOf)
-                .toList());
     }
 }

@@ -3,7 +3,7 @@
 # refused if later work has been here. Long-running processes are jobs, which outlive the call that starts them.
 set -u
 
-readonly SUPERSEDED=10 MOVED=11 SERVER_DIED=12 SIDECAR_DIED=13
+readonly SUPERSEDED=10 MOVED=11 SERVER_DIED=12 SIDECAR_DIED=13 NOT_SET_UP=127
 readonly state=${0%/*}
 readonly project=${state%/*}/project
 cd "$state" || exit
@@ -42,18 +42,23 @@ launch() {
   echo "$pid" >"$1.pid"
 }
 
-# Kills the job's process group, and the children that left it or outlived it, which its variable gives away.
+# kill_marked PATTERN [-GROUP]: kills each process with a variable that matches, which finds the children that left
+# their group or outlived it. The sidecar calls it too.
+kill_marked() {
+  local marked
+  for _ in {1..300}; do
+    mapfile -t marked < <(grep -lszx "$1" /proc/[0-9]*/environ)
+    kill -KILL -- ${2:+"$2"} "${marked[@]//[!0-9]/}" 2>/dev/null || return 0
+    sleep 0.01
+  done
+}
+
 stop() {
-  local group='' strays
+  local group=''
   [[ -e $1.pid ]] || return 0
   if runs "$1"; then group=-$pid; fi
   rm -f "$1.pid"
-  for _ in {1..300}; do
-    mapfile -t strays < <(grep -lszx "PAWL_JOB=$1" /proc/[0-9]*/environ)
-    strays=("${strays[@]//[!0-9]/}")
-    kill -KILL -- ${group:+"$group"} "${strays[@]}" 2>/dev/null || break
-    sleep 0.01
-  done
+  kill_marked "PAWL_JOB=$1" "$group"
   rm -f "$1.exit"
 }
 
@@ -107,9 +112,12 @@ boot() {
   # A stalled worker's repeat must spare the sidecar that may be serving visitors by now.
   load booted
   if [[ $value == "$0" ]] && runs sidecar; then return; fi
-  echo "$0" >booted
+  # With its script gone, another release of Pawl sets the sandbox up again before it goes on.
+  find . -maxdepth 1 -name 'pawl-*.sh' ! -name "${0##*/}" -delete
+  ln -sf "$0" pawl.sh
   stop sidecar
   launch sidecar
+  echo "$0" >booted
 }
 
 # status EPOCH TOOL...: prints the marker, and the tools that are missing.
@@ -225,7 +233,20 @@ follow() {
   done
 }
 
+# ask EPOCH REQUEST CALL [WORD]...: passes a call about commands, files or services to the sidecar's program.
+ask() {
+  # A request may hold a credential, so it leaves the disk even if it is refused.
+  if [[ $2 ]]; then exec <"$2" && rm "$2"; fi
+  fence "$1"
+  exec node sidecar.mjs workspace "${@:3}" 9>&-
+}
+
 case $1 in
-  job | seal | boot | status | apply | install | start | follow) "$@" ;;
+  boot | job | kill_marked) "$@" ;;
+  seal | status | apply | install | start | follow | ask)
+    load booted
+    [[ $value == "$0" ]] || exit $NOT_SET_UP
+    "$@"
+    ;;
   *) exit 2 ;;
 esac
