@@ -1,14 +1,34 @@
 package dev.pawl.store;
 
+import com.fasterxml.jackson.annotation.JsonSetter;
+import com.fasterxml.jackson.annotation.Nulls;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.DeserializationFeature;
+import tools.jackson.databind.cfg.MutableConfigOverride;
 import tools.jackson.databind.json.JsonMapper;
 
-/** The columns that hold JSON. */
+/**
+ * The columns that hold JSON. Another release may have written them, so an unknown field is passed over, and a missing
+ * one is empty, zero, false or null.
+ */
 final class Json {
-    static final JsonMapper MAPPER = JsonMapper.shared();
+    static final JsonMapper MAPPER = JsonMapper.builder()
+            .disable(
+                    DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES,
+                    DeserializationFeature.FAIL_ON_NULL_FOR_PRIMITIVES)
+            .withConfigOverride(List.class, Json::emptyIfMissing)
+            .withConfigOverride(Set.class, Json::emptyIfMissing)
+            .withConfigOverride(Map.class, Json::emptyIfMissing)
+            .build();
 
     private Json() {}
+
+    private static void emptyIfMissing(MutableConfigOverride type) {
+        type.setNullHandling(JsonSetter.Value.forValueNulls(Nulls.AS_EMPTY));
+    }
 
     static @Nullable String write(@Nullable Object value) {
         return value == null ? null : MAPPER.writeValueAsString(value);

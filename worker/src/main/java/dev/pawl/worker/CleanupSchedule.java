@@ -25,6 +25,7 @@ final class CleanupSchedule {
                 client.getWorkflowServiceStubs(),
                 ScheduleClientOptions.newBuilder()
                         .setNamespace(client.getOptions().getNamespace())
+                        .setDataConverter(client.getOptions().getDataConverter())
                         .build());
         Schedule wanted = schedule(properties);
         try {

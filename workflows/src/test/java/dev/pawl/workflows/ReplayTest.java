@@ -1,10 +1,12 @@
 package dev.pawl.workflows;
 
-import org.junit.jupiter.params.provider.CsvSource;
-import dev.pawl.domain.Hashes;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.pawl.domain.Hashes;
+import dev.pawl.workflows.client.Payloads;
+import io.temporal.client.WorkflowClientOptions;
+import io.temporal.testing.TestEnvironmentOptions;
 import io.temporal.testing.TestWorkflowEnvironment;
 import io.temporal.testing.WorkflowReplayer;
 import io.temporal.worker.Worker;
@@ -21,6 +23,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** A failure here means that the change would stall the workflows that are running. See docs/upgrades.md. */
@@ -28,7 +31,12 @@ class ReplayTest {
     private static final Path FIRST_BUILD = Histories.ROOT.resolve("0.1.0/first-build.BuildWorkflow.json");
 
     @AutoClose
-    private static final TestWorkflowEnvironment TEMPORAL = TestWorkflowEnvironment.newInstance();
+    private static final TestWorkflowEnvironment TEMPORAL =
+            TestWorkflowEnvironment.newInstance(TestEnvironmentOptions.newBuilder()
+                    .setWorkflowClientOptions(WorkflowClientOptions.newBuilder()
+                            .setDataConverter(Payloads.CONVERTER)
+                            .build())
+                    .build());
 
     private static final Worker TODAY = worker(WorkflowTypes.IMPLEMENTATIONS);
 
@@ -52,7 +60,9 @@ class ReplayTest {
             all.append(file.getFileName()).append(Files.readString(file));
         }
         assertThat(Hashes.sha256(all.toString()))
-                .as("Workflows of %s may still be running. Restore its histories, and make the code replay them", release)
+                .as(
+                        "Workflows of %s may still be running. Restore its histories, and make the code replay them",
+                        release)
                 .isEqualTo(sha256);
     }
 

@@ -5,9 +5,11 @@ import dev.pawl.domain.ErrorCode;
 import dev.pawl.domain.ProjectRef;
 import dev.pawl.workflows.cleanup.Sweep;
 import dev.pawl.workflows.cleanup.Swept;
+import dev.pawl.workflows.client.Payloads;
 import dev.pawl.workflows.client.ProjectSignals;
 import io.temporal.api.enums.v1.TimeoutType;
 import io.temporal.api.history.v1.HistoryEvent;
+import io.temporal.client.WorkflowClientOptions;
 import io.temporal.client.WorkflowStub;
 import io.temporal.failure.ApplicationFailure;
 import io.temporal.failure.TimeoutFailure;
@@ -55,10 +57,15 @@ final class Rig implements AutoCloseable {
     }
 
     Rig(TestEnvironmentOptions.Builder server) {
-        temporal = TestWorkflowEnvironment.newInstance(server.setWorkerFactoryOptions(WorkerFactoryOptions.newBuilder()
-                        .setWorkerInterceptors(impatience)
-                        .build())
-                .build());
+        temporal =
+                TestWorkflowEnvironment.newInstance(server.setWorkflowClientOptions(WorkflowClientOptions.newBuilder()
+                                .setNamespace("UnitTest")
+                                .setDataConverter(Payloads.CONVERTER)
+                                .build())
+                        .setWorkerFactoryOptions(WorkerFactoryOptions.newBuilder()
+                                .setWorkerInterceptors(impatience)
+                                .build())
+                        .build());
         SearchKeys.ALL.forEach(key -> temporal.registerSearchAttribute(key.getName(), key.getValueType()));
         worker = temporal.newWorker(
                 ProjectWorkflow.TASK_QUEUE,

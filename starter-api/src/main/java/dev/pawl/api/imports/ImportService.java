@@ -6,6 +6,7 @@ import dev.pawl.api.model.ImportRequest;
 import dev.pawl.api.model.ImportView;
 import dev.pawl.api.model.SettingsPatch;
 import dev.pawl.api.service.BuildService;
+import dev.pawl.api.service.IdempotencyKeys;
 import dev.pawl.api.service.Lane;
 import dev.pawl.api.service.Lookups;
 import dev.pawl.domain.Change;
@@ -190,12 +191,7 @@ public final class ImportService implements AutoCloseable {
                 Objects.requireNonNullElse(options.message(), message));
         List<String> notes = haul.notes();
         Versions.Accepted accepted = store.versions()
-                .submit(
-                        to.tenant(),
-                        to.project(),
-                        change,
-                        settings,
-                        BuildService.idempotency(to.idempotencyKey(), identity));
+                .submit(to.tenant(), to.project(), change, settings, IdempotencyKeys.of(to.idempotencyKey(), identity));
         return builds.accepted(accepted, to.limit()).thenApply(build -> new ImportView(build, notes));
     }
 

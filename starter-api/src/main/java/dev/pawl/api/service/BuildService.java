@@ -7,7 +7,6 @@ import dev.pawl.api.model.ErrorView;
 import dev.pawl.api.model.RestoreRequest;
 import dev.pawl.api.model.StepView;
 import dev.pawl.domain.Build;
-import dev.pawl.domain.Hashes;
 import dev.pawl.domain.Project;
 import dev.pawl.domain.Refusal;
 import dev.pawl.domain.Wire;
@@ -18,13 +17,10 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
-import tools.jackson.databind.json.JsonMapper;
 
 /** Makes versions, and reports on their builds. A call that takes {@code wait} completes by then, ended or not. */
 public final class BuildService {
-    private static final Pattern IDEMPOTENCY_KEY = Pattern.compile("\\p{Print}{1,255}");
 
     private final Store store;
     private final Lookups lookups;
@@ -43,7 +39,8 @@ public final class BuildService {
     public CompletableFuture<BuildView> submit(
             String tenant, String name, BuildRequest request, @Nullable String idempotencyKey, Duration wait) {
         return accepted(
-                store.versions().submit(tenant, name, request.toChange(), idempotency(idempotencyKey, request)), wait);
+                store.versions().submit(tenant, name, request.toChange(), IdempotencyKeys.of(idempotencyKey, request)),
+                wait);
     }
 
     /** Submits a change that is worked out from head. No other write comes between the reading and the version. */
@@ -65,7 +62,7 @@ public final class BuildService {
             throw new Refusal(Refusal.Code.INVALID_CHANGE, "version is missing. It names the version to restore.");
         }
         String id = lookups.project(tenant, name).id();
-        return accepted(store.versions().restore(id, version, idempotency(idempotencyKey, request)), wait);
+        return accepted(store.versions().restore(id, version, IdempotencyKeys.of(idempotencyKey, request)), wait);
     }
 
     public CompletableFuture<BuildView> get(String tenant, String name, String version, Duration wait) {
@@ -123,17 +120,6 @@ public final class BuildService {
         return wait.isZero()
                 ? CompletableFuture.completedFuture(view(accepted.project(), accepted.build()))
                 : verdict(accepted.project(), accepted.build().version(), wait);
-    }
-
-    public static Versions.@Nullable Idempotency idempotency(@Nullable String key, Record request) {
-        if (key == null) {
-            return null;
-        }
-        if (!IDEMPOTENCY_KEY.matcher(key).matches()) {
-            throw new Refusal(
-                    Refusal.Code.INVALID_PARAMETER, "An Idempotency-Key has 1 to 255 printable ASCII characters.");
-        }
-        return new Versions.Idempotency(key, Hashes.sha256(JsonMapper.shared().writeValueAsBytes(request)));
     }
 
     private BuildView view(Project project, Build build) {

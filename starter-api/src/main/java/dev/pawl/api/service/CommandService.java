@@ -37,8 +37,8 @@ public final class CommandService {
     /** Stores the command, and makes the project if it is new. A project's commands run one at a time, in order. */
     public CompletableFuture<CommandView> run(
             String tenant, String name, CommandRequest request, @Nullable String idempotencyKey, Duration wait) {
-        Commands.Accepted accepted = store.commands()
-                .submit(tenant, name, request.toSpec(), BuildService.idempotency(idempotencyKey, request));
+        Commands.Accepted accepted =
+                store.commands().submit(tenant, name, request.toSpec(), IdempotencyKeys.of(idempotencyKey, request));
         relay.wake();
         return result(accepted.project(), accepted.command().id(), wait);
     }

@@ -60,7 +60,10 @@ public final class TemporalConnection {
                             && !environment.containsKey("TEMPORAL_PROFILE"))
                     .build());
             return WorkflowClient.newInstance(
-                    WorkflowServiceStubs.newServiceStubs(options(profile)), profile.toWorkflowClientOptions());
+                    WorkflowServiceStubs.newServiceStubs(options(profile)),
+                    profile.toWorkflowClientOptions().toBuilder()
+                            .setDataConverter(Payloads.CONVERTER)
+                            .build());
         } catch (IOException e) {
             throw new UncheckedIOException("Could not read Temporal's configuration", e);
         }
