@@ -242,7 +242,8 @@
           <artifactId>maven-surefire-plugin</artifactId>
           <version>3.7.0</version>
           <configuration>
-            <argLine>-XX:TieredStopAtLevel=1 -Xmx2g</argLine>
+            <!-- Tests block in the common pool, which on two cores has one thread and also reports the end of processes. -->
+            <argLine>-XX:TieredStopAtLevel=1 -Xmx2g -Djava.util.concurrent.ForkJoinPool.common.parallelism=16</argLine>
             <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
             <redirectTestOutputToFile>true</redirectTestOutputToFile>
             <systemPropertyVariables>

@@ -15,6 +15,7 @@ import dev.pawl.workflows.Ledger;
 import dev.pawl.workflows.Target;
 import dev.pawl.workflows.Work;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 final class StoreLedger implements Ledger {
@@ -114,5 +115,19 @@ final class StoreLedger implements Ledger {
     @Override
     public void purgeProject(ProjectRef project) {
         store.projects().purge(project.id());
+    }
+
+    @Override
+    public void failOpenWork(ProjectRef project) {
+        String id = project.id();
+        BuildError error = BuildError.of(ErrorCode.INTERNAL_ERROR);
+        store.atomically(id, () -> {
+            Stream.of(BuildStatus.RUNNING, BuildStatus.QUEUED)
+                    .flatMap(status -> store.builds().versionsWith(id, status).stream())
+                    .forEach(version -> store.builds().fail(id, version, error));
+            store.projects().setLastError(id, error);
+            store.projects().byId(id).ifPresent(found -> store.projects().fulfilWish(id, found.wishNumber()));
+            return true;
+        });
     }
 }

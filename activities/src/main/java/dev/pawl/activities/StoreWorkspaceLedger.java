@@ -72,6 +72,20 @@ final class StoreWorkspaceLedger implements WorkspaceLedger {
                         "The workspace could not be saved or brought up. " + error.message());
     }
 
+    @Override
+    public void failOpenCommands(ProjectRef project) {
+        String id = project.id();
+        BuildError error = BuildError.of(ErrorCode.INTERNAL_ERROR);
+        store.atomically(id, () -> {
+            store.commands()
+                    .open(id)
+                    .forEach(open -> store.commands().end(id, open.id(), withConsequence(open, error)));
+            store.workspaces().setLastError(id, error);
+            store.workspaces().get(id).ifPresent(found -> store.workspaces().fulfilWish(id, found.wishNumber()));
+            return true;
+        });
+    }
+
     private static BuildError withConsequence(CommandRun command, BuildError error) {
         String started = command.exit() == null
                 ? "The command may have done part of its work, and is not run again. "

@@ -128,10 +128,11 @@ public final class Builds {
         });
     }
 
-    /** Ends a running build that did not become live: cancelled if there is no error. */
+    /** Ends a build that did not become live: cancelled if there is no error. An error ends a waiting one too. */
     public void fail(String projectId, int version, @Nullable BuildError error) {
         database.update(projectId, handle -> {
-            if (!has(projectId, version, BuildStatus.RUNNING)) {
+            if (!has(projectId, version, BuildStatus.RUNNING)
+                    && (error == null || !has(projectId, version, BuildStatus.QUEUED))) {
                 return;
             }
             boolean hasLive = projects.byId(projectId).map(Project::liveVersion).isPresent();

@@ -12,6 +12,7 @@ import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -50,7 +51,21 @@ public final class ThrowawayPostgres {
                 "--locale=C",
                 "--no-sync");
         Runtime.getRuntime().addShutdownHook(new Thread(this::remove));
+        start();
+    }
+
+    private void start() throws IOException {
         run("pg_ctl", "start", "-D", "data", "-l", "server.log", "-o", "-h 127.0.0.1 -p " + port + " -k '' -F");
+    }
+
+    /** Cuts every connection, and returns when the server is back. */
+    public static synchronized void restart(Duration down) throws IOException, InterruptedException {
+        shared.run("pg_ctl", "stop", "-D", "data", "-m", "fast");
+        try {
+            Thread.sleep(down.toMillis());
+        } finally {
+            shared.start();
+        }
     }
 
     /** The JDBC URL of a new, empty database. */

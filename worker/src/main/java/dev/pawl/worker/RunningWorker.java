@@ -1,6 +1,7 @@
 package dev.pawl.worker;
 
 import dev.pawl.activities.Activities;
+import dev.pawl.activities.UnexpectedFaults;
 import dev.pawl.workflows.BuildWorkflowImpl;
 import dev.pawl.workflows.CommandWorkflowImpl;
 import dev.pawl.workflows.IterationWorkflowImpl;
@@ -48,7 +49,7 @@ final class RunningWorker implements SmartLifecycle {
         WorkerFactory factory = WorkerFactory.newInstance(
                 client,
                 WorkerFactoryOptions.newBuilder()
-                        .setWorkerInterceptors(observed)
+                        .setWorkerInterceptors(new UnexpectedFaults(), observed)
                         .setWorkflowCacheSize(1000)
                         .setMaxWorkflowThreadCount(3000)
                         .build());

@@ -1,5 +1,6 @@
 package dev.pawl.worker;
 
+import dev.pawl.activities.UnexpectedFaults;
 import dev.pawl.activities.webhooks.Courier;
 import dev.pawl.domain.AddressRule;
 import dev.pawl.store.Store;
@@ -9,6 +10,7 @@ import io.temporal.client.WorkflowClient;
 import io.temporal.client.WorkflowOptions;
 import io.temporal.worker.Worker;
 import io.temporal.worker.WorkerFactory;
+import io.temporal.worker.WorkerFactoryOptions;
 import io.temporal.worker.WorkerOptions;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
@@ -66,7 +68,11 @@ final class WebhookWorker implements SmartLifecycle {
     private final class Run {
         private final ScheduledExecutorService scanner =
                 Executors.newSingleThreadScheduledExecutor(new CustomizableThreadFactory("webhook-scan-"));
-        private final WorkerFactory factory = WorkerFactory.newInstance(client);
+        private final WorkerFactory factory = WorkerFactory.newInstance(
+                client,
+                WorkerFactoryOptions.newBuilder()
+                        .setWorkerInterceptors(new UnexpectedFaults())
+                        .build());
         private final Courier courier = new Courier(store, rule);
         private boolean failing;
 

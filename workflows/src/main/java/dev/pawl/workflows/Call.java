@@ -7,9 +7,9 @@ import io.temporal.activity.LocalActivityOptions;
 import io.temporal.api.enums.v1.TimeoutType;
 import io.temporal.common.RetryOptions;
 import io.temporal.failure.ActivityFailure;
-import io.temporal.failure.ApplicationFailure;
 import io.temporal.failure.TimeoutFailure;
 import io.temporal.workflow.CancellationScope;
+import io.temporal.workflow.TimerOptions;
 import io.temporal.workflow.Workflow;
 import java.time.Duration;
 import java.util.function.Consumer;
@@ -34,7 +34,13 @@ enum Call {
     /** With the longest wait before a retry, this is how soon another worker takes over from one that died. */
     static final Duration HEARTBEAT_TIMEOUT = Duration.ofSeconds(5);
 
+    private static final Duration FIRST_WAIT = Duration.ofMillis(300);
     private static final Duration LONGEST_WAIT = Duration.ofSeconds(3);
+
+    /** Each try adds to the history, so the tries of a long outage are far apart. */
+    private static final Duration LONGEST_WAIT_IN_OUTAGE = Duration.ofMinutes(1);
+
+    private static final double OUTAGE_BACKOFF = 1.5;
     /** How often a call gets its attempts anew because the last one lost its worker. */
     private static final int FRESH_STARTS = 3;
 
@@ -85,13 +91,22 @@ enum Call {
                                 .build()));
     }
 
-    /** A verdict must be stored however long the database is down, so these calls never give up. */
+    /**
+     * For short calls to the store, which are tried for as long as it is down. Any other fault ends the tries, since the
+     * worker marks it as final.
+     */
     static <A> A untilDone(Class<A> activities) {
         return Workflow.newLocalActivityStub(
                 activities,
                 LocalActivityOptions.newBuilder()
                         .setStartToCloseTimeout(Duration.ofMinutes(1))
-                        .setRetryOptions(retries(0))
+                        // With no limit on either its time or its attempts, a local activity is never retried.
+                        .setScheduleToCloseTimeout(Duration.ofDays(365))
+                        .setRetryOptions(RetryOptions.newBuilder()
+                                .setInitialInterval(FIRST_WAIT)
+                                .setBackoffCoefficient(OUTAGE_BACKOFF)
+                                .setMaximumInterval(LONGEST_WAIT_IN_OUTAGE)
+                                .build())
                         .build());
     }
 
@@ -113,20 +128,28 @@ enum Call {
 
     private static RetryOptions retries(int attempts) {
         return RetryOptions.newBuilder()
-                .setInitialInterval(Duration.ofMillis(300))
+                .setInitialInterval(FIRST_WAIT)
                 .setMaximumInterval(LONGEST_WAIT)
                 .setMaximumAttempts(attempts)
                 .build();
     }
 
     private <A, T> T coded(Function<A, T> call, A stub) {
-        for (int freshStarts = 0; ; freshStarts++) {
+        int freshStarts = 0;
+        long napMillis = FIRST_WAIT.toMillis();
+        while (true) {
             CancellationScope.throwCanceled();
             try {
                 return call.apply(stub);
             } catch (ActivityFailure failure) {
                 CancellationScope.throwCanceled();
-                if (!lostItsWorker(failure) || freshStarts == FRESH_STARTS) {
+                if (Failures.hasType(failure, Failures.STORE_DOWN)) {
+                    TimerOptions why = TimerOptions.newBuilder()
+                            .setSummary("Wait for the database")
+                            .build();
+                    Workflow.newTimer(Duration.ofMillis(napMillis), why).cancellableGet();
+                    napMillis = Math.min((long) (napMillis * OUTAGE_BACKOFF), LONGEST_WAIT_IN_OUTAGE.toMillis());
+                } else if (!lostItsWorker(failure) || freshStarts++ == FRESH_STARTS) {
                     throw Failures.of(
                             failure.getCause() instanceof TimeoutFailure ? onTimeout : Failures.codeOf(failure),
                             failure);
@@ -139,7 +162,6 @@ enum Call {
     private static boolean lostItsWorker(ActivityFailure failure) {
         return failure.getCause() instanceof TimeoutFailure timeout
                 ? timeout.getTimeoutType() == TimeoutType.TIMEOUT_TYPE_HEARTBEAT
-                : failure.getCause() instanceof ApplicationFailure thrown
-                        && Failures.WORKER_STOPPED.equals(thrown.getType());
+                : Failures.hasType(failure, Failures.WORKER_STOPPED);
     }
 }

@@ -30,4 +30,7 @@ public interface Ledger {
     void reportOutage(Target live, ErrorCode code);
 
     void purgeProject(ProjectRef project);
+
+    /** Ends each open build with an error, and drops the wish, since the project's workflow cannot go on. */
+    void failOpenWork(ProjectRef project);
 }

@@ -2,6 +2,7 @@ package dev.pawl.workflows;
 
 import dev.pawl.domain.ErrorCode;
 import dev.pawl.domain.ProjectRef;
+import io.temporal.failure.ActivityFailure;
 import io.temporal.failure.ApplicationFailure;
 import io.temporal.workflow.Async;
 import io.temporal.workflow.CancellationScope;
@@ -26,27 +27,40 @@ public final class ProjectWorkflowImpl implements ProjectWorkflow {
                 Workflow.continueAsNew(project);
             }
             news = false;
-            Work work = ledger.nextWork(project);
-            switch (work.kind()) {
-                case BUILD, ITERATE -> build(work);
-                case ABANDON -> abandon(work);
-                case WAKE -> LiveVersion.wake(work.liveFor(Target.Purpose.WAKE), work.paused());
-                case RESTART -> LiveVersion.wake(work.liveFor(Target.Purpose.RESTART), work.paused());
-                case PAUSE -> pause(work.lastStep());
-                case RECYCLE -> recycle(work);
-                case RELEASE -> release(work.liveFor(Target.Purpose.UPKEEP));
-                case PURGE -> ledger.purgeProject(project);
-                case WAIT -> waitWhileInUse(work);
-                case NOTHING -> {}
-                case SLEEP -> {
-                    if (staysAsleep()) {
-                        return;
-                    }
+            try {
+                Work work = ledger.nextWork(project);
+                carryOut(work);
+                if (work.kind() == Work.Kind.SLEEP && !news) {
+                    return;
+                }
+            } catch (ActivityFailure lastingFault) {
+                // Callers get an error, and no build waits for a workflow that has ended.
+                CancellationScope.throwCanceled();
+                ledger.failOpenWork(project);
+                if (!news) {
+                    throw lastingFault;
                 }
             }
-            if (work.wish() != 0) {
-                ledger.fulfilWish(work);
-            }
+        }
+    }
+
+    private void carryOut(Work work) {
+        switch (work.kind()) {
+            case BUILD, ITERATE -> build(work);
+            case ABANDON -> abandon(work);
+            case WAKE -> LiveVersion.wake(work.liveFor(Target.Purpose.WAKE), work.paused());
+            case RESTART -> LiveVersion.wake(work.liveFor(Target.Purpose.RESTART), work.paused());
+            case PAUSE -> pause(work.lastStep());
+            case RECYCLE -> recycle(work);
+            case RELEASE -> release(work.liveFor(Target.Purpose.UPKEEP));
+            case PURGE -> ledger.purgeProject(work.project());
+            case WAIT -> waitWhileInUse(work);
+            case NOTHING -> {}
+            // The watcher gets a moment to see that the sandbox sleeps, so that it does not outlive this workflow.
+            case SLEEP -> awaitNewsOrWatcher(WATCHER_EXIT, "Let the watcher end");
+        }
+        if (work.wish() != 0) {
+            ledger.fulfilWish(work);
         }
     }
 
@@ -125,12 +139,6 @@ public final class ProjectWorkflowImpl implements ProjectWorkflow {
                     scope.cancel();
                 })
                 .run();
-    }
-
-    /** Gives the watcher a moment to see that the sandbox sleeps, so that it does not outlive this workflow. */
-    private boolean staysAsleep() {
-        awaitNewsOrWatcher(WATCHER_EXIT, "Let the watcher end");
-        return !news;
     }
 
     private void watch(Work work) {

@@ -19,4 +19,7 @@ public interface WorkspaceLedger {
     void endCommand(Chore command, @Nullable ErrorCode code);
 
     void reportWorkspaceOutage(Target workspace, ErrorCode code);
+
+    /** Ends each open command with an error, and drops the wish, since the workspace's workflow cannot go on. */
+    void failOpenCommands(ProjectRef project);
 }

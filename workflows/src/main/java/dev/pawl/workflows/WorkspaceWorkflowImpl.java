@@ -2,6 +2,7 @@ package dev.pawl.workflows;
 
 import dev.pawl.domain.ErrorCode;
 import dev.pawl.domain.ProjectRef;
+import io.temporal.failure.ActivityFailure;
 import io.temporal.failure.ApplicationFailure;
 import io.temporal.workflow.Async;
 import io.temporal.workflow.CancellationScope;
@@ -18,41 +19,52 @@ public final class WorkspaceWorkflowImpl implements WorkspaceWorkflow {
 
     private final WorkspaceLedger ledger = Call.untilDone(WorkspaceLedger.class);
     private boolean news;
+    private long lastChoreMillis;
 
     @Override
     public void run(ProjectRef project) {
-        long lastChoreMillis = Workflow.currentTimeMillis();
+        lastChoreMillis = Workflow.currentTimeMillis();
         while (true) {
             CancellationScope.throwCanceled();
             if (Workflow.getInfo().isContinueAsNewSuggested()) {
                 Workflow.continueAsNew(project);
             }
             news = false;
-            Chore chore = ledger.nextChore(project);
-            Target workspace = chore.target();
-            boolean closing = chore.kind() == Chore.Kind.PAUSE || chore.kind() == Chore.Kind.STOP;
-            if (closing && chore.unsaved() && !saveOrGiveUp(chore, lastChoreMillis + SAVE_PATIENCE.toMillis())) {
-                Workflow.await(SAVE_REST, () -> news);
-                continue;
-            }
-            switch (chore.kind()) {
-                case RUN, FOLLOW -> command(chore);
-                case TEND -> orReport(workspace, () -> Workbench.open(chore));
-                case PAUSE -> pause(workspace);
-                case STOP -> release(workspace);
-                case WAIT -> waitWhileInUse(chore);
-                case NOTHING -> {}
-                case SLEEP -> {
-                    if (!news) {
-                        return;
-                    }
+            try {
+                Chore chore = ledger.nextChore(project);
+                carryOut(chore);
+                if (chore.kind() == Chore.Kind.SLEEP && !news) {
+                    return;
+                }
+            } catch (ActivityFailure lastingFault) {
+                CancellationScope.throwCanceled();
+                ledger.failOpenCommands(project);
+                if (!news) {
+                    throw lastingFault;
                 }
             }
-            if (chore.wish() != 0) {
-                ledger.fulfilWorkspaceWish(chore);
-            }
-            lastChoreMillis = Workflow.currentTimeMillis();
         }
+    }
+
+    private void carryOut(Chore chore) {
+        Target workspace = chore.target();
+        boolean closing = chore.kind() == Chore.Kind.PAUSE || chore.kind() == Chore.Kind.STOP;
+        if (closing && chore.unsaved() && !saveOrGiveUp(chore, lastChoreMillis + SAVE_PATIENCE.toMillis())) {
+            Workflow.await(SAVE_REST, () -> news);
+            return;
+        }
+        switch (chore.kind()) {
+            case RUN, FOLLOW -> command(chore);
+            case TEND -> orReport(workspace, () -> Workbench.open(chore));
+            case PAUSE -> pause(workspace);
+            case STOP -> release(workspace);
+            case WAIT -> waitWhileInUse(chore);
+            case NOTHING, SLEEP -> {}
+        }
+        if (chore.wish() != 0) {
+            ledger.fulfilWorkspaceWish(chore);
+        }
+        lastChoreMillis = Workflow.currentTimeMillis();
     }
 
     @Override

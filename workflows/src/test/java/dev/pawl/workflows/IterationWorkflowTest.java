@@ -6,7 +6,9 @@ import static org.awaitility.Awaitility.await;
 import dev.pawl.domain.ErrorCode;
 import io.temporal.activity.Activity;
 import io.temporal.api.history.v1.HistoryEvent;
+import io.temporal.failure.ApplicationFailure;
 import java.time.Duration;
+import java.util.List;
 import java.util.concurrent.locks.LockSupport;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -187,5 +189,23 @@ class IterationWorkflowTest {
         });
         rig.start(Rig.work(Work.Kind.ITERATE));
         await().atMost(Duration.ofSeconds(60)).until(() -> rig.calls.contains("install"));
+    }
+
+    @Test
+    void eachKindOfCallOutlastsAnOutageOfTheStoreThatUsesUpItsAttempts() {
+        rig.needs = new Needs(1, true, false, false);
+        for (String activity : List.of("nextWork", "promote")) {
+            rig.failTimes(activity, 3, Failures.storeDown());
+        }
+        ApplicationFailure atOnce = Failures.storeDown();
+        atOnce.setNextRetryDelay(Duration.ofMillis(1));
+        for (String activity : List.of("writeFiles", "preview")) {
+            rig.failTimes(activity, 30, atOnce);
+        }
+
+        rig.run(Rig.work(Work.Kind.ITERATE));
+
+        assertThat(rig.verdict).isEqualTo("ready");
+        assertThat(rig.calls).filteredOn("preview"::equals).hasSize(31);
     }
 }

@@ -1,21 +1,20 @@
 package dev.pawl.workflows;
 
-import io.temporal.testing.TestEnvironmentOptions;
-import java.net.InetAddress;
-import java.net.ServerSocket;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.pawl.domain.ErrorCode;
 import dev.pawl.workflows.cleanup.CleanupRules;
-import dev.pawl.workflows.client.ProjectSignals;
 import io.temporal.activity.Activity;
 import io.temporal.api.history.v1.HistoryEvent;
 import io.temporal.client.WorkflowFailedException;
 import io.temporal.client.WorkflowOptions;
 import io.temporal.common.WorkflowExecutionHistory;
+import io.temporal.testing.TestEnvironmentOptions;
 import io.temporal.testing.WorkflowReplayer;
 import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -270,9 +269,12 @@ class RecordHistories {
                 .redirectErrorStream(true)
                 .start();
         try {
-            assertThat(server.inputReader().lines().anyMatch(line -> line.contains("Metrics:"))).isTrue();
+            assertThat(server.inputReader().lines().anyMatch(line -> line.contains("Metrics:")))
+                    .isTrue();
             rig.close();
-            rig = new Rig(TestEnvironmentOptions.newBuilder().setUseExternalService(true).setTarget("127.0.0.1:" + port));
+            rig = new Rig(TestEnvironmentOptions.newBuilder()
+                    .setUseExternalService(true)
+                    .setTarget("127.0.0.1:" + port));
             rig.backOffs.addAll(List.of(Duration.ZERO, Duration.ZERO));
             rig.start(Rig.work(Work.Kind.PAUSE), Rig.work(Work.Kind.RELEASE));
             rig.startWorkspace(Rig.chore(Chore.Kind.PAUSE, "bench"));
@@ -280,8 +282,10 @@ class RecordHistories {
             for (String workflowId : List.of(PROJECT, WORKSPACE, "WebhookWorkflow")) {
                 rig.workflow(workflowId).getResult(Object.class);
                 String firstRun = rig.workflow(workflowId).describe().getFirstRunId();
-                WorkflowExecutionHistory history = rig.temporal.getWorkflowClient().fetchHistory(workflowId, firstRun);
-                assertThat(history.getLastEvent().hasWorkflowExecutionContinuedAsNewEventAttributes()).isTrue();
+                WorkflowExecutionHistory history =
+                        rig.temporal.getWorkflowClient().fetchHistory(workflowId, firstRun);
+                assertThat(history.getLastEvent().hasWorkflowExecutionContinuedAsNewEventAttributes())
+                        .isTrue();
                 write("continue-as-new", history);
             }
         } finally {

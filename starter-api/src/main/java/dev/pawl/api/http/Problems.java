@@ -2,6 +2,7 @@ package dev.pawl.api.http;
 
 import dev.pawl.api.model.Problem;
 import dev.pawl.domain.Refusal;
+import dev.pawl.store.Outage;
 import jakarta.servlet.http.HttpServletResponse;
 import org.apache.tomcat.util.http.InvalidParameterException;
 import org.slf4j.Logger;
@@ -66,6 +67,10 @@ final class Problems {
                         case 415 -> "Send the body as Content-Type: application/json.";
                         default -> String.valueOf(known.getBody().getDetail());
                     });
+        }
+        if (Outage.caused(failure)) {
+            LOG.warn("A request found the database down: {}", failure.getMessage());
+            return of(503, "The database is not available. Send the request again, with the same Idempotency-Key.");
         }
         LOG.error("A request failed", failure);
         return of(500, "Pawl failed. The API's log has the cause.");

@@ -1,6 +1,7 @@
 package dev.pawl.api.service;
 
 import dev.pawl.store.Changes;
+import dev.pawl.store.Outage;
 import java.time.Duration;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
@@ -66,7 +67,10 @@ public final class Watches implements AutoCloseable {
                     result.complete(value);
                 }
             } catch (RuntimeException e) {
-                result.completeExceptionally(e);
+                // The work goes on after an outage, so the wait does too.
+                if (self.isExpired() || !Outage.caused(e)) {
+                    result.completeExceptionally(e);
+                }
             }
         });
         ScheduledFuture<?> deadline = clock.schedule(watch::expire, limit.toMillis(), TimeUnit.MILLISECONDS);
