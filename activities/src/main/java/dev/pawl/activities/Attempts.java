@@ -199,7 +199,7 @@ final class Attempts {
             return report(
                     target, BuildError.of(failure.code(), failure.code().summary() + " " + failure.getMessage()), true);
         }
-        return UnexpectedFaults.coded(cause);
+        return UnexpectedFaults.coded(Activity.getExecutionContext().getInfo(), cause);
     }
 
     private ApplicationFailure translate(Target target, Rules rules, E2bException failure) {

@@ -1,9 +1,11 @@
 package dev.pawl.activities;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.pawl.domain.ErrorCode;
 import dev.pawl.store.Outage;
 import dev.pawl.workflows.Failures;
-import io.temporal.activity.Activity;
+import io.temporal.activity.ActivityExecutionContext;
 import io.temporal.activity.ActivityInfo;
 import io.temporal.client.ActivityCompletionException;
 import io.temporal.common.interceptors.ActivityInboundCallsInterceptor;
@@ -11,6 +13,7 @@ import io.temporal.common.interceptors.ActivityInboundCallsInterceptorBase;
 import io.temporal.common.interceptors.WorkerInterceptorBase;
 import io.temporal.failure.ApplicationFailure;
 import io.temporal.failure.TemporalFailure;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -24,6 +27,14 @@ public final class UnexpectedFaults extends WorkerInterceptorBase {
     @Override
     public ActivityInboundCallsInterceptor interceptActivity(ActivityInboundCallsInterceptor next) {
         return new ActivityInboundCallsInterceptorBase(next) {
+            private @Nullable ActivityInfo activity;
+
+            @Override
+            public void init(ActivityExecutionContext context) {
+                activity = context.getInfo();
+                super.init(context);
+            }
+
             @Override
             public ActivityOutput execute(ActivityInput input) {
                 try {
@@ -32,14 +43,13 @@ public final class UnexpectedFaults extends WorkerInterceptorBase {
                     throw expected;
                 } catch (RuntimeException | Error fault) {
                     // An Error in a local activity would fail its workflow's task, again and again.
-                    throw coded(fault);
+                    throw coded(requireNonNull(activity), fault);
                 }
             }
         };
     }
 
-    static ApplicationFailure coded(Throwable fault) {
-        ActivityInfo activity = Activity.getExecutionContext().getInfo();
+    static ApplicationFailure coded(ActivityInfo activity, Throwable fault) {
         if (Outage.caused(fault)) {
             LOG.warn("{} waits for the database: {}", activity.getActivityType(), fault.getMessage());
             return Failures.storeDown();
