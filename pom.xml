@@ -243,7 +243,8 @@
           <version>3.7.0</version>
           <configuration>
             <!-- Tests block in the common pool, which on two cores has one thread and also reports the end of processes. -->
-            <argLine>-XX:TieredStopAtLevel=1 -Xmx2g -Djava.util.concurrent.ForkJoinPool.common.parallelism=16</argLine>
+            <argLine>-XX:TieredStopAtLevel=1 -Xmx2g --enable-native-access=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow
+              -Djava.util.concurrent.ForkJoinPool.common.parallelism=16</argLine>
             <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
             <redirectTestOutputToFile>true</redirectTestOutputToFile>
             <systemPropertyVariables>

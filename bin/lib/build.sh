@@ -1,8 +1,10 @@
 # shellcheck shell=bash
 # Builds a module and keeps its jars in .tools, where a later Maven run cannot pull them from under a running JVM.
 
+# SQLite and Netty load native code, and Temporal's libraries call Unsafe. Without these flags Java warns of both.
+ALLOW_NATIVE=(--enable-native-access=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow)
 # shellcheck disable=SC2034 # The scripts that start a JVM use it.
-FAST_START=(-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Dfile.encoding=UTF-8 -Xlog:disable -Xlog:all=error:stderr)
+FAST_START=(-XX:TieredStopAtLevel=1 -XX:+UseSerialGC "${ALLOW_NATIVE[@]}" -Xlog:disable -Xlog:all=error:stderr)
 
 # Whether this is an unpacked release, which has its jars in lib and no source.
 is_release() {
@@ -81,5 +83,5 @@ serve() {
   is_built "$module" || need_node
   set_up
   build "$module"
-  exec java -Dfile.encoding=UTF-8 -XX:+ExitOnOutOfMemoryError -cp "$(classpath "$module")" "$@"
+  exec java "${ALLOW_NATIVE[@]}" -XX:+ExitOnOutOfMemoryError -cp "$(classpath "$module")" "$@"
 }
