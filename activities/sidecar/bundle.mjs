@@ -9,6 +9,7 @@ const { metafile } = await build({
   outfile: process.argv[2],
   bundle: true,
   platform: "node",
+  // A user's template may have any Node that the doctor accepts, and a paused sandbox keeps its own.
   target: "node20",
   format: "esm",
   minify: true,
