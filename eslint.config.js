@@ -12,7 +12,7 @@ export default defineConfig(
     rules: { eqeqeq: "error", "max-lines": ["error", 400] },
   },
   {
-    files: ["activities/sidecar/**/*.ts", "starter-api/console/**/*.{ts,tsx}"],
+    files: ["core/sidecar/**/*.ts", "starter-api/console/**/*.{ts,tsx}"],
     extends: [typescript.configs.recommendedTypeChecked],
     languageOptions: { parserOptions: { projectService: true } },
   },

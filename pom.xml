@@ -22,6 +22,7 @@
     <module>e2b/local</module>
     <module>store</module>
     <module>workflows</module>
+    <module>core</module>
     <module>activities</module>
     <module>runtime</module>
     <module>worker</module>
@@ -147,6 +148,11 @@
         <groupId>org.eclipse.jgit</groupId>
         <artifactId>org.eclipse.jgit</artifactId>
         <version>${jgit.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>com.google.guava</groupId>
+        <artifactId>guava</artifactId>
+        <version>33.8.0-jre</version>
       </dependency>
       <dependency>
         <groupId>com.google.re2j</groupId>

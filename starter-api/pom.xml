@@ -9,22 +9,12 @@
   </parent>
 
   <artifactId>pawl-starter-api</artifactId>
-  <description>The REST API, event streams, tools for agents and the preview gateway.</description>
+  <description>REST, MCP, event streams, the preview gateway and the console.</description>
 
   <dependencies>
     <dependency>
       <groupId>dev.pawl</groupId>
-      <artifactId>pawl-workflows</artifactId>
-      <version>${project.version}</version>
-    </dependency>
-    <dependency>
-      <groupId>dev.pawl</groupId>
-      <artifactId>pawl-store</artifactId>
-      <version>${project.version}</version>
-    </dependency>
-    <dependency>
-      <groupId>dev.pawl</groupId>
-      <artifactId>e2b-client</artifactId>
+      <artifactId>pawl-core</artifactId>
       <version>${project.version}</version>
     </dependency>
     <dependency>
@@ -45,28 +35,12 @@
       <artifactId>vertx-core</artifactId>
     </dependency>
     <dependency>
-      <groupId>org.eclipse.jgit</groupId>
-      <artifactId>org.eclipse.jgit</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>org.apache.commons</groupId>
-      <artifactId>commons-compress</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>com.github.ben-manes.caffeine</groupId>
-      <artifactId>caffeine</artifactId>
-    </dependency>
-    <dependency>
       <groupId>com.bucket4j</groupId>
       <artifactId>bucket4j_jdk17-core</artifactId>
     </dependency>
     <dependency>
       <groupId>org.webjars</groupId>
       <artifactId>swagger-ui</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>com.google.re2j</groupId>
-      <artifactId>re2j</artifactId>
     </dependency>
     <dependency>
       <groupId>io.modelcontextprotocol.sdk</groupId>

@@ -1,47 +1,30 @@
 package dev.pawl.activities;
 
-import dev.pawl.activities.cleanup.Sweeps;
-import dev.pawl.e2b.client.E2bClient;
-import dev.pawl.store.Store;
-import java.util.List;
-import java.util.concurrent.ExecutorService;
+import dev.pawl.activities.sandbox.SandboxWatcher;
+import dev.pawl.workflows.cleanup.CleanupSteps;
+import dev.pawl.workflows.layer.LayerSteps;
+import dev.pawl.workflows.preview.BuildSteps;
+import dev.pawl.workflows.preview.ProjectLedger;
+import dev.pawl.workflows.sandbox.Compensations;
+import dev.pawl.workflows.sandbox.SandboxSteps;
+import dev.pawl.workflows.workspace.WorkspaceLedger;
+import dev.pawl.workflows.workspace.WorkspaceSteps;
+import jakarta.inject.Named;
 
-/** Builds the activities that a worker runs. */
-public final class Activities {
-    private final Watcher watcher;
-    private final List<Object> implementations;
-
-    /** @param threads run the activities' bodies, so they must be daemons, and unlimited */
-    public Activities(Store store, E2bClient e2b, ActivitySettings settings, ExecutorService threads) {
-        Launches launches = new Launches(store, settings);
-        Fleet fleet = new Fleet(store, e2b, settings);
-        Attempts attempts = new Attempts(store, fleet, launches, threads);
-        Logs logs = new Logs(store, launches);
-        FileWriter files = new FileWriter(store, fleet, launches);
-        LayerChoice layers = new LayerChoice(store, launches, settings);
-        watcher = new Watcher(store, fleet, launches, logs);
-        implementations = List.of(
-                new E2bLayerSteps(store, e2b, fleet, attempts, layers, settings),
-                new StoreLedger(store, new Agenda(store, launches), launches, attempts),
-                new SandboxBuildSteps(
-                        store,
-                        fleet,
-                        launches,
-                        attempts,
-                        files,
-                        new Installs(store, logs, settings),
-                        new Screenshots(store, threads),
-                        logs,
-                        settings),
-                new E2bSandboxSteps(store, fleet, launches, attempts, watcher, layers, settings),
-                new StoreWorkspaceLedger(store, new WorkspaceAgenda(store, launches, settings)),
-                new E2bWorkspaceSteps(store, fleet, launches, attempts, files, logs, settings),
-                new SandboxCompensations(store, fleet, attempts, files),
-                new Sweeps(store, e2b));
-    }
-
+/** The activities that a worker runs on its main task queue. */
+@Named
+public record Activities(
+        ProjectLedger ledger,
+        BuildSteps builds,
+        SandboxSteps sandboxes,
+        Compensations compensations,
+        WorkspaceLedger workspaceLedger,
+        WorkspaceSteps workspaces,
+        LayerSteps layers,
+        CleanupSteps cleanup,
+        SandboxWatcher watcher) {
     public Object[] implementations() {
-        return implementations.toArray();
+        return new Object[] {ledger, builds, sandboxes, compensations, workspaceLedger, workspaces, layers, cleanup};
     }
 
     /** While it is set, the activities that would run for hours end at once, so that a worker can stop. */

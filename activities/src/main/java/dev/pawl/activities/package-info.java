@@ -1,5 +1,3 @@
 /** What each step does, against E2B and the store. */
-@NullMarked
+@org.jspecify.annotations.NullMarked
 package dev.pawl.activities;
-
-import org.jspecify.annotations.NullMarked;

@@ -2,7 +2,7 @@ package dev.pawl.bench;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.pawl.cli.SourceFolder;
+import dev.pawl.cli.folder.SourceFolder;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;

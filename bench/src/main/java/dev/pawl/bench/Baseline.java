@@ -2,9 +2,10 @@ package dev.pawl.bench;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.pawl.activities.recipe.Shell;
-import dev.pawl.activities.sandbox.Box;
-import dev.pawl.domain.SandboxLayout;
+import dev.pawl.bench.report.Sample;
+import dev.pawl.core.sandbox.SandboxHandle;
+import dev.pawl.core.sandbox.ShellWords;
+import dev.pawl.domain.build.SandboxLayout;
 import dev.pawl.e2b.client.Command;
 import dev.pawl.e2b.client.CommandResult;
 import dev.pawl.e2b.client.E2bException;
@@ -68,7 +69,7 @@ abstract class Baseline implements Preview {
         poll("/", page -> true);
         watch.lap("start");
         browser.join();
-        Stack.box(sandbox()).sidecar().awaitServer(PORT, true, Waits.LIMIT);
+        Stack.handle(sandbox()).sidecar().awaitServer(PORT, true, Waits.LIMIT);
         Check.pass(sandbox());
         watch.lap("check");
         return watch.stop();
@@ -145,7 +146,7 @@ abstract class Baseline implements Preview {
     /** A script that starts a command in a session of its own. The check reads the pid and log of "server". */
     static String inBackground(String name, String command) {
         String file = SandboxLayout.STATE + "/" + name;
-        return "{ mkdir -p " + SandboxLayout.STATE + "; setsid bash -c " + Shell.quote(command) + " </dev/null >>"
+        return "{ mkdir -p " + SandboxLayout.STATE + "; setsid bash -c " + ShellWords.quote(command) + " </dev/null >>"
                 + file + ".log 2>&1 & echo $! >" + file + ".pid; }";
     }
 
@@ -166,9 +167,9 @@ abstract class Baseline implements Preview {
 
     /** The hold returns once the sidecar answers. It keeps out only visitors, of whom a baseline has none. */
     private void startBrowser() {
-        Box box = Stack.box(sandbox());
-        box.setUp(Optional.empty());
-        box.sidecar().hold(1);
+        SandboxHandle handle = Stack.handle(sandbox());
+        handle.setUp(Optional.empty());
+        handle.sidecar().hold(1);
     }
 
     private Optional<String> fetch(String path) {

@@ -1,5 +1,7 @@
 package dev.pawl.bench;
 
+import dev.pawl.bench.report.Report;
+import dev.pawl.bench.report.Results;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;

@@ -1,6 +1,8 @@
 package dev.pawl.bench;
 
-import dev.pawl.activities.check.Verdict;
+import dev.pawl.activities.check.CheckResult;
+import dev.pawl.activities.check.Judge;
+import dev.pawl.core.sandbox.Observation;
 import dev.pawl.e2b.client.Sandbox;
 import java.time.Duration;
 import java.util.List;
@@ -14,9 +16,10 @@ final class Check {
     private Check() {}
 
     static void pass(Sandbox sandbox, String... changedFiles) {
-        Verdict verdict = Stack.box(sandbox)
+        Observation seen = Stack.handle(sandbox)
                 .sidecar()
                 .check(EPOCH.incrementAndGet(), List.of(), List.of(changedFiles), Duration.ofSeconds(90));
+        CheckResult verdict = Judge.judge(seen, _ -> List.of());
         if (!verdict.passed()) {
             throw new IllegalStateException("The check failed: " + verdict.error());
         }

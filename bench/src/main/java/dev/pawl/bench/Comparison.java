@@ -8,7 +8,9 @@ import static dev.pawl.bench.Scenario.SEEN;
 import static dev.pawl.bench.Scenario.WAKE;
 import static java.util.Objects.requireNonNull;
 
-import dev.pawl.domain.SandboxLayout;
+import dev.pawl.bench.report.Results;
+import dev.pawl.bench.report.Sample;
+import dev.pawl.domain.build.SandboxLayout;
 import dev.pawl.e2b.client.Sandbox;
 import java.util.ArrayList;
 import java.util.Collections;

@@ -2,12 +2,12 @@ package dev.pawl.bench;
 
 import java.util.Locale;
 
-enum Contender {
+public enum Contender {
     PAWL,
     TUNED,
     PLAIN;
 
-    String label() {
+    public String label() {
         return name().toLowerCase(Locale.ROOT);
     }
 }

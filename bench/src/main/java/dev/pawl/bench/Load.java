@@ -1,5 +1,7 @@
 package dev.pawl.bench;
 
+import dev.pawl.bench.report.Results;
+import dev.pawl.bench.report.Sample;
 import dev.pawl.e2b.client.Endpoint;
 import java.lang.management.ManagementFactory;
 import java.lang.management.MemoryMXBean;
@@ -16,13 +18,13 @@ import okhttp3.Request;
 import okhttp3.Response;
 
 /** Measures Pawl under many requests, builds and projects. */
-final class Load {
-    static final String DIRECT = "direct";
-    static final String THROUGH_PAWL = "through Pawl";
-    static final String FEW = "10 projects";
-    static final String MANY = "10,000 projects";
-    static final String HEAP_MIB = "heapMiB";
-    static final String OPEN_WORKFLOWS = "openWorkflows";
+public final class Load {
+    public static final String DIRECT = "direct";
+    public static final String THROUGH_PAWL = "through Pawl";
+    public static final String FEW = "10 projects";
+    public static final String MANY = "10,000 projects";
+    public static final String HEAP_MIB = "heapMiB";
+    public static final String OPEN_WORKFLOWS = "openWorkflows";
 
     private static final int WARM_UP_REQUESTS = 2000;
     private static final int REQUESTS = 500;

@@ -1,7 +1,7 @@
 package dev.pawl.bench;
 
 /** What lies between a caller and the sandbox server. */
-enum Network {
+public enum Network {
     LOCAL("No added delay"),
     SIMULATED("Simulation of the cloud: 40 ms a round trip, 450 ms a create, 1 s a resume");
 
@@ -11,7 +11,7 @@ enum Network {
         this.title = title;
     }
 
-    String title() {
+    public String title() {
         return title;
     }
 }

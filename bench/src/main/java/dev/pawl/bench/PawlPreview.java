@@ -2,6 +2,7 @@ package dev.pawl.bench;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.pawl.bench.report.Sample;
 import dev.pawl.e2b.client.Sandbox;
 import java.time.Duration;
 import java.util.LinkedHashMap;

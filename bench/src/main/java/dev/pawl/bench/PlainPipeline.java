@@ -1,6 +1,7 @@
 package dev.pawl.bench;
 
-import dev.pawl.domain.SandboxLayout;
+import dev.pawl.bench.report.Sample;
+import dev.pawl.domain.build.SandboxLayout;
 import dev.pawl.e2b.client.Upload;
 import java.time.Duration;
 import java.util.List;

@@ -1,7 +1,7 @@
 package dev.pawl.bench;
 
 /** The pieces of a run. The first six compare the contenders on each app; the rest time Pawl alone. */
-enum Scenario {
+public enum Scenario {
     COLD("First build, nothing known"),
     SEEN("First build, dependencies seen before"),
     NEAR("First build, a few packages away"),
@@ -20,11 +20,11 @@ enum Scenario {
         this.title = title;
     }
 
-    String title() {
+    public String title() {
         return title;
     }
 
-    boolean comparesContenders() {
+    public boolean comparesContenders() {
         return compareTo(WAKE) <= 0;
     }
 }

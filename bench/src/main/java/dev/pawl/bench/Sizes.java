@@ -1,5 +1,7 @@
 package dev.pawl.bench;
 
+import dev.pawl.bench.report.Results;
+import dev.pawl.bench.report.Sample;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
@@ -7,10 +9,10 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Times Pawl on a small project and on large ones. */
-final class Sizes {
-    static final String SMALL = "80 files";
-    static final String LARGE = "10,000 files";
-    static final String OLD = "version 5,000";
+public final class Sizes {
+    public static final String SMALL = "80 files";
+    public static final String LARGE = "10,000 files";
+    public static final String OLD = "version 5,000";
 
     private static final int SMALL_FILES = 80;
     private static final int LARGE_FILES = 10_000;

@@ -1,6 +1,6 @@
 package dev.pawl.bench;
 
-import dev.pawl.activities.sandbox.Box;
+import dev.pawl.core.sandbox.SandboxHandle;
 import dev.pawl.dev.DevOptions;
 import dev.pawl.dev.DevStack;
 import dev.pawl.e2b.client.E2bClient;
@@ -67,8 +67,8 @@ final class Stack implements AutoCloseable {
         return e2b.create(NewSandbox.of("pawl", LEASE));
     }
 
-    static Box box(Sandbox sandbox) {
-        return new Box(sandbox, LOCAL_NAMES_ONLY);
+    static SandboxHandle handle(Sandbox sandbox) {
+        return new SandboxHandle(sandbox, LOCAL_NAMES_ONLY);
     }
 
     /** Layers belong to a tenant, so Pawl knows nothing of a new one's dependencies. */

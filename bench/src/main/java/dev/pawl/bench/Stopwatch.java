@@ -1,10 +1,11 @@
 package dev.pawl.bench;
 
+import dev.pawl.bench.report.Sample;
 import java.util.LinkedHashMap;
 import java.util.Map;
 
 /** Runs from when it is made. */
-final class Stopwatch {
+public final class Stopwatch {
     private final long started = System.nanoTime();
     private final Map<String, Double> steps = new LinkedHashMap<>();
     private long lastLap = started;
@@ -16,7 +17,7 @@ final class Stopwatch {
         lastLap = now;
     }
 
-    Sample stop() {
+    public Sample stop() {
         return new Sample((System.nanoTime() - started) / 1e6, steps);
     }
 }

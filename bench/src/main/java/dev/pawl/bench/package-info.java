@@ -1,5 +1,3 @@
 /** Times Pawl through its API, beside two baselines, and reports against its targets. */
-@NullMarked
+@org.jspecify.annotations.NullMarked
 package dev.pawl.bench;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,12 @@
 package dev.pawl.cli;
 
+import dev.pawl.cli.api.ApiClient;
+import dev.pawl.cli.api.EventFeed;
+import dev.pawl.cli.display.BuildWatcher;
+import dev.pawl.cli.display.Output;
+import dev.pawl.cli.display.StepDisplay;
+import dev.pawl.cli.folder.FolderSync;
+import dev.pawl.cli.folder.SourceFolder;
 import picocli.CommandLine.Command;
 
 @Command(
@@ -11,9 +18,9 @@ import picocli.CommandLine.Command;
 final class BuildCommand extends FolderCommand {
     @Override
     protected int run(ApiClient api, Output out) throws InterruptedException {
-        try (Progress progress = out.progress()) {
+        try (StepDisplay progress = out.progress()) {
             SourceFolder source = source(progress);
-            Sync.Sent sent = sync(api, source, progress).replace(source.scan());
+            FolderSync.Sent sent = sync(api, source, progress).replace(source.scan());
             return new BuildWatcher(api, progress, EventFeed.PATIENCE).report(sent.build(), sent.summary(), out);
         }
     }

@@ -3,14 +3,14 @@ package dev.pawl.cli;
 import org.jspecify.annotations.Nullable;
 
 /** A failure whose message tells the user all that they need, so it is shown without a stack trace. */
-class CliException extends RuntimeException {
+public class CliException extends RuntimeException {
     private static final long serialVersionUID = 1L;
 
-    CliException(String message) {
+    public CliException(String message) {
         super(message);
     }
 
-    CliException(String message, @Nullable Throwable cause) {
+    public CliException(String message, @Nullable Throwable cause) {
         super(message, cause);
     }
 
@@ -19,10 +19,10 @@ class CliException extends RuntimeException {
     }
 
     /** The API gave no answer, or failed. Trying again can help. */
-    static final class Unreachable extends CliException {
+    public static final class Unreachable extends CliException {
         private static final long serialVersionUID = 1L;
 
-        Unreachable(String message, @Nullable Throwable cause) {
+        public Unreachable(String message, @Nullable Throwable cause) {
             super(message, cause);
         }
 
@@ -33,13 +33,13 @@ class CliException extends RuntimeException {
     }
 
     /** The API refused the request, and stored nothing. */
-    static final class Refused extends CliException {
+    public static final class Refused extends CliException {
         private static final long serialVersionUID = 1L;
 
         private final int status;
         private final String code;
 
-        Refused(int status, String code, String detail) {
+        public Refused(int status, String code, String detail) {
             super(detail + " (" + code + ")");
             this.status = status;
             this.code = code;
@@ -50,7 +50,7 @@ class CliException extends RuntimeException {
             return status == 409 || status == 429;
         }
 
-        boolean is(String expected) {
+        public boolean is(String expected) {
             return code.equals(expected);
         }
 

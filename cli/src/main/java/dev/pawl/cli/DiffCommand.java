@@ -1,5 +1,8 @@
 package dev.pawl.cli;
 
+import dev.pawl.cli.api.ApiClient;
+import dev.pawl.cli.display.Output;
+import dev.pawl.cli.display.TerminalText;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -39,7 +42,7 @@ final class DiffCommand extends ProjectCommand {
         } else if (raw) {
             out.write(patch);
         } else {
-            String printable = Text.printable(patch);
+            String printable = TerminalText.printable(patch);
             out.write(out.hasColour() ? coloured(printable) : printable);
             if (!printable.equals(patch)) {
                 out.note("Control characters were left out. For a patch to apply, use --raw.");

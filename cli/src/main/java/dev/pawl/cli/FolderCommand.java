@@ -1,5 +1,13 @@
 package dev.pawl.cli;
 
+import dev.pawl.cli.api.ApiClient;
+import dev.pawl.cli.api.Endpoint;
+import dev.pawl.cli.api.ProjectNames;
+import dev.pawl.cli.display.StepDisplay;
+import dev.pawl.cli.folder.FolderSync;
+import dev.pawl.cli.folder.LastSent;
+import dev.pawl.cli.folder.OwnOutput;
+import dev.pawl.cli.folder.SourceFolder;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
@@ -26,14 +34,14 @@ abstract class FolderCommand extends ApiCommand {
         }
     }
 
-    final SourceFolder source(Progress progress) {
+    final SourceFolder source(StepDisplay progress) {
         var ownOutput = new OwnOutput(name(), Endpoint.find(environment()).key());
         return new SourceFolder(folder, Endpoint.home(environment()), progress::note, ownOutput);
     }
 
-    final Sync sync(ApiClient api, SourceFolder source, Progress progress) {
+    final FolderSync sync(ApiClient api, SourceFolder source, StepDisplay progress) {
         var lastSent = new LastSent(Endpoint.home(environment()), source.root(), name(), progress::note);
-        return new Sync(api, name(), source, lastSent, progress::note);
+        return new FolderSync(api, name(), source, lastSent, progress::note);
     }
 
     private String name() {

@@ -1,5 +1,10 @@
 package dev.pawl.cli;
 
+import dev.pawl.cli.api.ApiClient;
+import dev.pawl.cli.api.Json;
+import dev.pawl.cli.api.Pages;
+import dev.pawl.cli.display.Output;
+import dev.pawl.cli.display.TerminalText;
 import java.util.ArrayList;
 import java.util.List;
 import picocli.CommandLine.Command;
@@ -37,10 +42,10 @@ final class HistoryCommand extends ProjectCommand {
             rows.add(List.of(
                     build.path("version").asString(),
                     build.path("status").asString(),
-                    Text.time(build.path("createdAt").asString()),
+                    TerminalText.time(build.path("createdAt").asString()),
                     build.at("/error/code").stringValueOpt().orElse("-"),
                     build.path("message").stringValueOpt().orElse("")));
         }
-        return Text.table(rows);
+        return TerminalText.table(rows);
     }
 }

@@ -1,5 +1,7 @@
 package dev.pawl.cli;
 
+import dev.pawl.cli.api.ApiClient;
+import dev.pawl.cli.display.Output;
 import java.time.Duration;
 import java.util.Map;
 import picocli.CommandLine.Command;

@@ -1,5 +1,9 @@
 package dev.pawl.cli;
 
+import dev.pawl.cli.api.ApiClient;
+import dev.pawl.cli.api.EventFeed;
+import dev.pawl.cli.api.Pages;
+import dev.pawl.cli.display.Output;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.Optional;

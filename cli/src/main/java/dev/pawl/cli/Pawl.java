@@ -3,6 +3,7 @@ package dev.pawl.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import dev.pawl.cli.display.TerminalText;
 import dev.pawl.cli.doctor.DoctorCommand;
 import dev.pawl.cli.keys.KeysCommand;
 import java.io.PrintWriter;
@@ -75,7 +76,7 @@ public final class Pawl {
         if (!(failure instanceof CliException explained)) {
             throw failure;
         }
-        command.getErr().println("pawl: " + Text.printable(String.valueOf(failure.getMessage())));
+        command.getErr().println("pawl: " + TerminalText.printable(String.valueOf(failure.getMessage())));
         return explained.exitCode();
     }
 }

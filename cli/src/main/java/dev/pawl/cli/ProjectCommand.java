@@ -1,5 +1,7 @@
 package dev.pawl.cli;
 
+import dev.pawl.cli.api.ProjectNames;
+import dev.pawl.cli.api.Route;
 import picocli.CommandLine.ITypeConverter;
 import picocli.CommandLine.Parameters;
 

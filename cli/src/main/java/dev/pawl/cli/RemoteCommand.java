@@ -1,5 +1,8 @@
 package dev.pawl.cli;
 
+import dev.pawl.cli.api.ApiClient;
+import dev.pawl.cli.api.Route;
+import dev.pawl.cli.display.Output;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 

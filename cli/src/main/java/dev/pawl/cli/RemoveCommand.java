@@ -1,5 +1,8 @@
 package dev.pawl.cli;
 
+import dev.pawl.cli.api.ApiClient;
+import dev.pawl.cli.api.Json;
+import dev.pawl.cli.display.Output;
 import java.io.Console;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;

@@ -1,5 +1,11 @@
 package dev.pawl.cli;
 
+import dev.pawl.cli.api.ApiClient;
+import dev.pawl.cli.api.Build;
+import dev.pawl.cli.api.EventFeed;
+import dev.pawl.cli.display.BuildWatcher;
+import dev.pawl.cli.display.Output;
+import dev.pawl.cli.display.StepDisplay;
 import java.util.Map;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
@@ -19,7 +25,7 @@ final class RestoreCommand extends ProjectCommand {
     protected int run(ApiClient api, Output out) throws InterruptedException {
         long number = Build.of(api.get(route("builds", version))).version();
         Build build = Build.of(api.post(route("restore"), Map.of("version", number)));
-        try (Progress progress = out.progress()) {
+        try (StepDisplay progress = out.progress()) {
             return new BuildWatcher(api, progress, EventFeed.PATIENCE).report(build, "as version " + number, out);
         }
     }

@@ -1,5 +1,10 @@
 package dev.pawl.cli;
 
+import dev.pawl.cli.api.ApiClient;
+import dev.pawl.cli.api.Event;
+import dev.pawl.cli.api.EventFeed;
+import dev.pawl.cli.display.Output;
+import dev.pawl.cli.display.TerminalText;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -51,10 +56,10 @@ final class RunCommand extends ProjectCommand {
 
     @Override
     protected void checkArguments() {
-        if (words.get(0).equals("--")) {
+        if (words.getFirst().equals("--")) {
             words = words.subList(1, words.size());
         }
-        if (words.isEmpty() || words.get(0).startsWith("-")) {
+        if (words.isEmpty() || words.getFirst().startsWith("-")) {
             throw wrongUse("Give the options, then the project, then the command.");
         }
     }
@@ -88,7 +93,7 @@ final class RunCommand extends ProjectCommand {
 
     private Map<String, Object> request() {
         String script = words.size() == 1
-                ? words.get(0)
+                ? words.getFirst()
                 : words.stream().map(RunCommand::quoted).collect(Collectors.joining(" "));
         var request = new LinkedHashMap<String, Object>(Map.of("command", script, "cwd", cwd, "env", variables));
         if (timeout != null) {
@@ -110,7 +115,7 @@ final class RunCommand extends ProjectCommand {
     }
 
     private String shown(String output) {
-        return raw ? output : Text.printable(output);
+        return raw ? output : TerminalText.printable(output);
     }
 
     private void tellOfChanges(JsonNode ended, Output out) {

@@ -1,5 +1,13 @@
 package dev.pawl.cli;
 
+import dev.pawl.cli.api.ApiClient;
+import dev.pawl.cli.api.Build;
+import dev.pawl.cli.api.Json;
+import dev.pawl.cli.api.Pages;
+import dev.pawl.cli.api.Route;
+import dev.pawl.cli.display.BuildSummary;
+import dev.pawl.cli.display.Output;
+import dev.pawl.cli.display.TerminalText;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -32,15 +40,15 @@ final class StatusCommand extends ApiCommand {
     }
 
     static String describe(JsonNode project) {
-        String table = Text.table(List.of(
+        String table = TerminalText.table(List.of(
                 List.of("Project", project.path("id").asString()),
                 List.of("State", state(project)),
                 List.of("Head", version(project, "headVersion")),
                 List.of("Live", version(project, "liveVersion")),
                 List.of("Preview", project.path("previewUrl").asString("")),
-                List.of("Updated", Text.time(project.path("updatedAt").asString()))));
+                List.of("Updated", TerminalText.time(project.path("updatedAt").asString()))));
         return project.hasNonNull("lastError")
-                ? table + "\n" + Verdict.describe(Build.Failure.of(project.path("lastError")))
+                ? table + "\n" + BuildSummary.describe(Build.Failure.of(project.path("lastError")))
                 : table;
     }
 
@@ -55,7 +63,7 @@ final class StatusCommand extends ApiCommand {
                     version(project, "liveVersion"),
                     project.path("previewUrl").asString("")));
         }
-        return Text.table(rows);
+        return TerminalText.table(rows);
     }
 
     private static String state(JsonNode project) {

@@ -2,6 +2,16 @@ package dev.pawl.cli;
 
 import dev.pawl.cli.CliException.Refused;
 import dev.pawl.cli.CliException.Unreachable;
+import dev.pawl.cli.api.ApiClient;
+import dev.pawl.cli.api.Build;
+import dev.pawl.cli.display.BuildSummary;
+import dev.pawl.cli.display.BuildWatcher;
+import dev.pawl.cli.display.Output;
+import dev.pawl.cli.display.StepDisplay;
+import dev.pawl.cli.folder.FileFingerprint;
+import dev.pawl.cli.folder.FolderChanges;
+import dev.pawl.cli.folder.FolderSync;
+import dev.pawl.cli.folder.SourceFolder;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Optional;
@@ -26,7 +36,7 @@ final class WatchCommand extends FolderCommand {
     protected int run(ApiClient api, Output out) {
         // Builds are shown apart from the watching, so that a save during a slow build is sent at once.
         ExecutorService display = Executors.newSingleThreadExecutor();
-        try (Progress progress = out.progress()) {
+        try (StepDisplay progress = out.progress()) {
             SourceFolder source = source(progress);
             try (var changes = new FolderChanges(source)) {
                 var builds = new BuildWatcher(api, progress, ENDLESS);
@@ -45,20 +55,20 @@ final class WatchCommand extends FolderCommand {
         throw new Output.Closed();
     }
 
-    private void watch(FolderChanges changes, Sync sync, Progress progress, Consumer<Sync.Sent> started)
+    private void watch(FolderChanges changes, FolderSync sync, StepDisplay progress, Consumer<FolderSync.Sent> started)
             throws InterruptedException {
-        Map<String, Fingerprint> dealtWith = Map.of();
+        Map<String, FileFingerprint> dealtWith = Map.of();
         boolean hasBuilt = false;
         String trouble = "";
         for (; !outputClosed; changes.await()) {
-            Map<String, Fingerprint> files = dealtWith;
+            Map<String, FileFingerprint> files = dealtWith;
             try {
                 files = changes.settled();
                 if (!files.equals(dealtWith)) {
-                    Optional<Sync.Sent> sent = hasBuilt ? sync.update(files) : Optional.of(sync.resume(files));
+                    Optional<FolderSync.Sent> sent = hasBuilt ? sync.update(files) : Optional.of(sync.resume(files));
                     sent.ifPresent(started);
                     hasBuilt = true;
-                    dealtWith = sent.map(Sync.Sent::folder).orElse(files);
+                    dealtWith = sent.map(FolderSync.Sent::folder).orElse(files);
                 }
                 trouble = "";
             } catch (CliException e) {
@@ -79,10 +89,10 @@ final class WatchCommand extends FolderCommand {
         }
     }
 
-    private void show(Sync.Sent sent, BuildWatcher builds, Progress progress, Output out) {
+    private void show(FolderSync.Sent sent, BuildWatcher builds, StepDisplay progress, Output out) {
         try {
             JsonNode ended = builds.awaitVerdict(sent.build(), sent.summary());
-            out.showNext(ended, () -> Verdict.describe(Build.of(ended)) + "\n");
+            out.showNext(ended, () -> BuildSummary.describe(Build.of(ended)) + "\n");
         } catch (CliException e) {
             progress.rest();
             progress.note(String.valueOf(e.getMessage()));

@@ -1,5 +1,3 @@
 /** The pawl command: a client of Pawl's HTTP API. */
-@NullMarked
+@org.jspecify.annotations.NullMarked
 package dev.pawl.cli;
-
-import org.jspecify.annotations.NullMarked;

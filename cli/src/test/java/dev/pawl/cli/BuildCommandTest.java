@@ -3,6 +3,15 @@ package dev.pawl.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.pawl.cli.api.ApiClient;
+import dev.pawl.cli.api.Build;
+import dev.pawl.cli.api.Json;
+import dev.pawl.cli.display.BuildWatcher;
+import dev.pawl.cli.display.StepDisplay;
+import dev.pawl.cli.folder.FileFingerprint;
+import dev.pawl.cli.folder.FolderSync;
+import dev.pawl.cli.folder.LastSent;
+import dev.pawl.cli.folder.SourceFolder;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
@@ -79,7 +88,7 @@ class BuildCommandTest {
         String head = """
                 {"files": [{"path": "index.html", "sha256": "%s", "executable": false},
                            {"path": "old.js", "sha256": "00", "executable": false}]}""";
-        answer(PROJECT, head.formatted(Fingerprint.sha256(new byte[] {'h', 'i'})), QUEUED, EVENTS, READY);
+        answer(PROJECT, head.formatted(FileFingerprint.sha256(new byte[] {'h', 'i'})), QUEUED, EVENTS, READY);
 
         assertThat(build()).isZero();
 
@@ -144,7 +153,7 @@ class BuildCommandTest {
         answer(PROJECT, "{}", QUEUED);
 
         try (var client = new ApiClient(environment, note -> {})) {
-            var sync = new Sync(client, "shop", source, new LastSent(home, shop, "shop", note -> {}), note -> {});
+            var sync = new FolderSync(client, "shop", source, new LastSent(home, shop, "shop", note -> {}), note -> {});
 
             assertThat(sync.resume(scanned).folder()).isEqualTo(source.scan()).isNotEqualTo(scanned);
         }
@@ -223,7 +232,7 @@ class BuildCommandTest {
     void givesUpOnAnApiThatStaysAway() {
         api.close();
         try (var client = new ApiClient(environment, note -> {});
-                var progress = new Progress(new PrintWriter(out), Ansi.OFF)) {
+                var progress = new StepDisplay(new PrintWriter(out), Ansi.OFF)) {
             var watcher = new BuildWatcher(client, progress, Duration.ZERO);
 
             assertThatThrownBy(() -> watcher.awaitVerdict(Build.of(Json.MAPPER.readTree(QUEUED)), ""))

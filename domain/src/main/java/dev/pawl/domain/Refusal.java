@@ -31,7 +31,10 @@ public final class Refusal extends RuntimeException {
         FILE_NOT_FOUND,
         SCREENSHOT_NOT_FOUND,
         INVALID_COMMAND,
-        COMMAND_NOT_FOUND
+        COMMAND_NOT_FOUND,
+        FORBIDDEN,
+        NOT_FOUND,
+        CONFLICT
     }
 
     private final Code code;
@@ -39,6 +42,10 @@ public final class Refusal extends RuntimeException {
     public Refusal(Code code, String message) {
         super(message);
         this.code = code;
+    }
+
+    public static Refusal invalid(String parameterAndWhy) {
+        return new Refusal(Code.INVALID_PARAMETER, parameterAndWhy);
     }
 
     public Code code() {

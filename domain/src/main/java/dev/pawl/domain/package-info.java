@@ -1,5 +1,3 @@
 /** Pawl's words as types, and the pure decisions between them. */
-@NullMarked
+@org.jspecify.annotations.NullMarked
 package dev.pawl.domain;
-
-import org.jspecify.annotations.NullMarked;

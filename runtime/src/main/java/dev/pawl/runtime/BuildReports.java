@@ -2,14 +2,14 @@ package dev.pawl.runtime;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.pawl.domain.Build;
-import dev.pawl.domain.BuildError;
-import dev.pawl.domain.BuildStatus;
-import dev.pawl.domain.ErrorCode;
-import dev.pawl.domain.Step;
-import dev.pawl.domain.Wire;
-import dev.pawl.store.SandboxRecord;
-import dev.pawl.store.Witness;
+import dev.pawl.domain.WireNames;
+import dev.pawl.domain.build.Build;
+import dev.pawl.domain.build.BuildError;
+import dev.pawl.domain.build.BuildStatus;
+import dev.pawl.domain.build.ErrorCode;
+import dev.pawl.domain.build.Step;
+import dev.pawl.store.database.CommitListener;
+import dev.pawl.store.sandbox.SandboxRecord;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Timer;
@@ -22,7 +22,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Logs and counts what the store commits. */
-final class BuildReports implements Witness {
+final class BuildReports implements CommitListener {
     private static final Logger LOG = LoggerFactory.getLogger(BuildReports.class);
 
     private final MeterRegistry meters;
@@ -48,12 +48,12 @@ final class BuildReports implements Witness {
 
     @Override
     public void stepEnded(int version, Step step) {
-        String name = Wire.name(step.name());
+        String name = WireNames.name(step.name());
         try (LogFields fields = LogFields.of(Map.of(LogFields.VERSION, version, LogFields.STEP, name))) {
             LOG.info(
                     "Step {} {} in {} ms, attempt {}",
                     name,
-                    Wire.name(step.status()),
+                    WireNames.name(step.status()),
                     step.durationMs(),
                     step.attempts());
         }
@@ -75,7 +75,10 @@ final class BuildReports implements Witness {
         }
         try (LogFields fields = LogFields.of(Map.of(LogFields.VERSION, build.version()))) {
             LOG.info(
-                    "Build {} in {} ms{}", Wire.name(build.status()), millis, error == null ? "" : ": " + error.code());
+                    "Build {} in {} ms{}",
+                    WireNames.name(build.status()),
+                    millis,
+                    error == null ? "" : ": " + error.code());
         }
     }
 
@@ -98,34 +101,34 @@ final class BuildReports implements Witness {
 
     private Timer builds(BuildStatus status) {
         return Timers.histogram("pawl.build", "Builds by verdict, timed from their request")
-                .tag("status", Wire.name(status))
+                .tag("status", WireNames.name(status))
                 .register(meters);
     }
 
     private Timer steps(Step.Name name, Step.Status status) {
         return Timers.histogram("pawl.step", "The steps of builds, timed over all their attempts")
-                .tags("step", Wire.name(name), "status", Wire.name(status))
+                .tags("step", WireNames.name(name), "status", WireNames.name(status))
                 .register(meters);
     }
 
     private Counter errors(ErrorCode code) {
         return Counter.builder("pawl.build.errors")
                 .description("Builds that ended with an error")
-                .tags("code", code.name(), "blame", Wire.name(code.blame()))
+                .tags("code", code.name(), "blame", WireNames.name(code.blame()))
                 .register(meters);
     }
 
     private Counter rollbacks(Step.Status status) {
         return Counter.builder("pawl.rollbacks")
                 .description("Returns of a sandbox to its live version")
-                .tag("status", Wire.name(status))
+                .tag("status", WireNames.name(status))
                 .register(meters);
     }
 
     private Counter sandboxSeconds(SandboxRecord.Role role) {
         return Counter.builder("pawl.sandbox.seconds")
                 .description("Time for which sandboxes were awake")
-                .tag("role", Wire.name(role))
+                .tag("role", WireNames.name(role))
                 .register(meters);
     }
 }

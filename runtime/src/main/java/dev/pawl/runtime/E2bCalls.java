@@ -1,6 +1,6 @@
 package dev.pawl.runtime;
 
-import dev.pawl.domain.Wire;
+import dev.pawl.domain.WireNames;
 import dev.pawl.e2b.client.CallListener;
 import dev.pawl.e2b.client.E2bException;
 import io.micrometer.core.instrument.Counter;
@@ -11,14 +11,7 @@ import io.micrometer.tracing.Tracer;
 import org.jspecify.annotations.Nullable;
 
 /** Counts and times every call to E2B, and traces those that are part of a trace. */
-final class E2bCalls implements CallListener {
-    private final MeterRegistry meters;
-    private final Tracer tracer;
-
-    E2bCalls(MeterRegistry meters, Tracer tracer) {
-        this.meters = meters;
-        this.tracer = tracer;
-    }
+record E2bCalls(MeterRegistry meters, Tracer tracer) implements CallListener {
 
     @Override
     public End begin(String operation) {
@@ -52,6 +45,6 @@ final class E2bCalls implements CallListener {
         if (failure == null) {
             return "ok";
         }
-        return Wire.name(failure instanceof E2bException known ? known.kind() : E2bException.Kind.INVALID);
+        return WireNames.name(failure instanceof E2bException known ? known.kind() : E2bException.Kind.INVALID);
     }
 }

@@ -1,8 +1,8 @@
 package dev.pawl.runtime;
 
-import dev.pawl.domain.Wire;
-import dev.pawl.store.SandboxRecord;
-import dev.pawl.store.Vitals;
+import dev.pawl.domain.WireNames;
+import dev.pawl.store.sandbox.SandboxRecord;
+import dev.pawl.store.upkeep.HealthQueries;
 import dev.pawl.workflows.cleanup.Sweep;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -31,7 +31,7 @@ final class Gauges implements MeterBinder {
         for (Role role : roles) {
             Gauge.builder("pawl.process", () -> 1)
                     .description("What this process does")
-                    .tag("role", Wire.name(role))
+                    .tag("role", WireNames.name(role))
                     .register(meters);
         }
         for (String name : health.dependencies().keySet()) {
@@ -40,29 +40,30 @@ final class Gauges implements MeterBinder {
                     .tag("dependency", name)
                     .register(meters);
         }
-        backlog(meters, "queued", Vitals.Reading::queued);
-        backlog(meters, "running", Vitals.Reading::running);
+        backlog(meters, "queued", HealthQueries.Reading::queued);
+        backlog(meters, "running", HealthQueries.Reading::running);
         for (SandboxRecord.Role role : SandboxRecord.Role.values()) {
             for (SandboxRecord.State state : EnumSet.complementOf(EnumSet.of(SandboxRecord.State.PAUSED))) {
-                Vitals.Kind kind = new Vitals.Kind(role, state);
+                HealthQueries.Kind kind = new HealthQueries.Kind(role, state);
                 gauge(
                                 "pawl.sandboxes",
                                 "Sandboxes that are not paused",
                                 now -> now.sandboxes().getOrDefault(kind, 0))
-                        .tags("role", Wire.name(role), "state", Wire.name(state))
+                        .tags("role", WireNames.name(role), "state", WireNames.name(state))
                         .register(meters);
             }
         }
         gauge(
                         "pawl.sandboxes.waiting",
                         "Sandboxes that wait for room in the E2B plan or their tenant's limit",
-                        Vitals.Reading::waitingForRoom)
+                        HealthQueries.Reading::waitingForRoom)
                 .register(meters);
         gauge("pawl.cleanup.age.seconds", "Time since every sweep of cleanup last succeeded", this::cleanupAge)
                 .register(meters);
     }
 
-    private void backlog(MeterRegistry meters, String status, Function<Vitals.Reading, Vitals.Backlog> backlog) {
+    private void backlog(
+            MeterRegistry meters, String status, Function<HealthQueries.Reading, HealthQueries.Backlog> backlog) {
         gauge(
                         "pawl.open.builds",
                         "Builds with no verdict yet",
@@ -78,7 +79,7 @@ final class Gauges implements MeterBinder {
     }
 
     /** A sweep that has never succeeded counts from this process's start. */
-    private long cleanupAge(Vitals.Reading now) {
+    private long cleanupAge(HealthQueries.Reading now) {
         Instant oldest = Stream.of(Sweep.values())
                 .map(sweep -> now.sweeps().getOrDefault(sweep.name(), started))
                 .min(Comparator.naturalOrder())
@@ -87,7 +88,7 @@ final class Gauges implements MeterBinder {
     }
 
     /** Not a number while the database is down, so that no old value passes for a new one. */
-    private Gauge.Builder<?> gauge(String name, String description, Function<Vitals.Reading, Number> value) {
+    private Gauge.Builder<?> gauge(String name, String description, Function<HealthQueries.Reading, Number> value) {
         return Gauge.builder(name, () -> health.vitals().map(value).orElse(Double.NaN))
                 .description(description);
     }

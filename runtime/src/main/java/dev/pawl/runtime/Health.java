@@ -1,7 +1,6 @@
 package dev.pawl.runtime;
 
-import dev.pawl.store.Store;
-import dev.pawl.store.Vitals;
+import dev.pawl.store.upkeep.HealthQueries;
 import io.temporal.api.workflowservice.v1.DescribeNamespaceRequest;
 import io.temporal.client.WorkflowClient;
 import java.time.Duration;
@@ -30,15 +29,15 @@ public final class Health implements ApplicationListener<ApplicationEvent>, Auto
         }
     }
 
-    private final Probe<Vitals.Reading> database;
+    private final Probe<HealthQueries.Reading> database;
     private final Probe<?> temporal;
     private final boolean needsTemporal;
     private volatile boolean serving;
 
-    Health(Store store, WorkflowClient client, List<Role> roles) {
+    Health(HealthQueries vitals, WorkflowClient client, List<Role> roles) {
         // The API goes on storing builds and serving previews without it.
         needsTemporal = !roles.contains(Role.API);
-        database = new Probe<>("database", PROBE_EVERY, store.vitals()::read);
+        database = new Probe<>("database", PROBE_EVERY, vitals::read);
         // Unlike gRPC's health check, this also fails on a wrong key or namespace.
         DescribeNamespaceRequest describe = DescribeNamespaceRequest.newBuilder()
                 .setNamespace(client.getOptions().getNamespace())
@@ -71,7 +70,7 @@ public final class Health implements ApplicationListener<ApplicationEvent>, Auto
                 temporal.answer().isPresent());
     }
 
-    Optional<Vitals.Reading> vitals() {
+    Optional<HealthQueries.Reading> vitals() {
         return database.answer();
     }
 

@@ -1,7 +1,7 @@
 package dev.pawl.runtime;
 
 import com.sun.net.httpserver.HttpExchange;
-import dev.pawl.domain.Wire;
+import dev.pawl.domain.WireNames;
 import io.prometheus.metrics.exporter.httpserver.HTTPServer;
 import io.prometheus.metrics.model.registry.PrometheusRegistry;
 import java.io.IOException;
@@ -48,7 +48,7 @@ public final class ManagementServer implements AutoCloseable {
                     send(
                             exchange,
                             status.httpStatus(),
-                            Map.of("status", Wire.name(status), "up", health.dependencies()));
+                            Map.of("status", WireNames.name(status), "up", health.dependencies()));
                 }
                 default -> send(exchange, 404, Map.of("detail", "Try /metrics, /health/live or /health/ready."));
             }

@@ -4,12 +4,12 @@ import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import org.springframework.scheduling.concurrent.CustomizableThreadFactory;
 
 /** Asks a dependency on a thread of its own, so that no health check or scrape waits for one that hangs. */
 final class Probe<T> implements AutoCloseable {
@@ -32,8 +32,8 @@ final class Probe<T> implements AutoCloseable {
         this.name = name;
         this.every = every;
         this.question = question;
-        CustomizableThreadFactory threads = new CustomizableThreadFactory("probe-" + name + "-");
-        threads.setDaemon(true);
+        ThreadFactory threads =
+                Thread.ofPlatform().name("probe-" + name + "-", 1).daemon().factory();
         thread = Executors.newSingleThreadScheduledExecutor(threads);
         thread.scheduleWithFixedDelay(this::ask, 0, every.toMillis(), TimeUnit.MILLISECONDS);
     }

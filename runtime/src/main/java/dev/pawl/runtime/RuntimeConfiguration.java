@@ -1,9 +1,10 @@
 package dev.pawl.runtime;
 
-import dev.pawl.domain.AddressRule;
+import dev.pawl.domain.webhook.AddressRule;
 import dev.pawl.e2b.client.E2bClient;
 import dev.pawl.e2b.client.E2bConfig;
 import dev.pawl.store.Store;
+import dev.pawl.store.upkeep.HealthQueries;
 import dev.pawl.workflows.client.TemporalConnection;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.tracing.Tracer;
@@ -19,6 +20,7 @@ import org.springframework.boot.context.properties.bind.Bindable;
 import org.springframework.boot.context.properties.bind.Binder;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
+import org.springframework.context.annotation.Import;
 import org.springframework.context.annotation.PropertySource;
 import org.springframework.core.env.Environment;
 
@@ -26,6 +28,7 @@ import org.springframework.core.env.Environment;
 @Configuration(proxyBeanMethods = false)
 @EnableAutoConfiguration
 @EnableConfigurationProperties(ManagementProperties.class)
+@Import(StoreParts.class)
 @PropertySource("classpath:dev/pawl/runtime/defaults.properties")
 public class RuntimeConfiguration {
     @Bean
@@ -65,8 +68,8 @@ public class RuntimeConfiguration {
     }
 
     @Bean
-    Health health(Store store, WorkflowClient temporal, MeterRegistry meters, List<Role> roles) {
-        Health health = new Health(store, temporal, roles);
+    Health health(HealthQueries vitals, WorkflowClient temporal, MeterRegistry meters, List<Role> roles) {
+        Health health = new Health(vitals, temporal, roles);
         new Gauges(health, roles).bindTo(meters);
         return health;
     }

@@ -8,16 +8,8 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Carries a trace through the store, which is the only queue between a request and the work that it asks for. */
-public final class Traces {
+public record Traces(Tracer tracer, Propagator propagator) {
     private static final String TRACEPARENT = "traceparent";
-
-    private final Tracer tracer;
-    private final Propagator propagator;
-
-    Traces(Tracer tracer, Propagator propagator) {
-        this.tracer = tracer;
-        this.propagator = propagator;
-    }
 
     /** Marks the moment with a span, in the current trace or else a new one, and gives the text that names it. */
     @Nullable

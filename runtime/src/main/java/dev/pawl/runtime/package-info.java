@@ -1,5 +1,3 @@
 /** What the worker and the API share: connections, logs, health, metrics and traces. */
-@NullMarked
+@org.jspecify.annotations.NullMarked
 package dev.pawl.runtime;
-
-import org.jspecify.annotations.NullMarked;

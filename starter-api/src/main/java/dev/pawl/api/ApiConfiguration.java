@@ -1,23 +1,20 @@
 package dev.pawl.api;
 
 import dev.pawl.api.gateway.Gateway;
-import dev.pawl.api.imports.ImportService;
-import dev.pawl.api.imports.ImportSettings;
-import dev.pawl.api.service.Browser;
-import dev.pawl.api.service.BuildService;
-import dev.pawl.api.service.CommandService;
-import dev.pawl.api.service.EventService;
-import dev.pawl.api.service.FileService;
-import dev.pawl.api.service.Links;
-import dev.pawl.api.service.ProjectService;
-import dev.pawl.api.service.Relay;
-import dev.pawl.api.service.TransferService;
-import dev.pawl.api.service.Watches;
-import dev.pawl.api.tools.Toolbox;
-import dev.pawl.e2b.client.E2bClient;
+import dev.pawl.api.gateway.Sites;
+import dev.pawl.core.Links;
+import dev.pawl.core.MediaTypes;
+import dev.pawl.core.ProjectWatches;
+import dev.pawl.core.SignalRelay;
+import dev.pawl.core.access.Credentials;
+import dev.pawl.core.imports.ImportSettings;
 import dev.pawl.runtime.Role;
 import dev.pawl.runtime.RuntimeConfiguration;
-import dev.pawl.store.Store;
+import dev.pawl.store.command.Workspaces;
+import dev.pawl.store.database.ChangeNotices;
+import dev.pawl.store.project.Projects;
+import dev.pawl.store.tenant.Tenants;
+import dev.pawl.store.tenant.Tokens;
 import dev.pawl.workflows.client.ProjectSignals;
 import io.temporal.client.WorkflowClient;
 import org.springframework.boot.autoconfigure.EnableAutoConfiguration;
@@ -29,12 +26,14 @@ import org.springframework.context.annotation.ComponentScan;
 import org.springframework.context.annotation.Configuration;
 import org.springframework.context.annotation.Import;
 import org.springframework.context.event.ContextClosedEvent;
+import org.springframework.http.MediaType;
+import org.springframework.http.MediaTypeFactory;
 
 /** Wires the API and the gateway. It can share a context, and its connections, with the worker's configuration. */
 @Configuration(proxyBeanMethods = false)
 @EnableAutoConfiguration(exclude = ErrorMvcAutoConfiguration.class)
-@EnableConfigurationProperties({ApiProperties.class, ImportSettings.class})
-@ComponentScan("dev.pawl.api.http")
+@EnableConfigurationProperties({ApiProperties.class, ImportProperties.class})
+@ComponentScan({"dev.pawl.core", "dev.pawl.api.http", "dev.pawl.api.gateway"})
 @Import(RuntimeConfiguration.class)
 public class ApiConfiguration {
     @Bean
@@ -43,30 +42,31 @@ public class ApiConfiguration {
     }
 
     @Bean
-    Relay relay(Store store, WorkflowClient temporal) {
+    SignalRelay relay(Projects projects, Workspaces workspaces, WorkflowClient temporal) {
         ProjectSignals signals = new ProjectSignals(temporal);
-        return new Relay(store.projects(), project -> {
+        return new SignalRelay(projects, project -> {
             signals.lookAgain(project);
-            if (store.workspaces().hasWork(project.id())) {
+            if (workspaces.hasWork(project.id())) {
                 signals.lookAtWorkspace(project);
             }
         });
     }
 
     @Bean
-    Watches watches(Store store) {
-        return new Watches(store.changes());
+    ProjectWatches watches(ChangeNotices changes) {
+        return new ProjectWatches(changes);
     }
 
     /** The web server stops only once its requests have ended, and a stream would never end by itself. */
     @Bean
-    ApplicationListener<ContextClosedEvent> endWaitsOnStop(Watches watches) {
+    ApplicationListener<ContextClosedEvent> endWaitsOnStop(ProjectWatches watches) {
         return event -> watches.expireAll();
     }
 
     @Bean
-    Gateway gateway(ApiProperties properties, Store store, E2bClient e2b, Relay relay, Watches watches) {
-        return new Gateway(properties.gateway(), store, e2b, relay, watches);
+    Gateway gateway(
+            ApiProperties properties, Sites sites, ChangeNotices changes, SignalRelay relay, ProjectWatches watches) {
+        return new Gateway(properties.gateway(), sites, changes, relay, watches);
     }
 
     @Bean
@@ -78,53 +78,19 @@ public class ApiConfiguration {
     }
 
     @Bean
-    BuildService buildService(Store store, Relay relay, Watches watches, Links links) {
-        return new BuildService(store, relay, watches, links);
+    Credentials credentials(Tenants tenants, Tokens tokens, ApiProperties properties) {
+        return new Credentials(tenants, tokens, properties.apiKey(), properties.adminKey());
     }
 
     @Bean
-    ProjectService projectService(Store store, Relay relay, Watches watches, Links links, BuildService builds) {
-        return new ProjectService(store, relay, watches, links, builds);
+    ImportSettings importSettings(ImportProperties properties) {
+        return properties.toSettings();
     }
 
     @Bean
-    CommandService commandService(Store store, Relay relay, Watches watches, Links links) {
-        return new CommandService(store, relay, watches, links);
-    }
-
-    @Bean
-    TransferService transferService(Store store, Relay relay) {
-        return new TransferService(store, relay);
-    }
-
-    @Bean
-    ImportService importService(ImportSettings settings, Store store, BuildService builds) {
-        return new ImportService(settings, store, builds);
-    }
-
-    @Bean
-    Browser browser(Store store, E2bClient e2b, Relay relay, Watches watches) {
-        return new Browser(store, e2b, relay, watches);
-    }
-
-    @Bean
-    Toolbox toolbox(
-            FileService files,
-            BuildService builds,
-            EventService events,
-            ImportService imports,
-            CommandService commands,
-            Browser browser) {
-        return new Toolbox(files, builds, events, imports, commands, browser);
-    }
-
-    @Bean
-    FileService fileService(Store store) {
-        return new FileService(store);
-    }
-
-    @Bean
-    EventService eventService(Store store) {
-        return new EventService(store);
+    MediaTypes mediaTypes() {
+        return fileName -> MediaTypeFactory.getMediaType(fileName)
+                .orElse(MediaType.APPLICATION_OCTET_STREAM)
+                .toString();
     }
 }

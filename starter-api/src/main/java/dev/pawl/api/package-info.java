@@ -1,5 +1,3 @@
 /** The API and the preview gateway, as one Spring Boot application. */
-@NullMarked
+@org.jspecify.annotations.NullMarked
 package dev.pawl.api;
-
-import org.jspecify.annotations.NullMarked;

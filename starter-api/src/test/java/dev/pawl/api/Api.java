@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.pawl.domain.Hashes;
-import dev.pawl.domain.ProjectPaths;
+import dev.pawl.domain.version.ProjectPaths;
 import dev.pawl.store.Store;
 import java.io.IOException;
 import java.io.UncheckedIOException;

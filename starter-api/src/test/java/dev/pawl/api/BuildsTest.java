@@ -3,10 +3,10 @@ package dev.pawl.api;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import dev.pawl.domain.BuildError;
-import dev.pawl.domain.ErrorCode;
-import dev.pawl.domain.ProjectRef;
-import dev.pawl.store.Projects;
+import dev.pawl.domain.build.BuildError;
+import dev.pawl.domain.build.ErrorCode;
+import dev.pawl.domain.project.ProjectRef;
+import dev.pawl.store.project.Projects;
 import java.time.Instant;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;

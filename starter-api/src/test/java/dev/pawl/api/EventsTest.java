@@ -3,8 +3,8 @@ package dev.pawl.api;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.pawl.domain.Step;
-import dev.pawl.store.Event;
+import dev.pawl.domain.build.Step;
+import dev.pawl.store.project.Event;
 import java.net.Socket;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;

@@ -3,8 +3,8 @@ package dev.pawl.api;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.pawl.api.tools.Tool;
-import dev.pawl.api.tools.Toolbox;
+import dev.pawl.core.tools.Tool;
+import dev.pawl.core.tools.Toolbox;
 import dev.pawl.domain.Hashes;
 import java.io.IOException;
 import java.io.InputStream;

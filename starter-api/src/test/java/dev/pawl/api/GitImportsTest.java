@@ -3,14 +3,15 @@ package dev.pawl.api;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.pawl.api.imports.ImportService;
-import dev.pawl.api.imports.ImportSettings;
-import dev.pawl.api.model.ImportRequest;
-import dev.pawl.api.model.ImportView;
-import dev.pawl.api.service.BuildService;
-import dev.pawl.domain.ProjectPaths;
+import dev.pawl.core.ProjectLookup;
+import dev.pawl.core.build.BuildService;
+import dev.pawl.core.imports.ImportRequest;
+import dev.pawl.core.imports.ImportService;
+import dev.pawl.core.imports.ImportSettings;
+import dev.pawl.core.imports.ImportView;
 import dev.pawl.domain.Refusal;
-import dev.pawl.store.Tenants;
+import dev.pawl.domain.version.ProjectPaths;
+import dev.pawl.store.tenant.Tenants;
 import java.io.IOException;
 import java.net.http.HttpRequest.BodyPublishers;
 import java.nio.file.Path;
@@ -21,7 +22,6 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import org.springframework.util.unit.DataSize;
 import tools.jackson.databind.JsonNode;
 
 class GitImportsTest {
@@ -164,9 +164,14 @@ class GitImportsTest {
     }
 
     private ImportView fetch(String url, String ref, String subfolder) {
-        ImportSettings settings = new ImportSettings(
-                allowed, git.certificate.toString(), timeout, DataSize.ofMegabytes(1), DataSize.ofMegabytes(10));
-        try (ImportService imports = new ImportService(settings, api.store(), api.bean(BuildService.class))) {
+        ImportSettings settings = new ImportSettings(allowed, git.certificate.toString(), timeout, 1 << 20, 10 << 20);
+        try (ImportService imports = new ImportService(
+                settings,
+                api.store().versions(),
+                api.store().trees(),
+                api.store().blobs(),
+                api.bean(ProjectLookup.class),
+                api.bean(BuildService.class))) {
             return imports.fromSource(
                             new ImportService.Destination(
                                     Tenants.DEFAULT, ProjectPaths.fileName(project), null, Duration.ZERO),

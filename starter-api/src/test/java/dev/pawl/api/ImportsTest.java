@@ -6,8 +6,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.pawl.domain.Hashes;
 import dev.pawl.domain.Limits;
-import dev.pawl.domain.ProjectPaths;
-import dev.pawl.domain.Settings;
+import dev.pawl.domain.project.Settings;
+import dev.pawl.domain.version.ProjectPaths;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.net.http.HttpRequest.BodyPublishers;

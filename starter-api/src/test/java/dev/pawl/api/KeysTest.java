@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.pawl.domain.Hashes;
-import dev.pawl.store.Event;
-import dev.pawl.store.Tenants;
+import dev.pawl.store.project.Event;
+import dev.pawl.store.tenant.Tenants;
 import java.net.URI;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;

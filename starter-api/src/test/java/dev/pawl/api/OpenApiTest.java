@@ -3,13 +3,13 @@ package dev.pawl.api;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.pawl.api.tools.Toolbox;
-import dev.pawl.domain.BuildError;
-import dev.pawl.domain.ErrorCode;
-import dev.pawl.domain.Step;
-import dev.pawl.domain.WebhookEvent;
-import dev.pawl.domain.Wire;
-import dev.pawl.store.Event;
+import dev.pawl.core.tools.Toolbox;
+import dev.pawl.domain.WireNames;
+import dev.pawl.domain.build.BuildError;
+import dev.pawl.domain.build.ErrorCode;
+import dev.pawl.domain.build.Step;
+import dev.pawl.domain.webhook.WebhookEvent;
+import dev.pawl.store.project.Event;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -139,10 +139,10 @@ class OpenApiTest {
                 "/paths/~1v1~1projects~1{project}~1events/get/responses/200/content/text~1event-stream/x-events");
         assertThat(api.store().events().after(id, 0, null, null, 100))
                 .allSatisfy(event -> contract.assertFits(
-                        events.path(Wire.name(event.type())),
+                        events.path(WireNames.name(event.type())),
                         JsonMapper.shared().readTree(event.data()),
                         "an event"))
-                .extracting(event -> Wire.name(event.type()))
+                .extracting(event -> WireNames.name(event.type()))
                 .containsAll(events.propertyNames());
         assertThat(deliveries)
                 .allSatisfy(delivery -> contract.assertFits(

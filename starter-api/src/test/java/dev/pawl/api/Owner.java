@@ -4,10 +4,10 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.pawl.domain.Hashes;
-import dev.pawl.domain.Project;
-import dev.pawl.store.Event;
+import dev.pawl.domain.project.Project;
 import dev.pawl.store.Store;
-import dev.pawl.store.Tenants;
+import dev.pawl.store.project.Event;
+import dev.pawl.store.tenant.Tenants;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;

@@ -3,8 +3,8 @@ package dev.pawl.api;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import dev.pawl.domain.Wire;
-import dev.pawl.domain.Wish;
+import dev.pawl.domain.WireNames;
+import dev.pawl.domain.project.Wish;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -65,7 +65,7 @@ class ProjectsTest {
         Workflow workflow = api.workflow(project);
         workflow.pass(1);
         Api.Reply accepted = api.post(project + "/" + call, "");
-        assertThat(accepted.status() + " " + accepted.at("/pending")).isEqualTo("202 " + Wire.name(wish));
+        assertThat(accepted.status() + " " + accepted.at("/pending")).isEqualTo("202 " + WireNames.name(wish));
 
         CompletableFuture<Api.Reply> waiting = api.waitFor("POST", project + "/" + call, "");
         await().until(() -> workflow.project().wishNumber() == 2);

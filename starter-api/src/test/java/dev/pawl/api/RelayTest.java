@@ -3,10 +3,10 @@ package dev.pawl.api;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import dev.pawl.api.service.Relay;
-import dev.pawl.domain.Change;
+import dev.pawl.core.SignalRelay;
+import dev.pawl.domain.version.Change;
 import dev.pawl.store.Store;
-import dev.pawl.store.Tenants;
+import dev.pawl.store.tenant.Tenants;
 import java.nio.file.Path;
 import java.util.Collections;
 import java.util.List;
@@ -41,7 +41,7 @@ class RelayTest {
     void repeatsASignalUntilItIsTaken() {
         submit("shop");
         AtomicInteger attempts = new AtomicInteger();
-        try (Relay relay = new Relay(store.projects(), project -> {
+        try (SignalRelay relay = new SignalRelay(store.projects(), project -> {
             if (attempts.incrementAndGet() == 1) {
                 throw new IllegalStateException("Temporal is down");
             }
@@ -56,7 +56,7 @@ class RelayTest {
     void aSlowSignalHoldsUpNoOtherAndHidesNoLaterIntent() {
         List<String> signalled = new CopyOnWriteArrayList<>();
         CompletableFuture<Boolean> gate = new CompletableFuture<>();
-        try (Relay relay = new Relay(store.projects(), project -> {
+        try (SignalRelay relay = new SignalRelay(store.projects(), project -> {
             signalled.add(project.name());
             if (project.name().equals("slow")) {
                 gate.join();

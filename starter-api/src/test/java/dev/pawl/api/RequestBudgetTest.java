@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
-import dev.pawl.api.service.Lane;
+import dev.pawl.core.FairQueue;
 import dev.pawl.domain.Hashes;
 import dev.pawl.domain.Refusal;
 import java.io.IOException;
@@ -125,7 +125,7 @@ class RequestBudgetTest {
         List<String> order = new CopyOnWriteArrayList<>();
         CompletableFuture<Boolean> started = new CompletableFuture<>();
         CompletableFuture<Boolean> go = new CompletableFuture<>();
-        try (Lane lane = new Lane("imports", 1, 3)) {
+        try (FairQueue lane = new FairQueue("imports", 1, 3)) {
             lane.run("greedy", () -> started.complete(true) && go.join());
             started.join();
             List<CompletableFuture<Boolean>> queued = Stream.of("greedy", "greedy", "greedy", "modest")

@@ -3,10 +3,10 @@ package dev.pawl.api;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import dev.pawl.domain.BuildError;
-import dev.pawl.domain.ErrorCode;
-import dev.pawl.domain.Project;
-import dev.pawl.store.Event;
+import dev.pawl.domain.build.BuildError;
+import dev.pawl.domain.build.ErrorCode;
+import dev.pawl.domain.project.Project;
+import dev.pawl.store.project.Event;
 import java.util.Base64;
 import java.util.HashMap;
 import java.util.HexFormat;

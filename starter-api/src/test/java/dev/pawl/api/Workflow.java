@@ -1,11 +1,11 @@
 package dev.pawl.api;
 
-import dev.pawl.domain.BuildError;
 import dev.pawl.domain.Hashes;
-import dev.pawl.domain.Project;
-import dev.pawl.store.SandboxRecord;
+import dev.pawl.domain.build.BuildError;
+import dev.pawl.domain.project.Project;
 import dev.pawl.store.Store;
-import dev.pawl.store.Tenants;
+import dev.pawl.store.sandbox.SandboxRecord;
+import dev.pawl.store.tenant.Tenants;
 import java.util.Base64;
 
 /** Makes the writes to the store that a project's workflow would. */

@@ -1,63 +1,69 @@
 package dev.pawl.store;
 
-import java.util.function.Supplier;
+import dev.pawl.store.build.BuildProgress;
+import dev.pawl.store.build.Builds;
+import dev.pawl.store.build.Lockfiles;
+import dev.pawl.store.build.StepFaults;
+import dev.pawl.store.command.Artifacts;
+import dev.pawl.store.command.Attachments;
+import dev.pawl.store.command.Commands;
+import dev.pawl.store.command.Workspaces;
+import dev.pawl.store.database.ChangeNotices;
+import dev.pawl.store.database.Cipher;
+import dev.pawl.store.database.CommitListener;
+import dev.pawl.store.database.Database;
+import dev.pawl.store.database.Deployment;
+import dev.pawl.store.database.Transactions;
+import dev.pawl.store.project.Events;
+import dev.pawl.store.project.Projects;
+import dev.pawl.store.project.ServiceLabels;
+import dev.pawl.store.sandbox.CapacityWaits;
+import dev.pawl.store.sandbox.Layers;
+import dev.pawl.store.sandbox.Sandboxes;
+import dev.pawl.store.tenant.Quotas;
+import dev.pawl.store.tenant.Tenants;
+import dev.pawl.store.tenant.Tokens;
+import dev.pawl.store.upkeep.HealthQueries;
+import dev.pawl.store.upkeep.Leftovers;
+import dev.pawl.store.upkeep.RestoreRecovery;
+import dev.pawl.store.version.Blobs;
+import dev.pawl.store.version.Trees;
+import dev.pawl.store.version.Versions;
+import dev.pawl.store.webhook.Deliveries;
+import dev.pawl.store.webhook.Webhooks;
 
-/** The database, by subject. Each call is one transaction. */
-public final class Store implements AutoCloseable {
-    private final Database database;
-    private final String deploymentId;
-    private final Tenants tenants;
-    private final Tokens tokens;
-    private final Quotas quotas;
-    private final Blobs blobs;
-    private final Events events;
-    private final Projects projects;
-    private final Builds builds;
-    private final Progress progress;
-    private final Trees trees;
-    private final Versions versions;
-    private final Lockfiles lockfiles;
-    private final Sandboxes sandboxes;
-    private final Faults faults;
-    private final Webhooks webhooks;
-    private final Deliveries deliveries;
-    private final Vitals vitals;
-    private final Workspaces workspaces;
-    private final Commands commands;
-    private final Attachments attachments;
-    private final Artifacts artifacts;
-    private final ServiceLabels serviceLabels;
-    private final Layers layers;
-    private final Leftovers leftovers;
-
-    private Store(Database database, Cipher cipher) {
-        this.database = database;
-        deploymentId = Deployment.identify(database, cipher);
-        tenants = new Tenants(database);
-        tokens = new Tokens(cipher);
-        quotas = new Quotas(database, tenants);
-        blobs = new Blobs(database);
-        events = new Events(database);
-        projects = new Projects(database, cipher, quotas, events);
-        sandboxes = new Sandboxes(database, cipher, projects);
-        progress = new Progress(database, events, blobs);
-        builds = new Builds(database, projects, sandboxes, progress, events);
-        trees = new Trees(database, blobs);
-        versions = new Versions(database, cipher, projects, builds, trees, blobs, events);
-        lockfiles = new Lockfiles(database, blobs);
-        faults = new Faults(database);
-        webhooks = new Webhooks(database, cipher);
-        deliveries = new Deliveries(database);
-        vitals = new Vitals(database, sandboxes);
-        workspaces = new Workspaces(database, projects);
-        commands = new Commands(database, cipher, quotas, projects, workspaces, events);
-        attachments = new Attachments(database, projects);
-        artifacts = new Artifacts(database);
-        serviceLabels = new ServiceLabels(database);
-        layers = new Layers(database, cipher);
-        leftovers = new Leftovers(database, projects, sandboxes, events);
-    }
-
+/** The database, by subject. Each call is one transaction. Only wiring takes all of it: other code takes its parts. */
+public record Store(
+        Database database,
+        Deployment deployment,
+        Transactions transactions,
+        ChangeNotices changes,
+        Tenants tenants,
+        Tokens tokens,
+        Quotas quotas,
+        Blobs blobs,
+        Events events,
+        Projects projects,
+        Sandboxes sandboxes,
+        BuildProgress progress,
+        Builds builds,
+        Trees trees,
+        Versions versions,
+        Lockfiles lockfiles,
+        StepFaults faults,
+        Webhooks webhooks,
+        Deliveries deliveries,
+        HealthQueries vitals,
+        Workspaces workspaces,
+        Commands commands,
+        Attachments attachments,
+        Artifacts artifacts,
+        ServiceLabels serviceLabels,
+        Layers layers,
+        Leftovers leftovers,
+        CapacityWaits waits,
+        RestoreRecovery recovery)
+        implements AutoCloseable {
     /**
      * Connects and migrates.
      *
@@ -68,134 +74,60 @@ public final class Store implements AutoCloseable {
         Cipher cipher = new Cipher(encryptionKey);
         Database database = new Database(jdbcUrl);
         try {
-            return new Store(database, cipher);
+            return of(database, cipher);
         } catch (RuntimeException e) {
             database.close();
             throw e;
         }
     }
 
-    /** Tells this database's sandboxes from those of other deployments on the same E2B team. */
-    public String deploymentId() {
-        return deploymentId;
-    }
-
-    Database database() {
-        return database;
-    }
-
-    public Changes changes() {
-        return database.changes();
-    }
-
-    public Tenants tenants() {
-        return tenants;
-    }
-
-    public Tokens tokens() {
-        return tokens;
-    }
-
-    public Quotas quotas() {
-        return quotas;
-    }
-
-    public Blobs blobs() {
-        return blobs;
-    }
-
-    public Events events() {
-        return events;
-    }
-
-    public Projects projects() {
-        return projects;
-    }
-
-    public Builds builds() {
-        return builds;
-    }
-
-    public Progress progress() {
-        return progress;
-    }
-
-    public Trees trees() {
-        return trees;
-    }
-
-    public Versions versions() {
-        return versions;
-    }
-
-    public Lockfiles lockfiles() {
-        return lockfiles;
-    }
-
-    public Sandboxes sandboxes() {
-        return sandboxes;
-    }
-
-    public Layers layers() {
-        return layers;
-    }
-
-    public Workspaces workspaces() {
-        return workspaces;
-    }
-
-    public Commands commands() {
-        return commands;
-    }
-
-    public Attachments attachments() {
-        return attachments;
-    }
-
-    public Artifacts artifacts() {
-        return artifacts;
-    }
-
-    public ServiceLabels serviceLabels() {
-        return serviceLabels;
-    }
-
-    public Webhooks webhooks() {
-        return webhooks;
-    }
-
-    public Deliveries deliveries() {
-        return deliveries;
-    }
-
-    public Vitals vitals() {
-        return vitals;
+    private static Store of(Database database, Cipher cipher) {
+        var tenants = new Tenants(database);
+        var quotas = new Quotas(database, tenants);
+        var blobs = new Blobs(database);
+        var events = new Events(database);
+        var projects = new Projects(database, cipher, quotas, events);
+        var sandboxes = new Sandboxes(database, cipher, projects);
+        var progress = new BuildProgress(database, events, blobs);
+        var builds = new Builds(database, projects, sandboxes, progress, events);
+        var trees = new Trees(database, blobs);
+        var workspaces = new Workspaces(database, projects);
+        var commands = new Commands(database, cipher, quotas, projects, workspaces, events);
+        return new Store(
+                database,
+                Deployment.identify(database, cipher),
+                new Transactions(database),
+                database.changes(),
+                tenants,
+                new Tokens(cipher),
+                quotas,
+                blobs,
+                events,
+                projects,
+                sandboxes,
+                progress,
+                builds,
+                trees,
+                new Versions(database, cipher, projects, builds, trees, blobs, events),
+                new Lockfiles(database, blobs),
+                new StepFaults(database),
+                new Webhooks(database, cipher),
+                new Deliveries(database),
+                new HealthQueries(database, sandboxes),
+                workspaces,
+                commands,
+                new Attachments(database, projects),
+                new Artifacts(database),
+                new ServiceLabels(database),
+                new Layers(database, cipher),
+                new Leftovers(database, projects, sandboxes, events),
+                new CapacityWaits(database),
+                new RestoreRecovery(database, events, builds, commands, projects));
     }
 
     /** Call it before the store is used. */
-    public void reportTo(Witness witness) {
+    public void reportTo(CommitListener witness) {
         database.reportTo(witness);
-    }
-
-    public Faults faults() {
-        return faults;
-    }
-
-    public Waits waits() {
-        return new Waits(database);
-    }
-
-    public Recovery recovery() {
-        return new Recovery(database, this);
-    }
-
-    public Leftovers leftovers() {
-        return leftovers;
-    }
-
-    /** Runs several calls about one project as one transaction, with no other write to it in between. */
-    public <T> T atomically(String projectId, Supplier<T> calls) {
-        return database.write(projectId, handle -> calls.get());
     }
 
     @Override

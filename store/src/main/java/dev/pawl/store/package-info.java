@@ -1,5 +1,3 @@
 /** The truth about projects, on SQLite or PostgreSQL. */
-@NullMarked
+@org.jspecify.annotations.NullMarked
 package dev.pawl.store;
-
-import org.jspecify.annotations.NullMarked;

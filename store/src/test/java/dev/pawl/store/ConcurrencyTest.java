@@ -3,7 +3,10 @@ package dev.pawl.store;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import dev.pawl.domain.Change;
+import dev.pawl.domain.version.Change;
+import dev.pawl.store.database.ChangeNotices;
+import dev.pawl.store.project.Event;
+import dev.pawl.store.version.Versions;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
@@ -69,7 +72,7 @@ class ConcurrencyTest extends OnEachEngine {
         submit(write("a", "1"));
         String id = id();
         AtomicInteger seen = new AtomicInteger();
-        try (Changes.Subscription subscription = store.changes()
+        try (ChangeNotices.Subscription subscription = store.changes()
                 .subscribe(
                         id,
                         () -> seen.set(

@@ -3,11 +3,14 @@ package dev.pawl.store;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.pawl.domain.BuildError;
-import dev.pawl.domain.ErrorCode;
 import dev.pawl.domain.Hashes;
-import dev.pawl.domain.Wish;
-import dev.pawl.store.Leftovers.Aged;
+import dev.pawl.domain.build.BuildError;
+import dev.pawl.domain.build.ErrorCode;
+import dev.pawl.domain.project.Wish;
+import dev.pawl.store.project.Event;
+import dev.pawl.store.sandbox.SandboxRecord;
+import dev.pawl.store.upkeep.Leftovers;
+import dev.pawl.store.upkeep.Leftovers.Aged;
 import java.time.Instant;
 import java.util.Collections;
 import java.util.List;

@@ -2,16 +2,19 @@ package dev.pawl.store;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.pawl.domain.Build;
-import dev.pawl.domain.BuildError;
-import dev.pawl.domain.BuildStatus;
-import dev.pawl.domain.ErrorCode;
 import dev.pawl.domain.Hashes;
-import dev.pawl.domain.Project;
-import dev.pawl.domain.ProjectState;
-import dev.pawl.domain.Step;
-import dev.pawl.domain.Warning;
-import dev.pawl.domain.Wish;
+import dev.pawl.domain.build.Build;
+import dev.pawl.domain.build.BuildError;
+import dev.pawl.domain.build.BuildStatus;
+import dev.pawl.domain.build.ErrorCode;
+import dev.pawl.domain.build.Step;
+import dev.pawl.domain.build.Warning;
+import dev.pawl.domain.project.Project;
+import dev.pawl.domain.project.ProjectState;
+import dev.pawl.domain.project.Wish;
+import dev.pawl.store.database.StoredJson;
+import dev.pawl.store.project.Event;
+import dev.pawl.store.project.Projects;
 import java.time.Instant;
 import java.util.Collections;
 import java.util.List;
@@ -93,8 +96,8 @@ class LifecycleTest extends OnEachEngine {
         store.sandboxes().release(id(), sandbox, 0);
 
         assertThat(store.events().after(id(), 0, null, Event.Type.PROJECT, 10))
-                .extracting(
-                        event -> Json.MAPPER.readTree(event.data()).get("state").asString())
+                .extracting(event ->
+                        StoredJson.MAPPER.readTree(event.data()).get("state").asString())
                 .containsExactly("starting", "running", "paused", "starting", "running", "stopped");
         assertThat(project().sandboxId()).isNull();
     }

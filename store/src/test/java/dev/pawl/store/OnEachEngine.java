@@ -4,11 +4,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.pawl.domain.Build;
-import dev.pawl.domain.Change;
 import dev.pawl.domain.Hashes;
-import dev.pawl.domain.Project;
 import dev.pawl.domain.Refusal;
+import dev.pawl.domain.build.Build;
+import dev.pawl.domain.project.Project;
+import dev.pawl.domain.version.Change;
+import dev.pawl.store.sandbox.SandboxRecord;
 import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.params.Parameter;

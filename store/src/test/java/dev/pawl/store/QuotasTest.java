@@ -4,7 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.pawl.domain.Hashes;
 import dev.pawl.domain.Refusal;
-import dev.pawl.domain.Wish;
+import dev.pawl.domain.project.Wish;
+import dev.pawl.store.tenant.Quotas;
 import java.time.Instant;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -90,9 +91,12 @@ class QuotasTest extends OnEachEngine {
 
     private boolean claim(Store in, String projectId) {
         String key = Hashes.randomToken();
-        return in.atomically(
-                projectId,
-                () -> in.quotas().sandboxLimitReached(tenant, key, null).isEmpty()
-                        && in.sandboxes().claim(projectId, key, "template", 0).isPresent());
+        return in.transactions()
+                .get(
+                        projectId,
+                        () -> in.quotas().sandboxLimitReached(tenant, key, null).isEmpty()
+                                && in.sandboxes()
+                                        .claim(projectId, key, "template", 0)
+                                        .isPresent());
     }
 }

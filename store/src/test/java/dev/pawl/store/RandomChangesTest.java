@@ -2,11 +2,12 @@ package dev.pawl.store;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.pawl.domain.Change;
-import dev.pawl.domain.FileChange;
-import dev.pawl.domain.FileEntry;
 import dev.pawl.domain.Hashes;
 import dev.pawl.domain.Refusal;
+import dev.pawl.domain.version.Change;
+import dev.pawl.domain.version.FileChange;
+import dev.pawl.domain.version.FileEntry;
+import dev.pawl.store.version.Tree;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

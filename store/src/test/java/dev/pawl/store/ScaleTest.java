@@ -2,10 +2,11 @@ package dev.pawl.store;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.pawl.domain.Change;
 import dev.pawl.domain.Hashes;
-import dev.pawl.domain.Project;
-import dev.pawl.domain.ProjectRef;
+import dev.pawl.domain.project.Project;
+import dev.pawl.domain.project.ProjectRef;
+import dev.pawl.domain.version.Change;
+import dev.pawl.store.version.Tree;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;

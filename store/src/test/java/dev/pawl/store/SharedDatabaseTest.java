@@ -3,6 +3,7 @@ package dev.pawl.store;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.pawl.store.tenant.Tenants;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -23,7 +24,7 @@ class SharedDatabaseTest {
         List<CompletableFuture<String>> nodes = Stream.generate(() -> CompletableFuture.supplyAsync(
                         () -> {
                             try (Store store = open()) {
-                                return store.deploymentId();
+                                return store.deployment().id();
                             }
                         },
                         task -> new Thread(task).start()))
@@ -62,11 +63,12 @@ class SharedDatabaseTest {
             String id = newProject(other);
             var holding = new CompletableFuture<Boolean>();
             var thaw = new CompletableFuture<Boolean>();
-            var transaction = CompletableFuture.runAsync(() -> frozen.atomically(id, () -> {
-                submit(frozen, "never committed");
-                holding.complete(true);
-                return thaw.join();
-            }));
+            var transaction =
+                    CompletableFuture.runAsync(() -> frozen.transactions().get(id, () -> {
+                        submit(frozen, "never committed");
+                        holding.complete(true);
+                        return thaw.join();
+                    }));
             holding.join();
 
             submit(other, "goes on");

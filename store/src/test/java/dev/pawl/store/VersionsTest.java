@@ -4,11 +4,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.pawl.domain.Change;
 import dev.pawl.domain.Hashes;
-import dev.pawl.domain.Recipe;
 import dev.pawl.domain.Refusal;
-import dev.pawl.domain.Settings;
+import dev.pawl.domain.build.Recipe;
+import dev.pawl.domain.project.Settings;
+import dev.pawl.domain.version.Change;
+import dev.pawl.store.tenant.ApiKey;
+import dev.pawl.store.version.Versions;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
@@ -99,7 +101,7 @@ class VersionsTest extends OnEachEngine {
     @Test
     void aDatabaseKeepsItsIdAndOpensOnlyWithItsKey() {
         try (Store again = Store.open(engine.url(), Engine.KEY)) {
-            assertThat(again.deploymentId()).isEqualTo(store.deploymentId());
+            assertThat(again.deployment().id()).isEqualTo(store.deployment().id());
             assertThat(again.tenants().authenticate("key-" + tenant).map(ApiKey::tenant))
                     .contains(tenant);
         }

@@ -4,8 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
-import dev.pawl.domain.Build;
-import dev.pawl.domain.BuildStatus;
+import dev.pawl.domain.build.Build;
+import dev.pawl.domain.build.BuildStatus;
+import dev.pawl.store.database.CommitListener;
+import dev.pawl.store.database.Database;
+import dev.pawl.store.sandbox.SandboxRecord;
+import dev.pawl.store.upkeep.HealthQueries;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -13,7 +17,7 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
-class VitalsTest extends OnEachEngine implements Witness {
+class VitalsTest extends OnEachEngine implements CommitListener {
     private final List<BuildStatus> verdicts = new ArrayList<>();
     private Duration awake = Duration.ZERO;
 
@@ -25,7 +29,7 @@ class VitalsTest extends OnEachEngine implements Witness {
 
     @AfterEach
     void stopListening() {
-        store.reportTo(new Witness() {});
+        store.reportTo(new CommitListener() {});
     }
 
     @Override
@@ -40,7 +44,7 @@ class VitalsTest extends OnEachEngine implements Witness {
 
     @Test
     void aVerdictIsReportedOnceAndOnlyIfItIsCommitted() {
-        assertThatThrownBy(() -> store.atomically(id(), () -> {
+        assertThatThrownBy(() -> store.transactions().get(id(), () -> {
                     store.builds().cancel(id(), 1);
                     throw new IllegalStateException("undone");
                 }))
@@ -73,10 +77,10 @@ class VitalsTest extends OnEachEngine implements Witness {
 
     @Test
     void aBuildBehindItsProjectsOwnIsNotQueuedForAWorker() {
-        Vitals.Reading before = store.vitals().read();
+        HealthQueries.Reading before = store.vitals().read();
         store.builds().begin(id(), 1);
         submit(write("a", "2"));
-        Vitals.Reading after = store.vitals().read();
+        HealthQueries.Reading after = store.vitals().read();
 
         assertThat(after.queued().count()).isEqualTo(before.queued().count() - 1);
         assertThat(after.running().count()).isEqualTo(before.running().count() + 1);

@@ -4,10 +4,16 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.pawl.domain.BuildError;
-import dev.pawl.domain.ErrorCode;
 import dev.pawl.domain.Refusal;
-import dev.pawl.domain.WebhookEvent;
+import dev.pawl.domain.build.BuildError;
+import dev.pawl.domain.build.ErrorCode;
+import dev.pawl.domain.webhook.WebhookEvent;
+import dev.pawl.store.database.StoredJson;
+import dev.pawl.store.project.Event;
+import dev.pawl.store.upkeep.Leftovers;
+import dev.pawl.store.webhook.Delivery;
+import dev.pawl.store.webhook.Webhook;
+import dev.pawl.store.webhook.WebhookPayload;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -51,7 +57,7 @@ class WebhooksTest extends OnEachEngine {
                         "project.deleted");
         assertThat(deliveries(stranger)).isEmpty();
         assertThat(deliveries(broken)).singleElement().satisfies(delivery -> {
-            JsonNode data = Json.MAPPER.readTree(delivery.payload()).path("data");
+            JsonNode data = StoredJson.MAPPER.readTree(delivery.payload()).path("data");
             assertThat(data.path("project").asString()).isEqualTo(NAME);
             assertThat(data.path("liveVersion").asInt()).isEqualTo(1);
             assertThat(data.at("/error/line").asInt()).isEqualTo(3);
@@ -64,7 +70,7 @@ class WebhooksTest extends OnEachEngine {
         Webhook webhook = listen(WebhookEvent.BUILD_CANCELLED);
         int version = submit(write("a", "1"));
 
-        assertThatThrownBy(() -> store.atomically(id(), () -> {
+        assertThatThrownBy(() -> store.transactions().get(id(), () -> {
                     store.builds().cancel(id(), version);
                     throw new IllegalStateException("crash");
                 }))

@@ -4,14 +4,20 @@ import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.tngtech.archunit.base.DescribedPredicate;
+import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
+import dev.pawl.store.Store;
+import dev.pawl.store.database.Cipher;
+import dev.pawl.store.database.Database;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import javax.xml.xpath.XPathConstants;
 import javax.xml.xpath.XPathExpressionException;
@@ -28,10 +34,11 @@ class ModuleRulesTest {
             Map.entry("e2b/local", Set.of()),
             Map.entry("store", Set.of("domain")),
             Map.entry("workflows", Set.of("domain")),
-            Map.entry("activities", Set.of("domain", "workflows", "store", "e2b/client")),
+            Map.entry("core", Set.of("workflows", "store", "e2b/client")),
+            Map.entry("activities", Set.of("core")),
             Map.entry("runtime", Set.of("workflows", "store", "e2b/client")),
             Map.entry("worker", Set.of("activities", "runtime")),
-            Map.entry("starter-api", Set.of("domain", "workflows", "store", "e2b/client", "runtime")),
+            Map.entry("starter-api", Set.of("core", "runtime")),
             Map.entry("cli", Set.of("e2b/client")),
             Map.entry("bench", Set.of("temporal-dev")),
             Map.entry("temporal-dev", Set.of("worker", "starter-api", "e2b/local", "cli")));
@@ -40,6 +47,11 @@ class ModuleRulesTest {
             + "|java\\.net\\.(?!URI|URL(En|De)coder).*|javax?\\.sql\\..*|java\\.lang\\.(Process.*|Runtime)";
     private static final String UNREPEATABLE = "java\\.lang\\.(System|Thread)|java\\.time\\.Clock|java\\.util\\.Timer"
             + "|java\\.security\\.SecureRandom|java\\.util\\.concurrent\\.(?!TimeUnit|CancellationException).*";
+
+    /** The client's package runs outside workflows. */
+    private static final DescribedPredicate<JavaClass> WORKFLOW_CODE = JavaClass.Predicates.resideInAPackage(
+                    "dev.pawl.workflows..")
+            .and(JavaClass.Predicates.resideOutsideOfPackage("dev.pawl.workflows.client"));
 
     private static final JavaClasses CLASSES = new ClassFileImporter()
             .withImportOption(new ImportOption.DoNotIncludeTests())
@@ -77,12 +89,11 @@ class ModuleRulesTest {
     @Test
     void workflowsUseOnlyTheDomainAndTemporalsWorkflowApi() {
         classes()
-                .that()
-                .resideInAPackage("dev.pawl.workflows")
+                .that(WORKFLOW_CODE)
                 .should()
                 .onlyDependOnClassesThat()
                 .resideInAnyPackage(
-                        "dev.pawl.workflows",
+                        "dev.pawl.workflows..",
                         "dev.pawl.domain..",
                         "io.temporal.workflow..",
                         "io.temporal.activity..",
@@ -98,8 +109,7 @@ class ModuleRulesTest {
     @Test
     void workflowsDoNothingThatAReplayCouldNotRepeat() {
         noClasses()
-                .that()
-                .resideInAPackage("dev.pawl.workflows")
+                .that(WORKFLOW_CODE)
                 .should()
                 .dependOnClassesThat()
                 .haveNameMatching(INPUT_AND_OUTPUT + "|" + UNREPEATABLE + "|org\\.slf4j\\.LoggerFactory")
@@ -110,6 +120,45 @@ class ModuleRulesTest {
                 .orShould()
                 .callMethod("java.lang.Math", "random")
                 .check(CLASSES);
+    }
+
+    @Test
+    void onlyWiringTakesTheWholeStore() {
+        noClasses()
+                .that()
+                .resideOutsideOfPackages("dev.pawl.store", "dev.pawl.dev..")
+                .and()
+                .haveNameNotMatching(".*(Configuration|StoreParts)")
+                .should()
+                .dependOnClassesThat()
+                .belongToAnyOf(Store.class)
+                .check(CLASSES);
+    }
+
+    @Test
+    void onlyTheStoreWritesSql() {
+        noClasses()
+                .that()
+                .resideOutsideOfPackage("dev.pawl.store..")
+                .should()
+                .dependOnClassesThat()
+                .belongToAnyOf(Database.class, Cipher.class)
+                .orShould()
+                .callMethodWhere(DescribedPredicate.describe(
+                        "takes a piece of SQL",
+                        call -> call.getTargetOwner().getPackageName().startsWith("dev.pawl.store")
+                                && call.getTarget().getRawParameterTypes().stream()
+                                        .anyMatch(type -> type.isEquivalentTo(Object[].class))))
+                .check(CLASSES);
+    }
+
+    @Test
+    void noPackageOutgrowsItsSubject() {
+        assertThat(CLASSES.stream()
+                        .filter(type ->
+                                type.isTopLevelClass() && !type.getSimpleName().equals("package-info"))
+                        .collect(Collectors.groupingBy(JavaClass::getPackageName, Collectors.counting())))
+                .allSatisfy((name, files) -> assertThat(files).as(name).isLessThanOrEqualTo(25));
     }
 
     @Test
@@ -138,7 +187,9 @@ class ModuleRulesTest {
     void onlyTheDoctorOfTheCliGoesAroundTheApi() {
         noClasses()
                 .that()
-                .resideInAPackage("dev.pawl.cli")
+                .resideInAPackage("dev.pawl.cli..")
+                .and()
+                .resideOutsideOfPackage("dev.pawl.cli.doctor")
                 .should()
                 .dependOnClassesThat()
                 .resideInAPackage("dev.pawl.e2b..")

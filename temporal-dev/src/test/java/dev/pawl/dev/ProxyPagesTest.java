@@ -3,7 +3,7 @@ package dev.pawl.dev;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.pawl.e2b.client.E2bException.Kind;
-import dev.pawl.e2b.client.ProxyErrors;
+import dev.pawl.e2b.client.internal.ProxyErrors;
 import dev.pawl.e2b.local.LocalE2b;
 import dev.pawl.e2b.local.LocalE2bConfig;
 import java.io.IOException;

@@ -1,7 +1,7 @@
 package dev.pawl.worker;
 
-import dev.pawl.workflows.ProjectWorkflow;
 import dev.pawl.workflows.cleanup.CleanupWorkflow;
+import dev.pawl.workflows.preview.ProjectWorkflow;
 import io.temporal.client.WorkflowClient;
 import io.temporal.client.WorkflowOptions;
 import io.temporal.client.schedules.Schedule;

@@ -1,9 +1,11 @@
 package dev.pawl.worker;
 
-import dev.pawl.store.Store;
-import dev.pawl.workflows.ProjectWorkflow;
+import dev.pawl.store.command.Commands;
+import dev.pawl.store.project.Projects;
+import dev.pawl.store.upkeep.RestoreRecovery;
 import dev.pawl.workflows.SearchKeys;
 import dev.pawl.workflows.cleanup.CleanupWorkflow;
+import dev.pawl.workflows.preview.ProjectWorkflow;
 import io.temporal.api.workflowservice.v1.DescribeNamespaceRequest;
 import io.temporal.client.WorkflowClient;
 import io.temporal.client.WorkflowExecutionMetadata;
@@ -19,26 +21,21 @@ import org.slf4j.LoggerFactory;
 import org.springframework.beans.factory.SmartInitializingSingleton;
 
 /** Before the worker takes any work, finds out whether the database was restored or Temporal is new to it. */
-final class RestoreCheck implements SmartInitializingSingleton {
+record RestoreCheck(
+        RestoreRecovery recovery,
+        Projects projects,
+        Commands commands,
+        WorkflowClient temporal,
+        CleanupProperties cleanup,
+        String consent)
+        implements SmartInitializingSingleton {
     private static final Logger LOG = LoggerFactory.getLogger(RestoreCheck.class);
     private static final int NEWEST_WORKFLOWS = 200;
     private static final Pattern BUILD_OR_COMMAND = Pattern.compile("(.+)\\.([vc])([0-9]{1,9})");
 
-    private final Store store;
-    private final WorkflowClient temporal;
-    private final CleanupProperties cleanup;
-    private final String consent;
-
-    RestoreCheck(Store store, WorkflowClient temporal, CleanupProperties cleanup, String consent) {
-        this.store = store;
-        this.temporal = temporal;
-        this.cleanup = cleanup;
-        this.consent = consent;
-    }
-
     @Override
     public void afterSingletonsInstantiated() {
-        if (store.recovery().pairWith(namespaceId(), this::ranUnknownWork, consent)) {
+        if (recovery.pairWith(namespaceId(), this::ranUnknownWork, consent)) {
             LOG.warn("The database was restored, or the Temporal namespace is new to it."
                     + " Its sandboxes are dropped, and its unfinished builds run again.");
             WorkflowOptions options = WorkflowOptions.newBuilder()
@@ -77,14 +74,13 @@ final class RestoreCheck implements SmartInitializingSingleton {
             return false;
         }
         int number = Integer.parseInt(id.group(3));
-        return store.projects()
-                .byName(
+        return projects.byName(
                         Objects.toString(keys.get(SearchKeys.TENANT), ""),
                         Objects.toString(keys.get(SearchKeys.PROJECT), ""))
                 .filter(project -> project.ref().workflowId().equals(id.group(1)))
                 .filter(project -> id.group(2).equals("v")
                         ? number > project.headVersion()
-                        : store.commands().get(project.id(), number).isEmpty())
+                        : commands.get(project.id(), number).isEmpty())
                 .isPresent();
     }
 }

@@ -1,15 +1,15 @@
 package dev.pawl.worker;
 
 import dev.pawl.activities.Activities;
-import dev.pawl.activities.UnexpectedFaults;
-import dev.pawl.workflows.BuildWorkflowImpl;
-import dev.pawl.workflows.CommandWorkflowImpl;
-import dev.pawl.workflows.IterationWorkflowImpl;
-import dev.pawl.workflows.LayerWorkflowImpl;
-import dev.pawl.workflows.ProjectWorkflow;
-import dev.pawl.workflows.ProjectWorkflowImpl;
-import dev.pawl.workflows.WorkspaceWorkflowImpl;
+import dev.pawl.activities.attempt.UnexpectedFaults;
 import dev.pawl.workflows.cleanup.CleanupWorkflowImpl;
+import dev.pawl.workflows.layer.LayerWorkflowImpl;
+import dev.pawl.workflows.preview.BuildWorkflowImpl;
+import dev.pawl.workflows.preview.IterationWorkflowImpl;
+import dev.pawl.workflows.preview.ProjectWorkflow;
+import dev.pawl.workflows.preview.ProjectWorkflowImpl;
+import dev.pawl.workflows.workspace.CommandWorkflowImpl;
+import dev.pawl.workflows.workspace.WorkspaceWorkflowImpl;
 import io.temporal.client.WorkflowClient;
 import io.temporal.worker.Worker;
 import io.temporal.worker.WorkerFactory;
@@ -35,10 +35,10 @@ final class RunningWorker implements SmartLifecycle {
     private final WorkflowClient client;
     private final CleanupProperties cleanup;
     private final Activities activities;
-    private final ObservedWork observed;
+    private final WorkObserver observed;
     private volatile @Nullable WorkerFactory running;
 
-    RunningWorker(WorkflowClient client, Activities activities, CleanupProperties cleanup, ObservedWork observed) {
+    RunningWorker(WorkflowClient client, Activities activities, CleanupProperties cleanup, WorkObserver observed) {
         this.observed = observed;
         this.cleanup = cleanup;
         this.client = client;

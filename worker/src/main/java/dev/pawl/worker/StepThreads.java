@@ -6,14 +6,19 @@ import java.util.Map;
 import java.util.concurrent.SynchronousQueue;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
-import org.springframework.scheduling.concurrent.CustomizableThreadFactory;
 
 /** As many threads as steps need. Each task has the log fields and the span of the thread that gave it. */
 final class StepThreads extends ThreadPoolExecutor {
     private final Tracer tracer;
 
     StepThreads(Tracer tracer) {
-        super(0, Integer.MAX_VALUE, 1, TimeUnit.MINUTES, new SynchronousQueue<>(), daemons());
+        super(
+                0,
+                Integer.MAX_VALUE,
+                1,
+                TimeUnit.MINUTES,
+                new SynchronousQueue<>(),
+                Thread.ofPlatform().name("pawl-step-", 1).daemon().factory());
         this.tracer = tracer;
     }
 
@@ -26,11 +31,5 @@ final class StepThreads extends ThreadPoolExecutor {
                 traced.run();
             }
         });
-    }
-
-    private static CustomizableThreadFactory daemons() {
-        CustomizableThreadFactory threads = new CustomizableThreadFactory("pawl-step-");
-        threads.setDaemon(true);
-        return threads;
     }
 }

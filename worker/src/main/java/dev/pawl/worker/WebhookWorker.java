@@ -1,11 +1,10 @@
 package dev.pawl.worker;
 
-import dev.pawl.activities.UnexpectedFaults;
-import dev.pawl.activities.webhooks.Courier;
-import dev.pawl.domain.AddressRule;
-import dev.pawl.store.Store;
-import dev.pawl.workflows.WebhookWorkflow;
-import dev.pawl.workflows.WebhookWorkflowImpl;
+import dev.pawl.activities.attempt.UnexpectedFaults;
+import dev.pawl.activities.webhook.DeliveryRounds;
+import dev.pawl.store.webhook.Deliveries;
+import dev.pawl.workflows.webhook.WebhookWorkflow;
+import dev.pawl.workflows.webhook.WebhookWorkflowImpl;
 import io.temporal.client.WorkflowClient;
 import io.temporal.client.WorkflowOptions;
 import io.temporal.worker.Worker;
@@ -15,11 +14,11 @@ import io.temporal.worker.WorkerOptions;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.context.SmartLifecycle;
-import org.springframework.scheduling.concurrent.CustomizableThreadFactory;
 
 /**
  * Tells each webhook's workflow of its deliveries, and runs those workflows. They share no slot, thread or cache with
@@ -36,14 +35,14 @@ final class WebhookWorker implements SmartLifecycle {
     private static final long DRAIN_SECONDS = 5;
 
     private final WorkflowClient client;
-    private final Store store;
-    private final AddressRule rule;
+    private final Deliveries deliveries;
+    private final Supplier<DeliveryRounds> couriers;
     private volatile @Nullable Run run;
 
-    WebhookWorker(WorkflowClient client, Store store, AddressRule rule) {
+    WebhookWorker(WorkflowClient client, Deliveries deliveries, Supplier<DeliveryRounds> couriers) {
         this.client = client;
-        this.store = store;
-        this.rule = rule;
+        this.deliveries = deliveries;
+        this.couriers = couriers;
     }
 
     @Override
@@ -66,14 +65,14 @@ final class WebhookWorker implements SmartLifecycle {
     }
 
     private final class Run {
-        private final ScheduledExecutorService scanner =
-                Executors.newSingleThreadScheduledExecutor(new CustomizableThreadFactory("webhook-scan-"));
+        private final ScheduledExecutorService scanner = Executors.newSingleThreadScheduledExecutor(
+                Thread.ofPlatform().name("webhook-scan-", 1).factory());
         private final WorkerFactory factory = WorkerFactory.newInstance(
                 client,
                 WorkerFactoryOptions.newBuilder()
                         .setWorkerInterceptors(new UnexpectedFaults())
                         .build());
-        private final Courier courier = new Courier(store, rule);
+        private final DeliveryRounds courier = couriers.get();
         private boolean failing;
 
         @SuppressWarnings("FutureReturnValueIgnored") // A scan reports its own failures.
@@ -90,12 +89,12 @@ final class WebhookWorker implements SmartLifecycle {
 
         private void scan() {
             try {
-                if (!factory.isStarted() && store.deliveries().anyPending()) {
+                if (!factory.isStarted() && deliveries.anyPending()) {
                     factory.start();
                 }
-                store.deliveries().unsignalled(SIGNALS_PER_SCAN).forEach((webhook, deliveries) -> {
+                deliveries.unsignalled(SIGNALS_PER_SCAN).forEach((webhook, due) -> {
                     signal(webhook);
-                    store.deliveries().markSignalled(webhook, deliveries);
+                    deliveries.markSignalled(webhook, due);
                 });
                 failing = false;
             } catch (RuntimeException e) {

@@ -1,17 +1,19 @@
 package dev.pawl.worker;
 
 import dev.pawl.activities.Activities;
-import dev.pawl.e2b.client.E2bClient;
+import dev.pawl.activities.ActivitySettings;
+import dev.pawl.activities.attempt.StepExecutor;
 import dev.pawl.runtime.Role;
 import dev.pawl.runtime.RuntimeConfiguration;
 import dev.pawl.runtime.Traces;
 import dev.pawl.store.Store;
+import dev.pawl.store.upkeep.HealthQueries;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.tracing.Tracer;
 import io.temporal.client.WorkflowClient;
-import org.springframework.beans.factory.annotation.Qualifier;
 import org.springframework.boot.context.properties.EnableConfigurationProperties;
 import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.ComponentScan;
 import org.springframework.context.annotation.Configuration;
 import org.springframework.context.annotation.Import;
 import org.springframework.core.env.Environment;
@@ -19,6 +21,7 @@ import org.springframework.core.env.Environment;
 /** Wires a worker. */
 @Configuration(proxyBeanMethods = false)
 @EnableConfigurationProperties({WorkerProperties.class, CleanupProperties.class})
+@ComponentScan({"dev.pawl.activities", "dev.pawl.core.sandbox"})
 @Import({RuntimeConfiguration.class, WebhookWorkerConfiguration.class})
 public class WorkerConfiguration {
     @Bean
@@ -26,44 +29,43 @@ public class WorkerConfiguration {
         return Role.WORKER;
     }
 
-    /** No default candidate, or Spring would take it for the application's executor. */
-    @Bean(destroyMethod = "shutdownNow", defaultCandidate = false)
-    @Qualifier("steps")
-    StepThreads stepThreads(Tracer tracer) {
-        return new StepThreads(tracer);
+    /** It is no executor itself, or Spring would take it for the application's. */
+    @Bean
+    StepExecutor stepExecutor(Tracer tracer) {
+        return new StepExecutor(new StepThreads(tracer));
     }
 
     @Bean
-    Activities activities(
-            Store store,
-            E2bClient e2b,
-            WorkerProperties properties,
-            Environment environment,
-            @Qualifier("steps") StepThreads threads) {
-        return new Activities(
-                store, e2b, properties.forActivities(environment.getProperty("E2B_TEMPLATE", "pawl")), threads);
+    ActivitySettings activitySettings(WorkerProperties properties, Environment environment) {
+        return properties.forActivities(environment.getProperty("E2B_TEMPLATE", "pawl"));
     }
 
     @Bean
-    ObservedWork observedWork(
-            Store store,
+    WorkObserver observedWork(
+            HealthQueries vitals,
             Tracer tracer,
             Traces traces,
             MeterRegistry meters,
             Activities activities,
-            @Qualifier("steps") StepThreads threads) {
-        return new ObservedWork(
-                store.vitals(), tracer, traces, new ActivityCounts(meters, activities.implementations()), threads);
+            StepExecutor threads) {
+        return new WorkObserver(
+                vitals, tracer, traces, new ActivityCounts(meters, activities.implementations()), threads.service());
     }
 
     @Bean
     RestoreCheck restoreCheck(Store store, WorkflowClient client, CleanupProperties cleanup, Environment environment) {
-        return new RestoreCheck(store, client, cleanup, environment.getProperty("pawl.restore", ""));
+        return new RestoreCheck(
+                store.recovery(),
+                store.projects(),
+                store.commands(),
+                client,
+                cleanup,
+                environment.getProperty("pawl.restore", ""));
     }
 
     @Bean
     RunningWorker runningWorker(
-            WorkflowClient client, Activities activities, CleanupProperties cleanup, ObservedWork observed) {
+            WorkflowClient client, Activities activities, CleanupProperties cleanup, WorkObserver observed) {
         return new RunningWorker(client, activities, cleanup, observed);
     }
 }

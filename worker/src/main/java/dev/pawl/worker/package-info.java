@@ -1,5 +1,3 @@
 /** The process that runs workflows and activities. */
-@NullMarked
+@org.jspecify.annotations.NullMarked
 package dev.pawl.worker;
-
-import org.jspecify.annotations.NullMarked;

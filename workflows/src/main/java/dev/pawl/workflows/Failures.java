@@ -1,7 +1,7 @@
 package dev.pawl.workflows;
 
-import dev.pawl.domain.Blame;
-import dev.pawl.domain.ErrorCode;
+import dev.pawl.domain.build.Blame;
+import dev.pawl.domain.build.ErrorCode;
 import io.temporal.failure.ActivityFailure;
 import io.temporal.failure.ApplicationErrorCategory;
 import io.temporal.failure.ApplicationFailure;
@@ -58,7 +58,7 @@ public final class Failures {
         return failure;
     }
 
-    static ErrorCode codeOf(TemporalFailure failure) {
+    public static ErrorCode codeOf(TemporalFailure failure) {
         Throwable cause = failure instanceof ActivityFailure ? failure.getCause() : failure;
         String type = cause instanceof ApplicationFailure application ? application.getType() : "";
         return Arrays.stream(ErrorCode.values())
@@ -68,16 +68,7 @@ public final class Failures {
     }
 
     /** Runs to its end even in a workflow that was cancelled. */
-    static void regardless(Runnable compensation) {
+    public static void regardless(Runnable compensation) {
         Workflow.newDetachedCancellationScope(compensation).run();
-    }
-
-    /** For a release. If E2B will not do it now, the sandbox's record stays, and cleanup tries again. */
-    static void attempt(Runnable release) {
-        try {
-            regardless(release);
-        } catch (TemporalFailure failure) {
-            Workflow.getLogger(Failures.class).warn("A sandbox is left for cleanup: {}", codeOf(failure));
-        }
     }
 }

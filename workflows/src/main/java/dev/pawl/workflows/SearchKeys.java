@@ -1,9 +1,10 @@
 package dev.pawl.workflows;
 
-import dev.pawl.domain.BuildStatus;
-import dev.pawl.domain.ErrorCode;
-import dev.pawl.domain.ProjectRef;
-import dev.pawl.domain.Wire;
+import dev.pawl.domain.WireNames;
+import dev.pawl.domain.build.BuildStatus;
+import dev.pawl.domain.build.ErrorCode;
+import dev.pawl.domain.project.ProjectRef;
+import dev.pawl.workflows.preview.ProjectWork;
 import io.temporal.common.SearchAttributeKey;
 import io.temporal.common.SearchAttributes;
 import io.temporal.workflow.Workflow;
@@ -28,27 +29,28 @@ public final class SearchKeys {
         return naming(project).build();
     }
 
-    static SearchAttributes ofBuild(Work build) {
+    public static SearchAttributes ofBuild(ProjectWork build) {
         SearchAttributes.Builder attributes = naming(build.project())
                 .set(VERSION, (long) build.version())
-                .set(STATUS, Wire.name(BuildStatus.RUNNING));
-        if (build.kind() == Work.Kind.ITERATE) {
+                .set(STATUS, WireNames.name(BuildStatus.RUNNING));
+        if (build.kind() == ProjectWork.Kind.ITERATE) {
             attributes.set(SANDBOX, build.sandboxId());
         }
         return attributes.build();
     }
 
-    static void setSandbox(String sandboxId) {
+    public static void setSandbox(String sandboxId) {
         if (!sandboxId.equals(Workflow.getTypedSearchAttributes().get(SANDBOX))) {
             Workflow.upsertTypedSearchAttributes(SANDBOX.valueSet(sandboxId));
         }
     }
 
-    static void setOutcome(BuildStatus status, @Nullable ErrorCode code) {
+    public static void setOutcome(BuildStatus status, @Nullable ErrorCode code) {
         if (code == null) {
-            Workflow.upsertTypedSearchAttributes(STATUS.valueSet(Wire.name(status)));
+            Workflow.upsertTypedSearchAttributes(STATUS.valueSet(WireNames.name(status)));
         } else {
-            Workflow.upsertTypedSearchAttributes(STATUS.valueSet(Wire.name(status)), ERROR_CODE.valueSet(code.name()));
+            Workflow.upsertTypedSearchAttributes(
+                    STATUS.valueSet(WireNames.name(status)), ERROR_CODE.valueSet(code.name()));
         }
     }
 

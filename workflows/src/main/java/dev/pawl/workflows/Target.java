@@ -1,6 +1,6 @@
 package dev.pawl.workflows;
 
-import dev.pawl.domain.ProjectRef;
+import dev.pawl.domain.project.ProjectRef;
 
 /**
  * A version, the sandbox to bring it to, and why.
@@ -20,11 +20,15 @@ public record Target(ProjectRef project, int version, String sandbox, long epoch
         WORKSPACE
     }
 
+    public String projectId() {
+        return project.id();
+    }
+
     public boolean hasSandbox() {
         return !sandbox.isEmpty();
     }
 
-    Target in(String otherSandbox) {
+    public Target in(String otherSandbox) {
         return new Target(project, version, otherSandbox, epoch, purpose, build);
     }
 }

@@ -1,5 +1,3 @@
 /** Workflows, and the activities that they call. Payloads carry ids and codes, never contents, logs or secrets. */
-@NullMarked
+@org.jspecify.annotations.NullMarked
 package dev.pawl.workflows;
-
-import org.jspecify.annotations.NullMarked;

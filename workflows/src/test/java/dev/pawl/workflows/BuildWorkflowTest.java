@@ -3,7 +3,8 @@ package dev.pawl.workflows;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.pawl.domain.ErrorCode;
+import dev.pawl.domain.build.ErrorCode;
+import dev.pawl.workflows.preview.ProjectWork;
 import io.temporal.client.WorkflowFailedException;
 import io.temporal.failure.ApplicationFailure;
 import org.junit.jupiter.api.AfterEach;
@@ -23,7 +24,7 @@ class BuildWorkflowTest {
 
     @Test
     void runsTheStepsInOrderAndPromotes() {
-        rig.run(Rig.work(Work.Kind.BUILD));
+        rig.run(Rig.work(ProjectWork.Kind.BUILD));
 
         assertThat(rig.buildHistory()).containsExactly("CreateSandbox", "WriteFiles", "Install", "Start", "Preview");
         assertThat(rig.verdict).isEqualTo("ready");
@@ -32,7 +33,7 @@ class BuildWorkflowTest {
     @Test
     void filesThatCannotRunFailBeforeASandboxIsMade() {
         rig.failInTrial("inspectFiles", ErrorCode.INVALID_PACKAGE_JSON);
-        rig.run(Rig.work(Work.Kind.BUILD));
+        rig.run(Rig.work(ProjectWork.Kind.BUILD));
 
         assertThat(rig.buildHistory()).isEmpty();
         assertThat(rig.verdict).isEqualTo("INVALID_PACKAGE_JSON");
@@ -41,7 +42,7 @@ class BuildWorkflowTest {
     @Test
     void aFaultInTheCodeIsNotRetriedAndShowsAsAFailedWorkflow() {
         rig.failInTrial("install", ErrorCode.PACKAGE_NOT_FOUND);
-        rig.run(Rig.work(Work.Kind.BUILD));
+        rig.run(Rig.work(ProjectWork.Kind.BUILD));
 
         assertThat(rig.calls).containsOnlyOnce("install");
         assertThat(rig.buildHistory()).endsWith("Install", "CompensateReleaseNewSandbox");
@@ -54,7 +55,7 @@ class BuildWorkflowTest {
     @Test
     void aPlatformFaultIsRetried() {
         rig.failTimes("createSandbox", 1, ApplicationFailure.newFailure("503", ErrorCode.E2B_UNAVAILABLE.name()));
-        rig.run(Rig.work(Work.Kind.BUILD));
+        rig.run(Rig.work(ProjectWork.Kind.BUILD));
 
         assertThat(rig.calls).filteredOn("createSandbox"::equals).hasSize(2);
         assertThat(rig.verdict).isEqualTo("ready");
@@ -70,7 +71,7 @@ class BuildWorkflowTest {
     })
     void eachTimeoutHasItsOwnErrorAndReleasesTheSandbox(String step, String code) {
         rig.timeOut(step, target -> true);
-        rig.run(Rig.work(Work.Kind.BUILD));
+        rig.run(Rig.work(ProjectWork.Kind.BUILD));
 
         assertThat(rig.verdict).isEqualTo(code);
         assertThat(rig.buildHistory()).endsWith("CompensateReleaseNewSandbox");
@@ -79,7 +80,7 @@ class BuildWorkflowTest {
     @Test
     void aLostSandboxIsReplacedWithinBounds() {
         rig.failInTrial("install", ErrorCode.SANDBOX_LOST);
-        rig.run(Rig.work(Work.Kind.BUILD));
+        rig.run(Rig.work(ProjectWork.Kind.BUILD));
 
         assertThat(rig.buildHistory())
                 .filteredOn("CompensateReleaseNewSandbox"::equals)
@@ -95,7 +96,7 @@ class BuildWorkflowTest {
     @Test
     void waitsForThePlanPastTheStepsAttempts() {
         rig.failTimes("createSandbox", 10, Rig.failure(ErrorCode.PLAN_LIMIT));
-        rig.run(Rig.work(Work.Kind.BUILD));
+        rig.run(Rig.work(ProjectWork.Kind.BUILD));
 
         assertThat(rig.verdict).isEqualTo("ready");
         assertThat(rig.buildHistory()).doesNotContain("CompensateReleaseNewSandbox");
@@ -105,7 +106,7 @@ class BuildWorkflowTest {
     void aReleaseThatFailsStillEndsTheBuildWithItsOwnError() {
         rig.failInTrial("preview", ErrorCode.BLANK_PAGE);
         rig.failInTrial("releaseNewSandbox", ErrorCode.E2B_UNAVAILABLE);
-        rig.run(Rig.work(Work.Kind.BUILD));
+        rig.run(Rig.work(ProjectWork.Kind.BUILD));
 
         assertThat(rig.verdict).isEqualTo("BLANK_PAGE");
     }

@@ -3,7 +3,8 @@ package dev.pawl.workflows;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import dev.pawl.domain.ErrorCode;
+import dev.pawl.domain.build.ErrorCode;
+import dev.pawl.workflows.preview.ProjectWork;
 import io.temporal.activity.Activity;
 import io.temporal.api.history.v1.HistoryEvent;
 import io.temporal.failure.ApplicationFailure;
@@ -28,7 +29,7 @@ class IterationWorkflowTest {
     @Test
     void anEditThatNeedsNoInstallOrRestartIsOnlyChecked() {
         rig.needs = new Needs(1, true, false, false);
-        rig.run(Rig.work(Work.Kind.ITERATE));
+        rig.run(Rig.work(ProjectWork.Kind.ITERATE));
 
         assertThat(rig.calls)
                 .containsSubsequence("writeFiles", "preview", "promote")
@@ -39,7 +40,7 @@ class IterationWorkflowTest {
     @Test
     void aBrokenEditIsRolledBackAndCheckedBeforeItsVerdict() {
         rig.failInTrial("preview", ErrorCode.MISSING_EXPORT);
-        rig.run(Rig.work(Work.Kind.ITERATE));
+        rig.run(Rig.work(ProjectWork.Kind.ITERATE));
 
         assertThat(rig.calls)
                 .containsSubsequence(
@@ -61,7 +62,7 @@ class IterationWorkflowTest {
     })
     void eachTimeoutRollsBack(String step, String code) {
         rig.timeOut(step, target -> target.purpose() == Target.Purpose.TRIAL);
-        rig.run(Rig.work(Work.Kind.ITERATE));
+        rig.run(Rig.work(ProjectWork.Kind.ITERATE));
 
         assertThat(rig.verdict).isEqualTo(code);
         assertThat(rig.buildHistory()).contains("CompensateRestoreLiveVersion");
@@ -70,7 +71,7 @@ class IterationWorkflowTest {
     @Test
     void aResumeThatTimesOutReplacesTheSandbox() {
         rig.timeOut("resumeSandbox", target -> true);
-        rig.run(Rig.work(Work.Kind.ITERATE, true));
+        rig.run(Rig.work(ProjectWork.Kind.ITERATE, true));
 
         assertThat(rig.buildHistory()).startsWith("ResumeSandbox", "CompensateDiscardSandbox", "CreateSandbox");
         assertThat(rig.verdict).isEqualTo("ready");
@@ -83,7 +84,7 @@ class IterationWorkflowTest {
                 throw Rig.failure(ErrorCode.RUNTIME_ERROR);
             }
         });
-        rig.run(Rig.work(Work.Kind.ITERATE));
+        rig.run(Rig.work(ProjectWork.Kind.ITERATE));
 
         assertThat(rig.buildHistory())
                 .containsSubsequence(
@@ -94,7 +95,7 @@ class IterationWorkflowTest {
     @Test
     void aReplacementThatFailsIsReportedAndLeavesNothing() {
         rig.failTimes("preview", 3, Rig.failure(ErrorCode.RUNTIME_ERROR));
-        rig.run(Rig.work(Work.Kind.ITERATE));
+        rig.run(Rig.work(ProjectWork.Kind.ITERATE));
 
         assertThat(rig.calls)
                 .containsSubsequence("discardSandbox", "releaseNewSandbox", "reportOutage", "failBuild")
@@ -104,7 +105,7 @@ class IterationWorkflowTest {
     @Test
     void aLostSandboxDoesNotFailTheVersion() {
         rig.failTimes("install", 1, Rig.failure(ErrorCode.SANDBOX_LOST));
-        rig.run(Rig.work(Work.Kind.ITERATE));
+        rig.run(Rig.work(ProjectWork.Kind.ITERATE));
 
         assertThat(rig.buildHistory()).containsSubsequence("CompensateDiscardSandbox", "CreateSandbox");
         assertThat(rig.verdict).isEqualTo("ready");
@@ -114,7 +115,7 @@ class IterationWorkflowTest {
     void workersThatDieDoNotFailTheVersion() {
         rig.fallSilent("install", 5);
 
-        rig.run(Rig.work(Work.Kind.ITERATE));
+        rig.run(Rig.work(ProjectWork.Kind.ITERATE));
 
         assertThat(rig.verdict).isEqualTo("ready");
     }
@@ -123,7 +124,7 @@ class IterationWorkflowTest {
     void aDeployOfManyWorkersDoesNotFailTheVersion() {
         rig.failTimes("install", 12, Failures.workerStopped());
 
-        rig.run(Rig.work(Work.Kind.ITERATE));
+        rig.run(Rig.work(ProjectWork.Kind.ITERATE));
 
         assertThat(rig.verdict).isEqualTo("ready");
     }
@@ -175,7 +176,7 @@ class IterationWorkflowTest {
                         .anyMatch(HistoryEvent::hasActivityTaskCancelRequestedEventAttributes));
             }
         });
-        rig.start(Rig.work(Work.Kind.ITERATE));
+        rig.start(Rig.work(ProjectWork.Kind.ITERATE));
         await().atMost(Duration.ofSeconds(50))
                 .until(() -> rig.calls.contains("promote") || "cancelled".equals(rig.verdict));
     }
@@ -187,7 +188,7 @@ class IterationWorkflowTest {
                 LockSupport.parkNanos(10_000_000);
             }
         });
-        rig.start(Rig.work(Work.Kind.ITERATE));
+        rig.start(Rig.work(ProjectWork.Kind.ITERATE));
         await().atMost(Duration.ofSeconds(60)).until(() -> rig.calls.contains("install"));
     }
 
@@ -203,7 +204,7 @@ class IterationWorkflowTest {
             rig.failTimes(activity, 30, atOnce);
         }
 
-        rig.run(Rig.work(Work.Kind.ITERATE));
+        rig.run(Rig.work(ProjectWork.Kind.ITERATE));
 
         assertThat(rig.verdict).isEqualTo("ready");
         assertThat(rig.calls).filteredOn("preview"::equals).hasSize(31);

@@ -3,7 +3,9 @@ package dev.pawl.workflows;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.pawl.domain.ErrorCode;
+import dev.pawl.domain.build.ErrorCode;
+import dev.pawl.workflows.layer.LayerWorkflow;
+import dev.pawl.workflows.preview.ProjectWorkflow;
 import io.temporal.client.WorkflowOptions;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;

@@ -2,7 +2,8 @@ package dev.pawl.workflows;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.pawl.domain.ErrorCode;
+import dev.pawl.domain.build.ErrorCode;
+import dev.pawl.workflows.preview.ProjectWork;
 import io.temporal.api.history.v1.HistoryEvent;
 import io.temporal.failure.ApplicationFailure;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -23,7 +24,7 @@ class ProjectWorkflowTest {
 
     @Test
     void completesOnceTheProjectIsPaused() {
-        rig.run(Rig.work(Work.Kind.PAUSE));
+        rig.run(Rig.work(ProjectWork.Kind.PAUSE));
 
         assertThat(rig.projectHistory()).containsExactly("PauseSandbox");
     }
@@ -32,7 +33,7 @@ class ProjectWorkflowTest {
     @EnumSource(names = {"E2B_DENIED", "SANDBOX_LOST"})
     void aPauseThatIsRefusedOrDestroysTheSandboxReleasesIt(ErrorCode code) {
         rig.failTimes("pauseSandbox", 1, Rig.failure(code));
-        rig.run(Rig.work(Work.Kind.PAUSE));
+        rig.run(Rig.work(ProjectWork.Kind.PAUSE));
 
         assertThat(rig.projectHistory()).containsExactly("PauseSandbox", "CompensateReleaseUnpausedSandbox");
     }
@@ -40,7 +41,7 @@ class ProjectWorkflowTest {
     @Test
     void aPauseThatStaysUnavailableIsRetriedAndThenReleased() {
         rig.failTimes("pauseSandbox", 100, ApplicationFailure.newFailure("503", ErrorCode.PAUSE_FAILED.name()));
-        rig.run(Rig.work(Work.Kind.PAUSE));
+        rig.run(Rig.work(ProjectWork.Kind.PAUSE));
 
         assertThat(rig.calls).filteredOn("pauseSandbox"::equals).hasSize(4);
         assertThat(rig.projectHistory()).containsExactly("PauseSandbox", "CompensateReleaseUnpausedSandbox");
@@ -49,7 +50,7 @@ class ProjectWorkflowTest {
     @Test
     void aPauseThatTimesOutIsReleased() {
         rig.timeOut("pauseSandbox", target -> true);
-        rig.run(Rig.work(Work.Kind.PAUSE));
+        rig.run(Rig.work(ProjectWork.Kind.PAUSE));
 
         assertThat(rig.projectHistory()).containsExactly("PauseSandbox", "CompensateReleaseUnpausedSandbox");
     }
@@ -57,7 +58,7 @@ class ProjectWorkflowTest {
     @Test
     void aWakeThatFindsTheLiveVersionNeedsNoBrowser() {
         rig.needs = new Needs(1, false, false, false);
-        rig.run(Rig.work(Work.Kind.WAKE, true));
+        rig.run(Rig.work(ProjectWork.Kind.WAKE, true));
 
         assertThat(rig.calls)
                 .containsSubsequence("resumeSandbox", "writeFiles", "confirm", "serve")
@@ -68,7 +69,7 @@ class ProjectWorkflowTest {
     void aWakeWhoseServerCannotBeConfirmedInTimeReplacesTheSandbox() {
         rig.needs = new Needs(1, false, false, false);
         rig.timeOut("confirm", target -> target.sandbox().equals("old"));
-        rig.run(Rig.work(Work.Kind.WAKE, true));
+        rig.run(Rig.work(ProjectWork.Kind.WAKE, true));
 
         assertThat(rig.projectHistory()).startsWith("ResumeSandbox", "CompensateDiscardSandbox", "CreateSandbox");
         assertThat(rig.calls).contains("serve");
@@ -77,7 +78,7 @@ class ProjectWorkflowTest {
     @Test
     void aSandboxThatWillNotPauseBeforeItsCapIsReplaced() {
         rig.failTimes("pauseSandbox", 1, Rig.failure(ErrorCode.E2B_DENIED));
-        rig.run(Rig.work(Work.Kind.RECYCLE));
+        rig.run(Rig.work(ProjectWork.Kind.RECYCLE));
 
         assertThat(rig.projectHistory())
                 .startsWith("PauseSandbox", "CompensateReleaseUnpausedSandbox", "CreateSandbox");
@@ -85,7 +86,7 @@ class ProjectWorkflowTest {
 
     @Test
     void aTerminatedBuildIsRolledBack() {
-        rig.run(Rig.work(Work.Kind.ABANDON));
+        rig.run(Rig.work(ProjectWork.Kind.ABANDON));
 
         assertThat(rig.projectHistory()).startsWith("CompensateRestoreLiveVersion");
         assertThat(rig.verdict).isEqualTo("WORKFLOW_TERMINATED");
@@ -101,7 +102,7 @@ class ProjectWorkflowTest {
                         rig.temporal.getWorkflowClient().fetchHistory(Rig.PROJECT.workflowId()).getEvents().stream()
                                 .anyMatch(HistoryEvent::hasWorkflowTaskCompletedEventAttributes)));
 
-        rig.run(Rig.work(Work.Kind.ABANDON, true));
+        rig.run(Rig.work(ProjectWork.Kind.ABANDON, true));
 
         assertThat(accepted).isTrue();
         assertThat(rig.verdict).isEqualTo("WORKFLOW_TERMINATED");

@@ -3,8 +3,11 @@ package dev.pawl.workflows;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import dev.pawl.domain.ErrorCode;
+import dev.pawl.domain.build.ErrorCode;
 import dev.pawl.workflows.cleanup.CleanupRules;
+import dev.pawl.workflows.preview.ProjectWork;
+import dev.pawl.workflows.preview.ProjectWorkflow;
+import dev.pawl.workflows.workspace.WorkspaceWork;
 import io.temporal.activity.Activity;
 import io.temporal.api.history.v1.HistoryEvent;
 import io.temporal.client.WorkflowFailedException;
@@ -50,28 +53,28 @@ class RecordHistories {
     void firstBuild() throws Exception {
         rig.layer = "0123456789abcdef";
         rig.failTimes("createSandbox", 1, Rig.failure(ErrorCode.PLAN_LIMIT));
-        rig.run(Rig.work(Work.Kind.BUILD), Rig.work(Work.Kind.WAIT), Rig.work(Work.Kind.PAUSE));
+        rig.run(Rig.work(ProjectWork.Kind.BUILD), Rig.work(ProjectWork.Kind.WAIT), Rig.work(ProjectWork.Kind.PAUSE));
         save("first-build", PROJECT, "promote", "watchSandbox", "pauseSandbox", "snapshotLayer");
     }
 
     @Test
     void failedBuild() throws Exception {
         rig.failInTrial("install", ErrorCode.PACKAGE_NOT_FOUND);
-        rig.run(Rig.work(Work.Kind.BUILD));
+        rig.run(Rig.work(ProjectWork.Kind.BUILD));
         save("failed-build", rig.buildId(), "releaseNewSandbox", "failBuild");
     }
 
     @Test
     void edit() throws Exception {
         rig.needs = new Needs(1, true, false, false);
-        rig.run(Rig.work(Work.Kind.ITERATE));
+        rig.run(Rig.work(ProjectWork.Kind.ITERATE));
         save("edit", PROJECT, "promote");
     }
 
     @Test
     void rollback() throws Exception {
         rig.failInTrial("preview", ErrorCode.RUNTIME_ERROR);
-        rig.run(Rig.work(Work.Kind.ITERATE, true));
+        rig.run(Rig.work(ProjectWork.Kind.ITERATE, true));
         save("rollback", rig.buildId(), "resumeSandbox", "restoreLiveVersion", "serve");
     }
 
@@ -79,7 +82,7 @@ class RecordHistories {
     void lostSandbox() throws Exception {
         rig.needs = new Needs(1, true, false, false);
         rig.failTimes("writeFiles", 1, Rig.failure(ErrorCode.SANDBOX_LOST));
-        rig.run(Rig.work(Work.Kind.ITERATE));
+        rig.run(Rig.work(ProjectWork.Kind.ITERATE));
         save("lost-sandbox", rig.buildId(), "discardSandbox", "createSandbox", "promote");
     }
 
@@ -90,7 +93,7 @@ class RecordHistories {
                 runUntilCancelled();
             }
         });
-        rig.start(Rig.work(Work.Kind.ITERATE));
+        rig.start(Rig.work(ProjectWork.Kind.ITERATE));
         await().atMost(Duration.ofSeconds(30)).until(() -> rig.calls.contains("install"));
         rig.cancelRequested = true;
         rig.lookAgain();
@@ -101,7 +104,7 @@ class RecordHistories {
     @Test
     void pauseRefused() throws Exception {
         rig.failTimes("pauseSandbox", 1, Rig.failure(ErrorCode.E2B_DENIED));
-        rig.run(Rig.work(Work.Kind.PAUSE));
+        rig.run(Rig.work(ProjectWork.Kind.PAUSE));
         save("pause-refused", PROJECT, "releaseUnpausedSandbox");
     }
 
@@ -109,11 +112,11 @@ class RecordHistories {
     void wakeRecycleAndDelete() throws Exception {
         rig.needs = new Needs(1, false, false, false);
         rig.run(
-                Rig.work(Work.Kind.WAKE, true),
-                Rig.work(Work.Kind.RECYCLE),
-                Rig.work(Work.Kind.ABANDON),
-                Rig.work(Work.Kind.RELEASE),
-                Rig.work(Work.Kind.PURGE));
+                Rig.work(ProjectWork.Kind.WAKE, true),
+                Rig.work(ProjectWork.Kind.RECYCLE),
+                Rig.work(ProjectWork.Kind.ABANDON),
+                Rig.work(ProjectWork.Kind.RELEASE),
+                Rig.work(ProjectWork.Kind.PURGE));
         save("wake", PROJECT, "confirm", "restoreLiveVersion", "purgeProject");
     }
 
@@ -134,17 +137,17 @@ class RecordHistories {
     @Test
     void command() throws Exception {
         rig.startWorkspace(
-                Rig.chore(Chore.Kind.RUN, ""),
-                Rig.chore(Chore.Kind.WAIT, "bench"),
-                Rig.chore(Chore.Kind.PAUSE, "bench"),
-                Rig.chore(Chore.Kind.STOP, "bench"));
+                Rig.workspaceWork(WorkspaceWork.Kind.RUN, ""),
+                Rig.workspaceWork(WorkspaceWork.Kind.WAIT, "bench"),
+                Rig.workspaceWork(WorkspaceWork.Kind.PAUSE, "bench"),
+                Rig.workspaceWork(WorkspaceWork.Kind.STOP, "bench"));
         save("command", WORKSPACE, "runCommand", "renewWorkspace", "releaseSandbox");
     }
 
     @Test
     void restart() throws Exception {
         rig.needs = new Needs(1, false, false, true);
-        rig.run(Rig.wished(Work.Kind.RESTART));
+        rig.run(Rig.wished(ProjectWork.Kind.RESTART));
         save("restart", PROJECT, "start", "preview", "serve", "fulfilWish");
     }
 
@@ -152,17 +155,17 @@ class RecordHistories {
     void wishes() throws Exception {
         rig.needs = new Needs(1, false, false, false);
         rig.run(
-                Rig.wished(Work.Kind.WAKE),
-                Rig.wished(Work.Kind.PAUSE),
-                Rig.wished(Work.Kind.RELEASE),
-                Rig.wished(Work.Kind.NOTHING));
+                Rig.wished(ProjectWork.Kind.WAKE),
+                Rig.wished(ProjectWork.Kind.PAUSE),
+                Rig.wished(ProjectWork.Kind.RELEASE),
+                Rig.wished(ProjectWork.Kind.NOTHING));
         save("wishes", PROJECT, "confirm", "pauseSandbox", "releaseSandbox", "fulfilWish");
     }
 
     @Test
     void rebuildOnWake() throws Exception {
         rig.failTimes("resumeSandbox", 1, Rig.failure(ErrorCode.SANDBOX_LOST));
-        rig.run(Rig.work(Work.Kind.WAKE, true));
+        rig.run(Rig.work(ProjectWork.Kind.WAKE, true));
         save("rebuild", PROJECT, "discardSandbox", "createSandbox", "serve", "requestLayer");
     }
 
@@ -170,7 +173,7 @@ class RecordHistories {
     void outageOnWake() throws Exception {
         rig.failTimes("writeFiles", 1, Rig.failure(ErrorCode.FILE_WRITE_FAILED));
         rig.failTimes("createSandbox", 1, Rig.failure(ErrorCode.E2B_DENIED));
-        rig.run(Rig.wished(Work.Kind.WAKE));
+        rig.run(Rig.wished(ProjectWork.Kind.WAKE));
         save("wake-outage", PROJECT, "discardSandbox", "releaseNewSandbox", "reportOutage");
     }
 
@@ -180,7 +183,7 @@ class RecordHistories {
         rig.failInTrial("preview", ErrorCode.RUNTIME_ERROR);
         rig.failTimes("restoreLiveVersion", 1, Rig.failure(ErrorCode.FILE_WRITE_FAILED));
         rig.failTimes("createSandbox", 1, Rig.failure(ErrorCode.E2B_DENIED));
-        rig.run(Rig.work(Work.Kind.ITERATE));
+        rig.run(Rig.work(ProjectWork.Kind.ITERATE));
         save("rollback-outage", rig.buildId(), "discardSandbox", "reportOutage", "failBuild");
     }
 
@@ -188,14 +191,14 @@ class RecordHistories {
     void failedPromotion() throws Exception {
         rig.needs = new Needs(1, true, false, false);
         rig.failTimes("promote", 1, Rig.failure(ErrorCode.INTERNAL_ERROR));
-        rig.run(Rig.work(Work.Kind.ITERATE));
+        rig.run(Rig.work(ProjectWork.Kind.ITERATE));
         save("failed-promotion", rig.buildId(), "restoreLiveVersion", "failBuild");
     }
 
     @Test
     void recycleRefused() throws Exception {
         rig.failTimes("pauseSandbox", 1, Rig.failure(ErrorCode.E2B_DENIED));
-        rig.run(Rig.work(Work.Kind.RECYCLE));
+        rig.run(Rig.work(ProjectWork.Kind.RECYCLE));
         save("recycle-refused", PROJECT, "releaseUnpausedSandbox", "createSandbox", "serve");
     }
 
@@ -210,11 +213,32 @@ class RecordHistories {
     void workspaceUpkeep() throws Exception {
         rig.failTimes("resumeSandbox", 1, Rig.failure(ErrorCode.PLAN_LIMIT));
         rig.startWorkspace(
-                Rig.wished(Chore.Kind.TEND, true),
-                Rig.chore(Chore.Kind.FOLLOW, "bench"),
-                Rig.wished(Chore.Kind.NOTHING, false),
-                Rig.wished(Chore.Kind.STOP, true));
+                Rig.wished(WorkspaceWork.Kind.TEND, true),
+                Rig.workspaceWork(WorkspaceWork.Kind.FOLLOW, "bench"),
+                Rig.wished(WorkspaceWork.Kind.NOTHING, false),
+                Rig.wished(WorkspaceWork.Kind.STOP, true));
         save("workspace-upkeep", WORKSPACE, "resumeSandbox", "startServices", "runCommand", "fulfilWorkspaceWish");
+    }
+
+    @Test
+    void workspaceRecycle() throws Exception {
+        rig.startWorkspace(Rig.wished(WorkspaceWork.Kind.RECYCLE, false));
+        save("workspace-recycle", WORKSPACE, "saveWorkspace", "pauseSandbox", "resumeSandbox", "startServices");
+    }
+
+    @Test
+    void storeDown() throws Exception {
+        rig.needs = new Needs(1, true, false, false);
+        rig.failTimes("preview", 5, Failures.storeDown());
+        rig.run(Rig.work(ProjectWork.Kind.ITERATE));
+        save("store-down", rig.buildId(), "promote");
+    }
+
+    @Test
+    void lastingFault() throws Exception {
+        rig.failTimes("nextWork", 1, Rig.failure(ErrorCode.INTERNAL_ERROR));
+        rig.start();
+        save("lasting-fault", PROJECT, "failOpenWork");
     }
 
     @Test
@@ -224,23 +248,23 @@ class RecordHistories {
         rig.failTimes("saveWorkspace", 1, Rig.failure(ErrorCode.E2B_DENIED));
         rig.failTimes("pauseSandbox", 1, Rig.failure(ErrorCode.E2B_DENIED));
         rig.startWorkspace(
-                Rig.chore(Chore.Kind.TEND, "bench"),
-                Rig.chore(Chore.Kind.PAUSE, "bench"),
-                Rig.chore(Chore.Kind.PAUSE, "bench"));
+                Rig.workspaceWork(WorkspaceWork.Kind.TEND, "bench"),
+                Rig.workspaceWork(WorkspaceWork.Kind.PAUSE, "bench"),
+                Rig.workspaceWork(WorkspaceWork.Kind.PAUSE, "bench"));
         save("workspace-outage", WORKSPACE, "discardSandbox", "reportWorkspaceOutage", "releaseUnpausedSandbox");
     }
 
     @Test
     void failedCommand() throws Exception {
         rig.failTimes("runCommand", 1, Rig.failure(ErrorCode.COMMAND_LOST));
-        rig.startWorkspace(Rig.chore(Chore.Kind.RUN, "bench"));
+        rig.startWorkspace(Rig.workspaceWork(WorkspaceWork.Kind.RUN, "bench"));
         save("failed-command", WORKSPACE, "endCommand");
     }
 
     @Test
     void withdrawnCommand() throws Exception {
         rig.on("installInWorkspace", target -> runUntilCancelled());
-        rig.startWorkspace(Rig.chore(Chore.Kind.RUN, "bench"));
+        rig.startWorkspace(Rig.workspaceWork(WorkspaceWork.Kind.RUN, "bench"));
         await().atMost(Duration.ofSeconds(30)).until(() -> rig.calls.contains("installInWorkspace"));
         rig.cancelRequested = true;
         rig.startWorkspace();
@@ -276,8 +300,8 @@ class RecordHistories {
                     .setUseExternalService(true)
                     .setTarget("127.0.0.1:" + port));
             rig.backOffs.addAll(List.of(Duration.ZERO, Duration.ZERO));
-            rig.start(Rig.work(Work.Kind.PAUSE), Rig.work(Work.Kind.RELEASE));
-            rig.startWorkspace(Rig.chore(Chore.Kind.PAUSE, "bench"));
+            rig.start(Rig.work(ProjectWork.Kind.PAUSE), Rig.work(ProjectWork.Kind.RELEASE));
+            rig.startWorkspace(Rig.workspaceWork(WorkspaceWork.Kind.PAUSE, "bench"));
             start("WebhookWorkflow", "wh_1");
             for (String workflowId : List.of(PROJECT, WORKSPACE, "WebhookWorkflow")) {
                 rig.workflow(workflowId).getResult(Object.class);

@@ -5,6 +5,10 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.pawl.domain.Hashes;
 import dev.pawl.workflows.client.Payloads;
+import dev.pawl.workflows.preview.BuildWorkflow;
+import dev.pawl.workflows.preview.BuildWorkflowImpl;
+import dev.pawl.workflows.preview.ProjectWork;
+import dev.pawl.workflows.sandbox.SandboxSteps;
 import io.temporal.client.WorkflowClientOptions;
 import io.temporal.testing.TestEnvironmentOptions;
 import io.temporal.testing.TestWorkflowEnvironment;
@@ -101,15 +105,15 @@ class ReplayTest {
 
     public static class WithNewStep implements BuildWorkflow {
         @Override
-        public void run(Work build) {
-            Call.RELEASE.run(SandboxSteps.class, build.trial(), steps -> steps.releaseSandbox(build.trial()));
+        public void run(ProjectWork build) {
+            ActivityCall.RELEASE.run(SandboxSteps.class, build.trial(), steps -> steps.releaseSandbox(build.trial()));
             new BuildWorkflowImpl().run(build);
         }
     }
 
     public static class WithVersionedStep implements BuildWorkflow {
         @Override
-        public void run(Work build) {
+        public void run(ProjectWork build) {
             boolean isNew = Workflow.getVersion("release-first", Workflow.DEFAULT_VERSION, 1) == 1;
             (isNew ? new WithNewStep() : new BuildWorkflowImpl()).run(build);
         }

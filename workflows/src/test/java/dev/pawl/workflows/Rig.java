@@ -1,12 +1,17 @@
 package dev.pawl.workflows;
 
-import dev.pawl.domain.BuildStatus;
-import dev.pawl.domain.ErrorCode;
-import dev.pawl.domain.ProjectRef;
+import dev.pawl.domain.build.BuildStatus;
+import dev.pawl.domain.build.ErrorCode;
+import dev.pawl.domain.project.ProjectRef;
 import dev.pawl.workflows.cleanup.Sweep;
 import dev.pawl.workflows.cleanup.Swept;
 import dev.pawl.workflows.client.Payloads;
 import dev.pawl.workflows.client.ProjectSignals;
+import dev.pawl.workflows.preview.ProjectWork;
+import dev.pawl.workflows.preview.ProjectWorkflow;
+import dev.pawl.workflows.webhook.WebhookSteps;
+import dev.pawl.workflows.workspace.WorkspaceSteps;
+import dev.pawl.workflows.workspace.WorkspaceWork;
 import io.temporal.api.enums.v1.TimeoutType;
 import io.temporal.api.history.v1.HistoryEvent;
 import io.temporal.client.WorkflowClientOptions;
@@ -41,8 +46,8 @@ final class Rig implements AutoCloseable {
     final TestWorkflowEnvironment temporal;
     final List<String> calls = new CopyOnWriteArrayList<>();
     final List<Target> targets = new CopyOnWriteArrayList<>();
-    final Deque<Work> agenda = new ConcurrentLinkedDeque<>();
-    final Deque<Chore> chores = new ConcurrentLinkedDeque<>();
+    final Deque<ProjectWork> agenda = new ConcurrentLinkedDeque<>();
+    final Deque<WorkspaceWork> workspaceAgenda = new ConcurrentLinkedDeque<>();
     final Deque<Duration> backOffs = new ConcurrentLinkedDeque<>();
     final Worker worker;
     volatile String layer = "";
@@ -81,30 +86,32 @@ final class Rig implements AutoCloseable {
         temporal.start();
     }
 
-    static Work work(Work.Kind kind) {
+    static ProjectWork work(ProjectWork.Kind kind) {
         return work(kind, false);
     }
 
-    static Work work(Work.Kind kind, boolean paused) {
-        boolean first = kind == Work.Kind.BUILD;
-        return new Work(kind, PROJECT, 2, first ? 0 : 1, first ? "" : "old", first ? "" : "i0", paused, 10, 0, 300_000);
+    static ProjectWork work(ProjectWork.Kind kind, boolean paused) {
+        boolean first = kind == ProjectWork.Kind.BUILD;
+        return new ProjectWork(
+                kind, PROJECT, 2, first ? 0 : 1, first ? "" : "old", first ? "" : "i0", paused, 10, 0, 300_000);
     }
 
-    static Chore chore(Chore.Kind kind, String sandbox) {
+    static WorkspaceWork workspaceWork(WorkspaceWork.Kind kind, String sandbox) {
         Target workspace = new Target(PROJECT, 2, sandbox, 10, Target.Purpose.WORKSPACE, 0);
-        return new Chore(kind, workspace, false, kind == Chore.Kind.PAUSE, 1, 0, 60_000);
+        return new WorkspaceWork(kind, workspace, false, kind == WorkspaceWork.Kind.PAUSE, 1, 0, 60_000);
     }
 
-    static Work wished(Work.Kind kind) {
-        return new Work(kind, PROJECT, 1, 1, "old", "i0", false, 10, 7, 300_000);
+    static ProjectWork wished(ProjectWork.Kind kind) {
+        return new ProjectWork(kind, PROJECT, 1, 1, "old", "i0", false, 10, 7, 300_000);
     }
 
-    static Chore wished(Chore.Kind kind, boolean paused) {
-        return new Chore(kind, new Target(PROJECT, 2, "bench", 10, Target.Purpose.WORKSPACE, 0), paused, true, 0, 7, 1);
+    static WorkspaceWork wished(WorkspaceWork.Kind kind, boolean paused) {
+        return new WorkspaceWork(
+                kind, new Target(PROJECT, 2, "bench", 10, Target.Purpose.WORKSPACE, 0), paused, true, 0, 7, 1);
     }
 
-    void startWorkspace(Chore... next) {
-        chores.addAll(List.of(next));
+    void startWorkspace(WorkspaceWork... next) {
+        workspaceAgenda.addAll(List.of(next));
         new ProjectSignals(temporal.getWorkflowClient()).lookAtWorkspace(PROJECT);
     }
 
@@ -150,7 +157,7 @@ final class Rig implements AutoCloseable {
         failTimes(activity, times, new TimeoutFailure("Silent", null, TimeoutType.TIMEOUT_TYPE_HEARTBEAT));
     }
 
-    void start(Work... work) {
+    void start(ProjectWork... work) {
         agenda.addAll(List.of(work));
         lookAgain();
     }
@@ -159,7 +166,7 @@ final class Rig implements AutoCloseable {
         new ProjectSignals(temporal.getWorkflowClient()).lookAgain(PROJECT);
     }
 
-    void run(Work... work) {
+    void run(ProjectWork... work) {
         start(work);
         awaitSleep();
     }
@@ -210,11 +217,12 @@ final class Rig implements AutoCloseable {
         }
         scripts.getOrDefault(name, none -> {}).accept(target);
         return switch (name) {
-            case "nextWork" -> Objects.requireNonNullElse(agenda.poll(), work(Work.Kind.SLEEP));
+            case "nextWork" -> Objects.requireNonNullElse(agenda.poll(), work(ProjectWork.Kind.SLEEP));
             case "shouldCancel" -> cancelRequested;
             case "beginBuild" -> true;
             case "isLive" -> "ready".equals(verdict);
-            case "nextChore" -> Objects.requireNonNullElse(chores.poll(), chore(Chore.Kind.SLEEP, ""));
+            case "nextWorkspaceWork" ->
+                Objects.requireNonNullElse(workspaceAgenda.poll(), workspaceWork(WorkspaceWork.Kind.SLEEP, ""));
             case "isWithdrawn" -> cancelRequested;
             case "prepareWorkspace" -> new WorkspaceSteps.Held(2, true, true);
             case "sweep" -> new Swept((Sweep) arguments[0], 0, 0, false, List.of(), "");

@@ -4,9 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.re2j.Matcher;
 import com.google.re2j.Pattern;
-import dev.pawl.activities.check.Observation.FailedRequest;
-import dev.pawl.activities.check.Observation.Page;
-import dev.pawl.activities.check.Observation.Thrown;
+import dev.pawl.core.sandbox.Observation.FailedRequest;
+import dev.pawl.core.sandbox.Observation.Page;
+import dev.pawl.core.sandbox.Observation.Thrown;
 import java.util.Locale;
 import java.util.Map;
 import java.util.stream.Stream;

@@ -1,5 +1,3 @@
 /** Talks to the sidecar in a preview sandbox, and judges what its browser saw. */
-@NullMarked
+@org.jspecify.annotations.NullMarked
 package dev.pawl.activities.check;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,59 +1,51 @@
 package dev.pawl.activities.cleanup;
 
-import dev.pawl.activities.Fleet;
-import dev.pawl.activities.LayerNames;
+import dev.pawl.activities.sandbox.SandboxLabels;
 import dev.pawl.e2b.client.E2bClient;
 import dev.pawl.e2b.client.E2bException;
 import dev.pawl.e2b.client.SandboxInfo;
 import dev.pawl.e2b.client.Snapshot;
-import dev.pawl.store.Layer;
-import dev.pawl.store.Store;
+import dev.pawl.store.database.Deployment;
+import dev.pawl.store.sandbox.Layer;
+import dev.pawl.store.sandbox.Layers;
+import jakarta.inject.Named;
 import java.time.Duration;
 import java.util.Map;
 
 /** Retires layers, and removes what E2B holds for them. A layer's row is written first, and is read after a listing. */
-final class LayerSweeps {
+@Named
+record LayerSweeps(Layers layers, Deployment deployment, SandboxLabels labels, E2bClient e2b) {
     private static final Duration UNUSED_FOR = Duration.ofDays(3);
     private static final int PER_TENANT = 30;
 
     /** A template can be rebuilt under its name, and nothing tells Pawl. */
     private static final Duration MAX_AGE = Duration.ofDays(14);
 
-    private final Store store;
-    private final E2bClient e2b;
-
-    LayerSweeps(Store store, E2bClient e2b) {
-        this.store = store;
-        this.e2b = e2b;
-    }
-
-    void retire(Tally tally) {
-        for (Layer layer : store.layers().spent(UNUSED_FOR, MAX_AGE, PER_TENANT)) {
+    void retire(SweepTally tally) {
+        for (Layer layer : layers.spent(UNUSED_FOR, MAX_AGE, PER_TENANT)) {
             tally.act(layer.id(), () -> {
-                store.layers().retire(layer.id());
+                layers.retire(layer.id());
                 return true;
             });
         }
     }
 
     /** A layer with no row is of no use, so a retired one's row can go before its snapshots do. */
-    void snapshots(Tally tally, boolean dryRun) {
-        for (SandboxInfo listed : e2b.list(Map.of(Fleet.DEPLOYMENT_LABEL, store.deploymentId()))) {
-            if (LayerNames.layerOf(store, listed)
-                    .filter(id -> !is(id, Layer.State.MAKING))
-                    .isPresent()) {
+    void snapshots(SweepTally tally, boolean dryRun) {
+        for (SandboxInfo listed : e2b.list(Map.of(SandboxLabels.DEPLOYMENT_LABEL, deployment.id()))) {
+            if (labels.layerOf(listed).filter(id -> !is(id, Layer.State.MAKING)).isPresent()) {
                 tally.act(listed.id(), () -> e2b.kill(listed.id()));
             }
         }
         for (Snapshot snapshot : e2b.listSnapshots()) {
-            if (LayerNames.layerOf(store, snapshot)
+            if (labels.layerOf(snapshot)
                     .filter(id -> !is(id, Layer.State.MAKING) && !is(id, Layer.State.READY))
                     .isPresent()) {
                 tally.act(snapshot.id(), () -> delete(snapshot));
             }
         }
         if (!dryRun) {
-            store.layers().forgetRetired();
+            layers.forgetRetired();
         }
     }
 
@@ -70,9 +62,6 @@ final class LayerSweeps {
     }
 
     private boolean is(String layerId, Layer.State state) {
-        return store.layers()
-                .get(layerId)
-                .filter(layer -> layer.state() == state)
-                .isPresent();
+        return layers.get(layerId).filter(layer -> layer.state() == state).isPresent();
     }
 }

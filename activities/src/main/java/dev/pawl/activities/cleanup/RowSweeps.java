@@ -1,21 +1,17 @@
 package dev.pawl.activities.cleanup;
 
-import dev.pawl.store.Leftovers;
+import dev.pawl.store.upkeep.Leftovers;
 import dev.pawl.workflows.cleanup.CleanupRules;
 import dev.pawl.workflows.cleanup.Sweep;
 import dev.pawl.workflows.cleanup.Swept;
+import jakarta.inject.Named;
 import java.time.Instant;
 import java.util.List;
 
 /** The sweeps of the database, which work in batches. */
-final class RowSweeps {
+@Named
+record RowSweeps(Leftovers leftovers) {
     private static final int PAGE = 200;
-
-    private final Leftovers leftovers;
-
-    RowSweeps(Leftovers leftovers) {
-        this.leftovers = leftovers;
-    }
 
     Swept aged(Sweep sweep, CleanupRules rules, Leftovers.Aged rows, Instant before) {
         int count = rules.dryRun()

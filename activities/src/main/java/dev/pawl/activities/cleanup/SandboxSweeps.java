@@ -1,12 +1,14 @@
 package dev.pawl.activities.cleanup;
 
-import dev.pawl.activities.Fleet;
-import dev.pawl.activities.LayerNames;
+import dev.pawl.activities.sandbox.SandboxLabels;
 import dev.pawl.e2b.client.E2bClient;
 import dev.pawl.e2b.client.SandboxInfo;
 import dev.pawl.e2b.client.SandboxState;
-import dev.pawl.store.SandboxRecord;
-import dev.pawl.store.Store;
+import dev.pawl.store.database.Deployment;
+import dev.pawl.store.sandbox.SandboxRecord;
+import dev.pawl.store.sandbox.Sandboxes;
+import dev.pawl.store.upkeep.Leftovers;
+import jakarta.inject.Named;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -17,29 +19,23 @@ import java.util.Optional;
  * read here after the listing. It names one sandbox for good. So however stale the listing, a sandbox in it whose
  * record is missing or names another will never be used.
  */
-final class SandboxSweeps {
-    private final Store store;
-    private final E2bClient e2b;
-
-    SandboxSweeps(Store store, E2bClient e2b) {
-        this.store = store;
-        this.e2b = e2b;
-    }
+@Named
+record SandboxSweeps(Sandboxes sandboxes, Leftovers leftovers, Deployment deployment, E2bClient e2b) {
 
     /** Once the record is gone, any duplicates are orphans. */
-    void released(Tally tally, Instant before) {
+    void released(SweepTally tally, Instant before) {
         for (SandboxRecord sandbox : recorded(SandboxRecord.State.RELEASED, before, tally)) {
             tally.act(name(sandbox), () -> {
                 if (sandbox.access() != null) {
                     e2b.kill(sandbox.access().sandboxId());
                 }
-                store.sandboxes().forget(sandbox.key());
+                sandboxes.forget(sandbox.key());
                 return true;
             });
         }
     }
 
-    void stray(Tally tally, Instant before) {
+    void stray(SweepTally tally, Instant before) {
         for (SandboxInfo listed : listed()) {
             if (listed.startedAt().isBefore(before) && isStray(listed)) {
                 tally.act(listed.id(), () -> e2b.kill(listed.id()));
@@ -47,20 +43,18 @@ final class SandboxSweeps {
         }
     }
 
-    void unpaused(Tally tally, Instant before) {
+    void unpaused(SweepTally tally, Instant before) {
         for (SandboxInfo listed : listed(SandboxState.RUNNING)) {
             recordOf(listed)
-                    .filter(sandbox -> name(sandbox).equals(listed.id())
-                            && store.leftovers().sleeps(sandbox, before))
-                    .ifPresent(sandbox ->
-                            tally.act(listed.id(), () -> store.leftovers().pauseAgain(sandbox, before)));
+                    .filter(sandbox -> name(sandbox).equals(listed.id()) && leftovers.sleeps(sandbox, before))
+                    .ifPresent(sandbox -> tally.act(listed.id(), () -> leftovers.pauseAgain(sandbox, before)));
         }
     }
 
-    void longPaused(Tally tally, Instant before) {
+    void longPaused(SweepTally tally, Instant before) {
         for (SandboxRecord sandbox : recorded(SandboxRecord.State.PAUSED, before, tally)) {
-            if (store.leftovers().sleeps(sandbox, before)) {
-                tally.act(name(sandbox), () -> store.leftovers().expire(sandbox, before));
+            if (leftovers.sleeps(sandbox, before)) {
+                tally.act(name(sandbox), () -> leftovers.expire(sandbox, before));
             }
         }
     }
@@ -75,20 +69,20 @@ final class SandboxSweeps {
 
     private List<SandboxInfo> listed(SandboxState... states) {
         // The label is checked again here, since an E2B that ignored the filter would list others' sandboxes.
-        return e2b.list(Map.of(Fleet.DEPLOYMENT_LABEL, store.deploymentId()), states).stream()
-                .filter(listed -> store.deploymentId().equals(listed.metadata().get(Fleet.DEPLOYMENT_LABEL)))
-                .filter(listed -> !listed.metadata().containsKey(LayerNames.LABEL))
+        return e2b.list(Map.of(SandboxLabels.DEPLOYMENT_LABEL, deployment.id()), states).stream()
+                .filter(listed -> deployment.id().equals(listed.metadata().get(SandboxLabels.DEPLOYMENT_LABEL)))
+                .filter(listed -> !listed.metadata().containsKey(SandboxLabels.LAYER_LABEL))
                 .toList();
     }
 
-    private List<SandboxRecord> recorded(SandboxRecord.State state, Instant before, Tally tally) {
-        return store.leftovers().sandboxesIn(state, before, tally.wanted()).stream()
-                .flatMap(key -> store.sandboxes().get(key).stream())
+    private List<SandboxRecord> recorded(SandboxRecord.State state, Instant before, SweepTally tally) {
+        return leftovers.sandboxesIn(state, before, tally.wanted()).stream()
+                .flatMap(key -> sandboxes.get(key).stream())
                 .toList();
     }
 
     private Optional<SandboxRecord> recordOf(SandboxInfo listed) {
-        return store.sandboxes().get(listed.metadata().getOrDefault(Fleet.KEY_LABEL, ""));
+        return sandboxes.get(listed.metadata().getOrDefault(SandboxLabels.KEY_LABEL, ""));
     }
 
     private static String name(SandboxRecord sandbox) {

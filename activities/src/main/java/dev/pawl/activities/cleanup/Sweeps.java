@@ -1,10 +1,11 @@
 package dev.pawl.activities.cleanup;
 
-import dev.pawl.domain.ProjectRef;
-import dev.pawl.e2b.client.E2bClient;
-import dev.pawl.store.Deliveries;
-import dev.pawl.store.Leftovers.Aged;
-import dev.pawl.store.Store;
+import dev.pawl.domain.project.ProjectRef;
+import dev.pawl.store.project.Projects;
+import dev.pawl.store.upkeep.HealthQueries;
+import dev.pawl.store.upkeep.Leftovers;
+import dev.pawl.store.upkeep.Leftovers.Aged;
+import dev.pawl.store.webhook.Deliveries;
 import dev.pawl.workflows.cleanup.CleanupRules;
 import dev.pawl.workflows.cleanup.CleanupSteps;
 import dev.pawl.workflows.cleanup.Sweep;
@@ -13,29 +14,27 @@ import io.temporal.activity.Activity;
 import io.temporal.api.enums.v1.WorkflowExecutionStatus;
 import io.temporal.client.WorkflowClient;
 import io.temporal.client.WorkflowNotFoundException;
+import jakarta.inject.Named;
 import java.time.Instant;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Function;
 
-public final class Sweeps implements CleanupSteps {
-    private final Store store;
-    private final SandboxSweeps sandboxes;
-    private final LayerSweeps layers;
-    private final RowSweeps rows;
-
-    public Sweeps(Store store, E2bClient e2b) {
-        this.store = store;
-        sandboxes = new SandboxSweeps(store, e2b);
-        layers = new LayerSweeps(store, e2b);
-        rows = new RowSweeps(store.leftovers());
-    }
+@Named
+public record Sweeps(
+        HealthQueries vitals,
+        Leftovers leftovers,
+        Projects projects,
+        SandboxSweeps sandboxSweeps,
+        LayerSweeps layers,
+        RowSweeps rows)
+        implements CleanupSteps {
 
     @Override
     public Swept sweep(Sweep sweep, CleanupRules rules, String resumeAt) {
         Swept swept = run(sweep, rules, resumeAt);
         if (!rules.dryRun() && swept.failed() == 0) {
-            store.vitals().sweepSucceeded(sweep.name());
+            vitals.sweepSucceeded(sweep.name());
         }
         return swept;
     }
@@ -45,11 +44,11 @@ public final class Sweeps implements CleanupSteps {
         Instant settled = now.minus(rules.grace());
         return switch (sweep) {
             case STALLED_PROJECTS -> tallied(sweep, rules, this::stalledProjects);
-            case RELEASED_SANDBOXES -> tallied(sweep, rules, tally -> sandboxes.released(tally, settled));
-            case STRAY_SANDBOXES -> tallied(sweep, rules, tally -> sandboxes.stray(tally, settled));
-            case UNPAUSED_SANDBOXES -> tallied(sweep, rules, tally -> sandboxes.unpaused(tally, settled));
+            case RELEASED_SANDBOXES -> tallied(sweep, rules, tally -> sandboxSweeps.released(tally, settled));
+            case STRAY_SANDBOXES -> tallied(sweep, rules, tally -> sandboxSweeps.stray(tally, settled));
+            case UNPAUSED_SANDBOXES -> tallied(sweep, rules, tally -> sandboxSweeps.unpaused(tally, settled));
             case LONG_PAUSED_SANDBOXES ->
-                tallied(sweep, rules, tally -> sandboxes.longPaused(tally, now.minus(rules.keepPaused())));
+                tallied(sweep, rules, tally -> sandboxSweeps.longPaused(tally, now.minus(rules.keepPaused())));
             case LAYERS -> tallied(sweep, rules, layers::retire);
             case SNAPSHOTS -> tallied(sweep, rules, tally -> layers.snapshots(tally, rules.dryRun()));
             case LOGS -> rows.aged(sweep, rules, Aged.LOGS, now.minus(rules.keepLogs()));
@@ -60,24 +59,24 @@ public final class Sweeps implements CleanupSteps {
         };
     }
 
-    private static Swept tallied(Sweep sweep, CleanupRules rules, Consumer<Tally> body) {
-        Tally tally = new Tally(sweep, rules.dryRun(), rules.maxSandboxes());
+    private static Swept tallied(Sweep sweep, CleanupRules rules, Consumer<SweepTally> body) {
+        SweepTally tally = new SweepTally(sweep, rules.dryRun(), rules.maxSandboxes());
         body.accept(tally);
         return tally.result();
     }
 
     /** A signal is all that it takes: the new workflow finds in the store what the last one left undone. */
-    private void stalledProjects(Tally tally) {
-        nudgeUnlessRunning(tally, store.leftovers().awakeProjects(), ProjectRef::workflowId);
-        nudgeUnlessRunning(tally, store.leftovers().awakeWorkspaces(), ProjectRef::workspaceWorkflowId);
+    private void stalledProjects(SweepTally tally) {
+        nudgeUnlessRunning(tally, leftovers.awakeProjects(), ProjectRef::workflowId);
+        nudgeUnlessRunning(tally, leftovers.awakeWorkspaces(), ProjectRef::workspaceWorkflowId);
     }
 
-    private void nudgeUnlessRunning(Tally tally, List<ProjectRef> projects, Function<ProjectRef, String> workflowId) {
+    private void nudgeUnlessRunning(SweepTally tally, List<ProjectRef> awake, Function<ProjectRef, String> workflowId) {
         WorkflowClient temporal = Activity.getExecutionContext().getWorkflowClient();
-        for (ProjectRef project : projects) {
+        for (ProjectRef project : awake) {
             if (!isRunning(temporal, workflowId.apply(project))) {
                 tally.act(workflowId.apply(project), () -> {
-                    store.projects().nudge(project.id());
+                    projects.nudge(project.id());
                     return true;
                 });
             }

@@ -1,5 +1,3 @@
 /** What each sweep of the cleanup does. */
-@NullMarked
+@org.jspecify.annotations.NullMarked
 package dev.pawl.activities.cleanup;
-
-import org.jspecify.annotations.NullMarked;

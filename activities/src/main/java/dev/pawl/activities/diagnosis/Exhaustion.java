@@ -1,8 +1,8 @@
 package dev.pawl.activities.diagnosis;
 
 import com.google.re2j.Pattern;
-import dev.pawl.domain.BuildError;
-import dev.pawl.domain.ErrorCode;
+import dev.pawl.domain.build.BuildError;
+import dev.pawl.domain.build.ErrorCode;
 import java.util.List;
 import java.util.Optional;
 

@@ -3,9 +3,9 @@ package dev.pawl.activities.diagnosis;
 import static dev.pawl.activities.diagnosis.LogText.captured;
 
 import com.google.re2j.Pattern;
-import dev.pawl.domain.BuildError;
-import dev.pawl.domain.ErrorCode;
-import dev.pawl.domain.Warning;
+import dev.pawl.domain.build.BuildError;
+import dev.pawl.domain.build.ErrorCode;
+import dev.pawl.domain.build.Warning;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;

@@ -4,7 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import com.google.re2j.Matcher;
 import com.google.re2j.Pattern;
-import dev.pawl.domain.SandboxLayout;
+import dev.pawl.domain.build.SandboxLayout;
 import java.util.List;
 import java.util.Optional;
 

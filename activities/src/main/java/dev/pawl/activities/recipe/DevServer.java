@@ -35,13 +35,13 @@ enum DevServer {
     }
 
     /** The framework whose program this command runs, to serve or not. */
-    static Optional<DevServer> owning(Command command) {
+    static Optional<DevServer> owning(ScriptCommand command) {
         return Arrays.stream(values())
                 .filter(server -> server.command.split(" ")[0].equals(command.program()))
                 .findFirst();
     }
 
-    static Optional<DevServer> startedBy(Command command) {
+    static Optional<DevServer> startedBy(ScriptCommand command) {
         return owning(command).filter(server -> command.subcommand().matches(server.subcommands));
     }
 

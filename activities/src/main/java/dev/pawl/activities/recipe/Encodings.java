@@ -2,8 +2,8 @@ package dev.pawl.activities.recipe;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.pawl.domain.SourceFiles;
-import dev.pawl.domain.Warning;
+import dev.pawl.domain.build.Warning;
+import dev.pawl.domain.version.SourceFiles;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;

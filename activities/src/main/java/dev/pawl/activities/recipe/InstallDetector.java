@@ -3,11 +3,11 @@ package dev.pawl.activities.recipe;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
-import dev.pawl.domain.BuildFailure;
 import dev.pawl.domain.Hashes;
-import dev.pawl.domain.Recipe;
-import dev.pawl.domain.Settings;
-import dev.pawl.domain.SourceFiles;
+import dev.pawl.domain.build.BuildFailure;
+import dev.pawl.domain.build.Recipe;
+import dev.pawl.domain.project.Settings;
+import dev.pawl.domain.version.SourceFiles;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -67,7 +67,7 @@ final class InstallDetector {
     Recipe.@Nullable Install detect() {
         visited.add(root.path());
         pending.add(root);
-        Workspaces.manifests(files, root).forEach(this::visit);
+        PackageWorkspaces.manifests(files, root).forEach(this::visit);
         String command = Optional.ofNullable(settings.installCommand()).orElse("");
         if (!command.isEmpty()) {
             untracked.put("command", command);
@@ -84,13 +84,13 @@ final class InstallDetector {
         String ownLockfile = installer.ownLockfile(files).flatMap(files::hash).orElse("");
         String lineage = Hashes.sha256(installer + " " + ownLockfile + " " + archives);
         String foundation = digest(untracked);
-        String script = Shell.prelude(installer, root)
-                + Shell.assign("lockfile", installer.writtenLockfile(files))
-                + Shell.assign("ignored_lockfiles", command.isEmpty() ? ignoredLockfiles() : "")
-                + Shell.assign("foundation", foundation)
-                + Shell.assign("custom_command", command)
-                + Shell.assign("own_scripts", hasOwnScripts(root) ? "true" : "")
-                + Shell.INSTALL;
+        String script = ScriptParts.prelude(installer, root)
+                + ScriptParts.assign("lockfile", installer.writtenLockfile(files))
+                + ScriptParts.assign("ignored_lockfiles", command.isEmpty() ? ignoredLockfiles() : "")
+                + ScriptParts.assign("foundation", foundation)
+                + ScriptParts.assign("custom_command", command)
+                + ScriptParts.assign("own_scripts", hasOwnScripts(root) ? "true" : "")
+                + ScriptParts.INSTALL;
         return new Recipe.Install(
                 script,
                 Hashes.sha256(lineage + foundation + digest(tracked)),
@@ -150,7 +150,7 @@ final class InstallDetector {
     private void addScript(Manifest manifest, String script) {
         needed = true;
         addVariablesIn(script);
-        for (Command command : Command.expand(script, manifest)) {
+        for (ScriptCommand command : ScriptCommand.expand(script, manifest)) {
             String text = String.join(" ", command.words());
             tracked.put("runs " + manifest.path() + " " + text, "");
             addVariablesIn(text);

@@ -2,14 +2,14 @@ package dev.pawl.activities.recipe;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.pawl.domain.SourceFiles;
+import dev.pawl.domain.version.SourceFiles;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 
 /** The package managers, in the order in which their lockfiles win when a project has several. */
-enum Installer {
+public enum Installer {
     PNPM("pnpm", "pnpm-lock.yaml"),
     YARN("yarn", "yarn.lock"),
     /** Yarn 2 and later. The scripts fetch it with npm, since a template's `yarn` is version 1. */
@@ -79,14 +79,14 @@ enum Installer {
     }
 
     String writtenLockfile(SourceFiles files) {
-        return this == NPM ? ownLockfile(files).orElse("package-lock.json") : lockfiles.get(0);
+        return this == NPM ? ownLockfile(files).orElse("package-lock.json") : lockfiles.getFirst();
     }
 
     List<String> lockfiles() {
         return lockfiles;
     }
 
-    static List<String> allLockfiles() {
+    public static List<String> allLockfiles() {
         return Arrays.stream(values())
                 .flatMap(installer -> installer.lockfiles.stream())
                 .distinct()

@@ -1,9 +1,9 @@
 package dev.pawl.activities.recipe;
 
-import dev.pawl.domain.BuildError;
-import dev.pawl.domain.BuildFailure;
-import dev.pawl.domain.ErrorCode;
-import dev.pawl.domain.SourceFiles;
+import dev.pawl.domain.build.BuildError;
+import dev.pawl.domain.build.BuildFailure;
+import dev.pawl.domain.build.ErrorCode;
+import dev.pawl.domain.version.SourceFiles;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;

@@ -1,9 +1,9 @@
 package dev.pawl.activities.recipe;
 
-import dev.pawl.domain.BuildFailure;
-import dev.pawl.domain.Recipe;
-import dev.pawl.domain.Settings;
-import dev.pawl.domain.SourceFiles;
+import dev.pawl.domain.build.BuildFailure;
+import dev.pawl.domain.build.Recipe;
+import dev.pawl.domain.project.Settings;
+import dev.pawl.domain.version.SourceFiles;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
@@ -23,7 +23,7 @@ public final class Recipes {
     public static Recipe detect(SourceFiles files, Settings settings) {
         Manifest manifest = Manifest.read(files, Manifest.FILE);
         Installer installer = Installer.of(files, manifest);
-        Start start = new StartDetector(files, manifest, installer, settings).detect();
+        ServerStart start = new StartDetector(files, manifest, installer, settings).detect();
         Recipe.Install install = new InstallDetector(files, manifest, installer, settings).detect();
 
         Set<String> tools = new TreeSet<>(List.of("node"));
@@ -31,11 +31,11 @@ public final class Recipes {
             tools.addAll(List.of("curl", "npm", installer.program()));
         }
         Stream.concat(Stream.of(start.command()), Stream.ofNullable(settings.installCommand()))
-                .flatMap(script -> Command.split(script).stream())
-                .map(Command::launcher)
+                .flatMap(script -> ScriptCommand.split(script).stream())
+                .map(ScriptCommand::launcher)
                 .filter(KNOWN_TOOLS::contains)
                 .forEach(tools::add);
-        String script = Shell.prelude(installer, manifest) + start.script();
+        String script = ScriptParts.prelude(installer, manifest) + start.script();
         return new Recipe(
                 install, script, start.port(), settings.port() != null, start.hotReloads(), List.copyOf(tools));
     }

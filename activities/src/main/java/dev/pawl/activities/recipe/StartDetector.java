@@ -2,12 +2,13 @@ package dev.pawl.activities.recipe;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.pawl.domain.BuildError;
-import dev.pawl.domain.BuildFailure;
-import dev.pawl.domain.ErrorCode;
-import dev.pawl.domain.Recipe;
-import dev.pawl.domain.Settings;
-import dev.pawl.domain.SourceFiles;
+import dev.pawl.core.sandbox.ShellWords;
+import dev.pawl.domain.build.BuildError;
+import dev.pawl.domain.build.BuildFailure;
+import dev.pawl.domain.build.ErrorCode;
+import dev.pawl.domain.build.Recipe;
+import dev.pawl.domain.project.Settings;
+import dev.pawl.domain.version.SourceFiles;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -35,7 +36,7 @@ record StartDetector(SourceFiles files, Manifest manifest, Installer installer, 
     private static final Pattern PORT_IN_CONFIG =
             Pattern.compile("\\bserver:\\s*+\\{[^{}]{0,300}?\\bport:\\s*+(\\d{2,5})\\b");
 
-    Start detect() {
+    ServerStart detect() {
         return Optional.ofNullable(settings.startCommand())
                 .map(command -> start(command, Optional.empty()))
                 .or(this::serverScript)
@@ -46,7 +47,7 @@ record StartDetector(SourceFiles files, Manifest manifest, Installer installer, 
                 .orElseThrow(this::nothingToStart);
     }
 
-    private Optional<Start> serverScript() {
+    private Optional<ServerStart> serverScript() {
         return servingScripts()
                 .filter(name -> !needsABuild(commandsOf(name)))
                 .findFirst()
@@ -54,7 +55,7 @@ record StartDetector(SourceFiles files, Manifest manifest, Installer installer, 
     }
 
     /** A framework's dev server stands in for its production server; anything else is built at each start. */
-    private Optional<Start> scriptThatNeedsABuild() {
+    private Optional<ServerStart> scriptThatNeedsABuild() {
         return servingScripts().findFirst().map(name -> {
             Optional<DevServer> framework = server(commandsOf(name)).flatMap(DevServer::owning);
             if (framework.isPresent()) {
@@ -71,29 +72,29 @@ record StartDetector(SourceFiles files, Manifest manifest, Installer installer, 
                         && server(commandsOf(name)).isPresent());
     }
 
-    private List<Command> commandsOf(String script) {
-        return Command.expand(installer.run(script), manifest);
+    private List<ScriptCommand> commandsOf(String script) {
+        return ScriptCommand.expand(installer.run(script), manifest);
     }
 
-    private static Optional<Command> server(List<Command> commands) {
+    private static Optional<ScriptCommand> server(List<ScriptCommand> commands) {
         return commands.stream().filter(StartDetector::mayServe).reduce((earlier, later) -> later);
     }
 
-    private static boolean mayServe(Command command) {
+    private static boolean mayServe(ScriptCommand command) {
         if (DevServer.owning(command).isPresent()) {
             return DevServer.startedBy(command).isPresent() || servesABuild(command);
         }
         return !command.program().isEmpty() && !NEVER_SERVE.contains(command.program());
     }
 
-    private static boolean servesABuild(Command command) {
+    private static boolean servesABuild(ScriptCommand command) {
         return DevServer.owning(command).isPresent()
                 && DevServer.startedBy(command).isEmpty()
                 && command.subcommand().matches("start|preview|serve");
     }
 
-    private boolean needsABuild(List<Command> commands) {
-        Command server = server(commands).orElseThrow();
+    private boolean needsABuild(List<ScriptCommand> commands) {
+        ScriptCommand server = server(commands).orElseThrow();
         boolean buildsFirst = commands.subList(0, commands.lastIndexOf(server)).stream()
                 .anyMatch(command -> command.subcommand().equals("build")
                         || command.program().matches("tsc|tsup|esbuild|babel|webpack"));
@@ -109,17 +110,17 @@ record StartDetector(SourceFiles files, Manifest manifest, Installer installer, 
                         .noneMatch(suffix -> exists(output.group(1).replaceFirst("/$", "") + suffix));
     }
 
-    private Start devServer(DevServer server) {
+    private ServerStart devServer(DevServer server) {
         return start("./node_modules/.bin/" + server.command(), Optional.of(" "));
     }
 
-    private Optional<Start> entryFile() {
+    private Optional<ServerStart> entryFile() {
         return Stream.concat(
                         manifest.text("/main").map(main -> main.replaceFirst("^\\./", "")).stream(), ENTRIES.stream())
                 .filter(path -> !path.endsWith(".ts") || installer == Installer.BUN || manifest.dependsOn("tsx"))
                 .filter(path -> text(path).filter(StartDetector::isServerSource).isPresent())
                 .findFirst()
-                .map(path -> start(runtimeFor(path) + " " + Shell.quote("./" + path), Optional.empty()));
+                .map(path -> start(runtimeFor(path) + " " + ShellWords.quote("./" + path), Optional.empty()));
     }
 
     /** A page's own script can also call something named listen, but it imports no server. */
@@ -135,19 +136,19 @@ record StartDetector(SourceFiles files, Manifest manifest, Installer installer, 
         return entry.endsWith(".ts") ? "./node_modules/.bin/tsx" : "node";
     }
 
-    private Optional<Start> staticFolder() {
+    private Optional<ServerStart> staticFolder() {
         int port = chosenPort().or(this::portInEnv).orElse(Recipe.DEFAULT_PORT);
         return Stream.of("", "public/")
                 .filter(folder -> exists(folder + "index.html"))
                 .findFirst()
                 .map(folder -> "node \"$HOME/.pawl/sidecar.mjs\" static " + (folder.isEmpty() ? "." : "public"))
-                .map(command -> new Start("", command, port, true));
+                .map(command -> new ServerStart("", command, port, true));
     }
 
     /** {@code separator} is what joins the command to further options, if it takes any. */
-    private Start start(String command, Optional<String> separator) {
-        List<Command> commands = Command.expand(command, manifest);
-        Optional<Command> server = server(commands);
+    private ServerStart start(String command, Optional<String> separator) {
+        List<ScriptCommand> commands = ScriptCommand.expand(command, manifest);
+        Optional<ScriptCommand> server = server(commands);
         boolean several = commands.stream()
                 .anyMatch(each -> RUN_SEVERAL.contains(each.program()) || (each.background() && mayServe(each)));
         Optional<DevServer> dev = several ? Optional.empty() : server.flatMap(DevServer::startedBy);
@@ -177,9 +178,9 @@ record StartDetector(SourceFiles files, Manifest manifest, Installer installer, 
         Optional<String> script = plainScript(command, dev.isPresent());
         if (script.isPresent()) {
             String direct = manifest.script(script.get()).orElseThrow() + options.replaceFirst("^ -- ", " ");
-            return new Start(setup + asNpmWould(script.get()), direct, port, dev.isPresent());
+            return new ServerStart(setup + asNpmWould(script.get()), direct, port, dev.isPresent());
         }
-        return new Start(setup, command + options, port, dev.isPresent());
+        return new ServerStart(setup, command + options, port, dev.isPresent());
     }
 
     /** The script that the command runs, if it is so plain that npm, which takes 0.2 s to start, adds nothing to it. */
@@ -201,18 +202,18 @@ record StartDetector(SourceFiles files, Manifest manifest, Installer installer, 
     private String asNpmWould(String script) {
         return "export PATH=$PWD/node_modules/.bin:$PATH INIT_CWD=$PWD npm_package_json=$PWD/package.json"
                 + " npm_lifecycle_event=" + script
-                + " npm_package_name=" + Shell.quote(manifest.text("/name").orElse(""))
+                + " npm_package_name=" + ShellWords.quote(manifest.text("/name").orElse(""))
                 + " npm_package_version="
-                + Shell.quote(manifest.text("/version").orElse("")) + "\n";
+                + ShellWords.quote(manifest.text("/version").orElse("")) + "\n";
     }
 
     /** Options after a script's name reach only the last command of that script. */
-    private boolean takesOptionsItself(String command, Command server) {
+    private boolean takesOptionsItself(String command, ScriptCommand server) {
         String name = command.substring(command.lastIndexOf(' ') + 1);
         String script =
                 command.equals(installer.run(name)) ? manifest.script(name).orElseThrow() : command;
-        List<Command> commands = Command.split(script);
-        return commands.get(commands.size() - 1).equals(server);
+        List<ScriptCommand> commands = ScriptCommand.split(script);
+        return commands.getLast().equals(server);
     }
 
     private Optional<Integer> chosenPort() {
@@ -253,9 +254,9 @@ record StartDetector(SourceFiles files, Manifest manifest, Installer installer, 
                 .map(path -> "There is " + path + ": move its folder's files to the root, or set installCommand and"
                         + " startCommand.")
                 .orElse("Add one of them, or set startCommand.");
-        return new BuildFailure(BuildError.of(
+        return BuildFailure.of(
                 ErrorCode.NO_START_COMMAND,
-                "The project's root has no package.json, server file or index.html. " + advice));
+                "The project's root has no package.json, server file or index.html. " + advice);
     }
 
     private boolean exists(String path) {

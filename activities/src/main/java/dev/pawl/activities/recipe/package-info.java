@@ -1,5 +1,3 @@
 /** Works out from a version's files and settings how to install and start it. */
-@NullMarked
+@org.jspecify.annotations.NullMarked
 package dev.pawl.activities.recipe;
-
-import org.jspecify.annotations.NullMarked;

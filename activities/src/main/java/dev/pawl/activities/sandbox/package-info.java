@@ -1,5 +1,3 @@
-/** What Pawl does inside a sandbox, through its script there. */
-@NullMarked
+/** What previews, workspaces and layers share: their life, files, installs and logs. */
+@org.jspecify.annotations.NullMarked
 package dev.pawl.activities.sandbox;
-
-import org.jspecify.annotations.NullMarked;

@@ -2,14 +2,16 @@ package dev.pawl.activities.check;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.pawl.activities.check.Observation.Ending;
-import dev.pawl.activities.check.Observation.FailedRequest;
-import dev.pawl.activities.check.Observation.Page;
-import dev.pawl.activities.check.Observation.Source;
-import dev.pawl.activities.check.Observation.Thrown;
-import dev.pawl.activities.check.Observation.Thrown.Kind;
-import dev.pawl.domain.BuildError;
-import dev.pawl.domain.ErrorCode;
+import dev.pawl.activities.recipe.Project;
+import dev.pawl.core.sandbox.Observation;
+import dev.pawl.core.sandbox.Observation.Ending;
+import dev.pawl.core.sandbox.Observation.FailedRequest;
+import dev.pawl.core.sandbox.Observation.Page;
+import dev.pawl.core.sandbox.Observation.Source;
+import dev.pawl.core.sandbox.Observation.Thrown;
+import dev.pawl.core.sandbox.Observation.Thrown.Kind;
+import dev.pawl.domain.build.BuildError;
+import dev.pawl.domain.build.ErrorCode;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -49,7 +51,14 @@ class JudgeTest {
         var request = new FailedRequest("/src/form.ts", false, true, true, "Script", 500, "status 500", body, null);
         String log = "Error: other\n    at run (/home/user/project/api.js:9:1)\n";
 
-        assertThat(Judge.judge(new Observation(List.of(page(Ending.FAILED, List.of(), request)), null, false, log))
+        assertThat(Judge.judge(
+                                new Observation(
+                                        List.of(page(Ending.FAILED, List.of(), request)),
+                                        null,
+                                        Observation.Server.OTHER,
+                                        false,
+                                        log),
+                                Project.EMPTY::beneath)
                         .error())
                 .extracting(BuildError::code, BuildError::file, BuildError::line, BuildError::packageName)
                 .containsExactly(ErrorCode.MISSING_PACKAGE, "src/form.ts", 3, "zod");
@@ -73,7 +82,10 @@ class JudgeTest {
         String log = "⚠ ./app/page.tsx\nAttempted import error: 'Cart' is not exported from './ui'.\n";
 
         assertThat(judge(page).error().message()).isEqualTo("The app answered 500: It's undefined");
-        assertThat(Judge.judge(new Observation(List.of(page), null, true, log)).error())
+        assertThat(Judge.judge(
+                                new Observation(List.of(page), null, Observation.Server.VITE, false, log),
+                                Project.EMPTY::beneath)
+                        .error())
                 .extracting(BuildError::code, BuildError::file)
                 .containsExactly(ErrorCode.MISSING_EXPORT, "app/page.tsx");
     }
@@ -84,9 +96,14 @@ class JudgeTest {
         Page other = page(Ending.RENDERED, List.of());
 
         assertThat(judge(root).passed()).isTrue();
-        assertThat(Judge.judge(new Observation(List.of(root), null, true, "")).passed())
+        assertThat(Judge.judge(
+                                new Observation(List.of(root), null, Observation.Server.VITE, false, ""),
+                                Project.EMPTY::beneath)
+                        .passed())
                 .isFalse();
-        assertThat(Judge.judge(new Observation(List.of(root, other), null, true, ""))
+        assertThat(Judge.judge(
+                                new Observation(List.of(root, other), null, Observation.Server.VITE, false, ""),
+                                Project.EMPTY::beneath)
                         .passed())
                 .isTrue();
         assertThat(judge(other, status("/about", 404, "")).passed()).isFalse();
@@ -136,7 +153,7 @@ class JudgeTest {
 
     @Test
     void aHydrationMismatchIsAWarning() {
-        Verdict verdict =
+        CheckResult verdict =
                 judge(page(Ending.RENDERED, List.of(thrown(Kind.THROWN, "Error: Hydration failed because of a date"))));
 
         assertThat(verdict.passed()).isTrue();
@@ -154,8 +171,21 @@ class JudgeTest {
                 .allMatch(warning -> warning.message().length() < 700);
     }
 
-    private static Verdict judge(Page... pages) {
-        return Judge.judge(new Observation(List.of(pages), null, false, ""));
+    @Test
+    void aNextProjectNeedsAPageAtItsRootUnlessItIsOnlyAnApi() {
+        Observation seen = new Observation(List.of(status("/", 404, "")), null, Observation.Server.NEXT, false, "");
+        Project api = Project.EMPTY.with("app/api/orders/route.ts", "");
+
+        assertThat(Judge.judge(seen, api::beneath).passed()).isTrue();
+        assertThat(Judge.judge(seen, api.with("app/about/page.tsx", "")::beneath)
+                        .passed())
+                .isFalse();
+        assertThat(Judge.judge(seen, Project.EMPTY::beneath).passed()).isFalse();
+    }
+
+    private static CheckResult judge(Page... pages) {
+        return Judge.judge(
+                new Observation(List.of(pages), null, Observation.Server.OTHER, false, ""), Project.EMPTY::beneath);
     }
 
     private static Page page(Ending ending, List<Thrown> exceptions, FailedRequest... requests) {

@@ -3,7 +3,10 @@ package dev.pawl.activities.check;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.pawl.domain.SandboxLayout;
+import dev.pawl.core.sandbox.ServerState;
+import dev.pawl.core.sandbox.SidecarBundle;
+import dev.pawl.core.sandbox.SidecarClient;
+import dev.pawl.domain.build.SandboxLayout;
 import dev.pawl.e2b.client.PortReply;
 import java.io.BufferedReader;
 import java.io.IOException;
@@ -28,7 +31,7 @@ final class LocalSidecar implements AutoCloseable {
             new OkHttpClient.Builder().followRedirects(false).readTimeout(LIMIT).build();
     private static final String TOKEN = "control-token";
 
-    final Sidecar sidecar;
+    final SidecarClient sidecar;
     final int frontPort;
     final int controlPort;
     final int appPort = freePort();
@@ -63,8 +66,8 @@ final class LocalSidecar implements AutoCloseable {
         sidecar = withToken(TOKEN);
     }
 
-    Sidecar withToken(String token) {
-        return new Sidecar(this::send, token);
+    SidecarClient withToken(String token) {
+        return new SidecarClient(this::send, token);
     }
 
     /** Begins the next trial. */
@@ -78,7 +81,7 @@ final class LocalSidecar implements AutoCloseable {
     }
 
     /** Makes these the project's only files, and checks them. */
-    Verdict check(Map<String, String> files, String... checkPaths) throws IOException {
+    CheckResult check(Map<String, String> files, String... checkPaths) throws IOException {
         hold();
         try (var old = Files.list(project)) {
             old.forEach(file -> file.toFile().delete());
@@ -86,7 +89,11 @@ final class LocalSidecar implements AutoCloseable {
         for (var file : files.entrySet()) {
             Files.writeString(project.resolve(file.getKey()), file.getValue());
         }
-        return sidecar.check(epoch, List.of(checkPaths), List.copyOf(files.keySet()), LIMIT);
+        return judged(epoch, List.of(checkPaths), List.copyOf(files.keySet()), LIMIT);
+    }
+
+    CheckResult judged(long trial, List<String> checkPaths, List<String> changed, Duration limit) {
+        return Judge.judge(sidecar.check(trial, checkPaths, changed, limit), _ -> List.of());
     }
 
     /** Starts a server as the worker does, in place of the last one. */

@@ -1,19 +1,19 @@
 package dev.pawl.activities.check;
 
-import static dev.pawl.domain.ErrorCode.BLANK_PAGE;
-import static dev.pawl.domain.ErrorCode.HTTP_ERROR;
-import static dev.pawl.domain.ErrorCode.MISSING_EXPORT;
-import static dev.pawl.domain.ErrorCode.MISSING_FILE;
-import static dev.pawl.domain.ErrorCode.MISSING_PACKAGE;
-import static dev.pawl.domain.ErrorCode.PAGE_TIMEOUT;
-import static dev.pawl.domain.ErrorCode.RUNTIME_ERROR;
-import static dev.pawl.domain.ErrorCode.SYNTAX_ERROR;
+import static dev.pawl.domain.build.ErrorCode.BLANK_PAGE;
+import static dev.pawl.domain.build.ErrorCode.HTTP_ERROR;
+import static dev.pawl.domain.build.ErrorCode.MISSING_EXPORT;
+import static dev.pawl.domain.build.ErrorCode.MISSING_FILE;
+import static dev.pawl.domain.build.ErrorCode.MISSING_PACKAGE;
+import static dev.pawl.domain.build.ErrorCode.PAGE_TIMEOUT;
+import static dev.pawl.domain.build.ErrorCode.RUNTIME_ERROR;
+import static dev.pawl.domain.build.ErrorCode.SYNTAX_ERROR;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.params.provider.Arguments.argumentSet;
 
-import dev.pawl.domain.BuildError;
-import dev.pawl.domain.ErrorCode;
-import dev.pawl.domain.Warning;
+import dev.pawl.domain.build.BuildError;
+import dev.pawl.domain.build.ErrorCode;
+import dev.pawl.domain.build.Warning;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -143,7 +143,7 @@ class PageCheckTest {
 
     @Test
     void whatDoesNotStopThePageIsAWarning() throws IOException {
-        Verdict verdict =
+        CheckResult verdict =
                 local.check(page("<link rel=stylesheet href=gone.css><h1>Shop</h1><script>console.error('Odd');"
                         + "fetch('https://api.example.test/items?key=secret').then(reply => reply.json())</script>"));
 
@@ -159,7 +159,7 @@ class PageCheckTest {
 
     @Test
     void aBrokenCheckPathIsNamed() throws IOException {
-        Verdict verdict =
+        CheckResult verdict =
                 local.check(Map.of("index.html", "Shop", "cart.html", "Cart<script>nope()</script>"), "/cart");
 
         assertThat(verdict.error().message()).isEqualTo("At /cart: ReferenceError: nope is not defined");
@@ -176,7 +176,7 @@ class PageCheckTest {
                         .passed())
                 .isTrue();
 
-        Verdict next = local.check(
+        CheckResult next = local.check(
                 module("throw Error(`Found ${localStorage.length + sessionStorage.length}${document.cookie}`)"));
 
         assertThat(next.error().message()).isEqualTo("Error: Found 0");
@@ -199,8 +199,8 @@ class PageCheckTest {
         long epoch = local.hold();
 
         var checks = Stream.of(List.<String>of(), List.<String>of(), List.of("/index.html"))
-                .map(paths -> CompletableFuture.supplyAsync(
-                        () -> local.sidecar.check(epoch, paths, List.of(), LocalSidecar.LIMIT)))
+                .map(paths ->
+                        CompletableFuture.supplyAsync(() -> local.judged(epoch, paths, List.of(), LocalSidecar.LIMIT)))
                 .toList();
 
         assertThat(checks)

@@ -4,8 +4,10 @@ import static dev.pawl.activities.check.LocalSidecar.LIMIT;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.pawl.activities.check.ServerState.Status;
-import dev.pawl.domain.ErrorCode;
+import dev.pawl.core.sandbox.ServerState;
+import dev.pawl.core.sandbox.ServerState.Status;
+import dev.pawl.core.sandbox.SidecarException;
+import dev.pawl.domain.build.ErrorCode;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -108,7 +110,7 @@ class ServerCheckTest {
     void aServerThatNeverAnswersTimesOut() throws IOException {
         serve("");
 
-        Verdict verdict = local.sidecar.check(local.hold(), List.of(), List.of(), Duration.ofMillis(700));
+        CheckResult verdict = local.judged(local.hold(), List.of(), List.of(), Duration.ofMillis(700));
 
         assertThat(verdict.error().code()).isEqualTo(ErrorCode.PAGE_TIMEOUT);
     }
@@ -121,7 +123,7 @@ class ServerCheckTest {
                 global.asked = true;
                 """);
 
-        assertThat(local.check(Map.of())).isEqualTo(new Verdict(null, List.of()));
+        assertThat(local.check(Map.of())).isEqualTo(new CheckResult(null, List.of()));
     }
 
     @Test

@@ -3,7 +3,7 @@ package dev.pawl.activities.cleanup;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.pawl.domain.Change;
+import dev.pawl.domain.version.Change;
 import dev.pawl.store.Store;
 import dev.pawl.workflows.cleanup.CleanupRules;
 import dev.pawl.workflows.cleanup.Swept;

@@ -2,8 +2,8 @@ package dev.pawl.activities.diagnosis;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.pawl.domain.BuildError;
-import dev.pawl.domain.ErrorCode;
+import dev.pawl.domain.build.BuildError;
+import dev.pawl.domain.build.ErrorCode;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;

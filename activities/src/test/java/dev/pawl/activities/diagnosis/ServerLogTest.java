@@ -2,9 +2,9 @@ package dev.pawl.activities.diagnosis;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.pawl.domain.BuildError;
-import dev.pawl.domain.ErrorCode;
-import dev.pawl.domain.SandboxLayout;
+import dev.pawl.domain.build.BuildError;
+import dev.pawl.domain.build.ErrorCode;
+import dev.pawl.domain.build.SandboxLayout;
 import java.util.List;
 import net.jqwik.api.Arbitraries;
 import net.jqwik.api.Arbitrary;

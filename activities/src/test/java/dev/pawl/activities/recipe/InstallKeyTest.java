@@ -2,8 +2,8 @@ package dev.pawl.activities.recipe;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.pawl.domain.Recipe;
-import dev.pawl.domain.Settings;
+import dev.pawl.domain.build.Recipe;
+import dev.pawl.domain.project.Settings;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;

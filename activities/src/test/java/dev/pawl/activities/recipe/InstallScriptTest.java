@@ -4,10 +4,10 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.pawl.activities.diagnosis.InstallLog;
-import dev.pawl.domain.BuildError;
-import dev.pawl.domain.ErrorCode;
-import dev.pawl.domain.Settings;
-import dev.pawl.domain.Warning;
+import dev.pawl.domain.build.BuildError;
+import dev.pawl.domain.build.ErrorCode;
+import dev.pawl.domain.build.Warning;
+import dev.pawl.domain.project.Settings;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

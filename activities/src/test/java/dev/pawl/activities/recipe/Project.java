@@ -3,17 +3,17 @@ package dev.pawl.activities.recipe;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.pawl.domain.Hashes;
-import dev.pawl.domain.Recipe;
-import dev.pawl.domain.Settings;
-import dev.pawl.domain.SourceFiles;
+import dev.pawl.domain.build.Recipe;
+import dev.pawl.domain.project.Settings;
+import dev.pawl.domain.version.SourceFiles;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 
 /** A version's files in memory. */
-record Project(Map<String, String> files) implements SourceFiles {
-    static final Project EMPTY = new Project(Map.of());
+public record Project(Map<String, String> files) implements SourceFiles {
+    public static final Project EMPTY = new Project(Map.of());
 
     /** A project whose package.json has these fields, written with single quotes. */
     static Project of(String fields) {
@@ -24,7 +24,7 @@ record Project(Map<String, String> files) implements SourceFiles {
         return with(path, "{" + fields.replace('\'', '"') + "}");
     }
 
-    Project with(String path, String content) {
+    public Project with(String path, String content) {
         Map<String, String> changed = new TreeMap<>(files);
         changed.put(path, content);
         return new Project(changed);

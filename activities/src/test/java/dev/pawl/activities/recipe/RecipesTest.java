@@ -3,11 +3,11 @@ package dev.pawl.activities.recipe;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
-import dev.pawl.domain.BuildError;
-import dev.pawl.domain.BuildFailure;
-import dev.pawl.domain.ErrorCode;
-import dev.pawl.domain.Recipe;
-import dev.pawl.domain.Settings;
+import dev.pawl.domain.build.BuildError;
+import dev.pawl.domain.build.BuildFailure;
+import dev.pawl.domain.build.ErrorCode;
+import dev.pawl.domain.build.Recipe;
+import dev.pawl.domain.project.Settings;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;

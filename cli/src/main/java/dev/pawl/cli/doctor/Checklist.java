@@ -1,6 +1,6 @@
 package dev.pawl.cli.doctor;
 
-import dev.pawl.cli.Text;
+import dev.pawl.cli.display.TerminalText;
 import dev.pawl.e2b.client.E2bException;
 import java.io.PrintWriter;
 import java.time.Duration;
@@ -89,11 +89,11 @@ final class Checklist {
         if (grade == Grade.FAIL) {
             failed.add(name);
         }
-        String time =
-                Text.duration(Duration.ofNanos(System.nanoTime() - startedAt).toMillis());
+        String time = TerminalText.duration(
+                Duration.ofNanos(System.nanoTime() - startedAt).toMillis());
         out.println(String.format(
                         "%-4s  %-22s %7s  %s",
-                        grade, name, time, Text.printable(detail).replaceAll("\\s+", " "))
+                        grade, name, time, TerminalText.printable(detail).replaceAll("\\s+", " "))
                 .strip());
         out.flush();
         return grade == Grade.OK;

@@ -11,21 +11,9 @@ import java.util.List;
 import java.util.Set;
 
 /** Listing, timeouts, snapshots and pausing: the parts that depend on the plan. */
-final class LifecycleChecks {
+record LifecycleChecks(E2bClient client, Sandbox sandbox, PortProbe probe, Resources resources) {
     private static final Duration BEYOND_ANY_PLAN = Duration.ofDays(7);
     private static final String NO_SNAPSHOTS = "Without snapshots, each new sandbox installs its dependencies afresh.";
-
-    private final E2bClient client;
-    private final Sandbox sandbox;
-    private final PortProbe probe;
-    private final Resources resources;
-
-    LifecycleChecks(E2bClient client, Sandbox sandbox, PortProbe probe, Resources resources) {
-        this.client = client;
-        this.sandbox = sandbox;
-        this.probe = probe;
-        this.resources = resources;
-    }
 
     void run(Checklist checklist) {
         checklist.require("list by metadata", this::list);

@@ -14,23 +14,13 @@ import java.time.Duration;
 import java.util.Arrays;
 
 /** Files, commands and ports. */
-final class SandboxChecks {
+record SandboxChecks(E2bClient client, Sandbox sandbox, PortProbe probe) {
     static final Duration LIMIT = Duration.ofSeconds(30);
 
     private static final String FOLDER = "/home/user/pawl-doctor/";
     private static final String AWKWARD_FILE = FOLDER + "[id]/café \"1\".bin";
     private static final byte[] CONTENT = {0, '\r', '\n', -1, 42};
     private static final String TAG = "pawl-doctor";
-
-    private final E2bClient client;
-    private final Sandbox sandbox;
-    private final PortProbe probe;
-
-    SandboxChecks(E2bClient client, Sandbox sandbox, PortProbe probe) {
-        this.client = client;
-        this.sandbox = sandbox;
-        this.probe = probe;
-    }
 
     void run(Checklist checklist) {
         if (checklist.require("upload", this::upload)) {

@@ -10,7 +10,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** What the template has installed, and how much room it gives. */
-final class TemplateChecks {
+record TemplateChecks(E2bClient client, Sandbox sandbox) {
     static final String BUILD_COMMAND = "npx @e2b/cli template create pawl --path e2b/template --memory-mb 2048";
 
     private static final List<String> REQUIRED_TOOLS =
@@ -18,14 +18,6 @@ final class TemplateChecks {
     private static final List<String> OTHER_TOOLS = List.of("pnpm", "yarn", "bun", "python3", "git", "rg");
     private static final Pattern NODE_VERSION = Pattern.compile("v(\\d{1,4})\\.(\\d{1,4})\\..*");
     private static final int ENOUGH_MEMORY_MB = 2048;
-
-    private final E2bClient client;
-    private final Sandbox sandbox;
-
-    TemplateChecks(E2bClient client, Sandbox sandbox) {
-        this.client = client;
-        this.sandbox = sandbox;
-    }
 
     void run(Checklist checklist) {
         checklist.require("home folder", this::home);
@@ -94,7 +86,7 @@ final class TemplateChecks {
         String stderr = result.stderr();
         Finding.unless(
                 result.succeeded(),
-                command.argv().get(0) + " exited with " + result.exitCode() + ": "
+                command.argv().getFirst() + " exited with " + result.exitCode() + ": "
                         + stderr.substring(0, Math.min(stderr.length(), 300)));
         return result.stdout().strip();
     }

@@ -1,5 +1,3 @@
 /** Tries everything that Pawl needs from E2B and from the template. */
-@NullMarked
+@org.jspecify.annotations.NullMarked
 package dev.pawl.cli.doctor;
-
-import org.jspecify.annotations.NullMarked;

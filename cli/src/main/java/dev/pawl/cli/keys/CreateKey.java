@@ -1,9 +1,9 @@
 package dev.pawl.cli.keys;
 
-import dev.pawl.cli.ApiClient;
 import dev.pawl.cli.ApiCommand;
-import dev.pawl.cli.Output;
-import dev.pawl.cli.Route;
+import dev.pawl.cli.api.ApiClient;
+import dev.pawl.cli.api.Route;
+import dev.pawl.cli.display.Output;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;

@@ -1,11 +1,11 @@
 package dev.pawl.cli.keys;
 
-import dev.pawl.cli.ApiClient;
 import dev.pawl.cli.ApiCommand;
-import dev.pawl.cli.Output;
-import dev.pawl.cli.Pages;
-import dev.pawl.cli.Route;
-import dev.pawl.cli.Text;
+import dev.pawl.cli.api.ApiClient;
+import dev.pawl.cli.api.Pages;
+import dev.pawl.cli.api.Route;
+import dev.pawl.cli.display.Output;
+import dev.pawl.cli.display.TerminalText;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -39,10 +39,13 @@ final class ListKeys extends ApiCommand {
             rows.add(List.of(
                     key.path("id").asString(),
                     key.path("tenant").asString(),
-                    Text.time(key.path("createdAt").asString()),
-                    key.path("revokedAt").stringValueOpt().map(Text::time).orElse("-"),
+                    TerminalText.time(key.path("createdAt").asString()),
+                    key.path("revokedAt")
+                            .stringValueOpt()
+                            .map(TerminalText::time)
+                            .orElse("-"),
                     key.path("label").asString()));
         }
-        return Text.table(rows);
+        return TerminalText.table(rows);
     }
 }

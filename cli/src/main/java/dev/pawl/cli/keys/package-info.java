@@ -1,5 +1,3 @@
 /** The subcommands that manage API keys. */
-@NullMarked
+@org.jspecify.annotations.NullMarked
 package dev.pawl.cli.keys;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,9 +1,8 @@
 package dev.pawl.api.gateway;
 
-import dev.pawl.api.service.Relay;
-import dev.pawl.api.service.Watches;
-import dev.pawl.e2b.client.E2bClient;
-import dev.pawl.store.Store;
+import dev.pawl.core.ProjectWatches;
+import dev.pawl.core.SignalRelay;
+import dev.pawl.store.database.ChangeNotices;
 import io.vertx.core.Context;
 import io.vertx.core.Vertx;
 import io.vertx.core.VertxOptions;
@@ -24,18 +23,25 @@ public final class Gateway implements AutoCloseable {
     private static final int DRAIN_SECONDS = 3;
 
     private final GatewaySettings settings;
-    private final Patience patience;
+    private final WaitLimits patience;
     private final Pattern previewHost;
     private final Vertx vertx;
     private final Previews previews;
     private final Upstream upstream;
     private final HttpServer server;
 
-    public Gateway(GatewaySettings settings, Store store, E2bClient e2b, Relay relay, Watches watches) {
-        this(settings, Patience.DEFAULT, store, e2b, relay, watches);
+    public Gateway(
+            GatewaySettings settings, Sites sites, ChangeNotices changes, SignalRelay relay, ProjectWatches watches) {
+        this(settings, WaitLimits.DEFAULT, sites, changes, relay, watches);
     }
 
-    Gateway(GatewaySettings settings, Patience patience, Store store, E2bClient e2b, Relay relay, Watches watches) {
+    Gateway(
+            GatewaySettings settings,
+            WaitLimits patience,
+            Sites sites,
+            ChangeNotices changes,
+            SignalRelay relay,
+            ProjectWatches watches) {
         this.settings = settings;
         this.patience = patience;
         previewHost = Pattern.compile("([0-9a-f]{32})\\." + Pattern.quote(settings.domain()));
@@ -43,7 +49,7 @@ public final class Gateway implements AutoCloseable {
                 .setFileSystemOptions(new FileSystemOptions()
                         .setClassPathResolvingEnabled(false)
                         .setFileCachingEnabled(false)));
-        previews = new Previews(store, e2b, relay, watches, patience);
+        previews = new Previews(changes, sites, relay, watches, patience);
         upstream = new Upstream(vertx, settings.publicScheme());
         server = vertx.createHttpServer(new HttpServerOptions()
                         .setHttp2ClearTextEnabled(false)

@@ -1,6 +1,6 @@
 package dev.pawl.api.gateway;
 
-import dev.pawl.domain.SandboxLayout;
+import dev.pawl.domain.build.SandboxLayout;
 import dev.pawl.e2b.client.Endpoint;
 import io.vertx.core.MultiMap;
 import io.vertx.core.http.HttpServerRequest;
@@ -29,7 +29,7 @@ final class Headers {
 
     static MultiMap toSandbox(HttpServerRequest visitor, Endpoint endpoint, String publicScheme) {
         MultiMap headers = endToEnd(visitor.headers());
-        if (Habits.isUpgrade(visitor)) {
+        if (VisitFilter.isUpgrade(visitor)) {
             headers.set("Connection", "Upgrade").set("Upgrade", "websocket");
         }
         return headers.set("Host", endpoint.host())

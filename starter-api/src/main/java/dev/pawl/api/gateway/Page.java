@@ -2,11 +2,9 @@ package dev.pawl.api.gateway;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.pawl.core.Resources;
 import io.vertx.core.http.HttpServerRequest;
 import io.vertx.core.http.HttpServerResponse;
-import java.io.IOException;
-import java.io.UncheckedIOException;
-import org.springframework.core.io.ClassPathResource;
 
 /** What the gateway says for itself. No page holds anything of the project, since anyone with the URL can see it. */
 enum Page {
@@ -29,7 +27,7 @@ enum Page {
             "This request may not have reached the app. Try again in a moment."),
     UNREACHABLE(502, "idle", "The preview cannot be reached", "Try again in a moment.");
 
-    private static final String TEMPLATE = template();
+    private static final String TEMPLATE = new String(Resources.read(Page.class, "page.html"), UTF_8);
 
     private final int status;
     /** A busy page refreshes itself, an idle one has a button, and a still one has neither. */
@@ -54,7 +52,7 @@ enum Page {
             request.handler(unread -> {}).resume();
         }
         response.putHeader("Cache-Control", "no-store");
-        if (Habits.isPing(request)) {
+        if (VisitFilter.isPing(request)) {
             // Vite reloads the page on any reply, whatever its status. This redirect makes its fetch fail instead.
             response.setStatusCode(307).putHeader("Location", "about:blank").end();
             return;
@@ -63,22 +61,14 @@ enum Page {
         if (status == 503) {
             response.putHeader("Retry-After", this == WAKE_FAILED ? "30" : "2");
         }
-        if (this != NOT_FOUND && Habits.isNavigation(request)) {
+        if (this != NOT_FOUND && VisitFilter.isNavigation(request)) {
             response.putHeader("Content-Type", "text/html; charset=utf-8")
                     .end(TEMPLATE.replace("{{mood}}", mood)
                             .replace("{{title}}", title)
                             .replace("{{text}}", text)
-                            .replace("{{wakeHeader}}", Habits.WAKE_HEADER));
+                            .replace("{{wakeHeader}}", VisitFilter.WAKE_HEADER));
         } else {
             response.putHeader("Content-Type", "text/plain; charset=utf-8").end(title + ".\n");
-        }
-    }
-
-    private static String template() {
-        try {
-            return new ClassPathResource("page.html", Page.class).getContentAsString(UTF_8);
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
         }
     }
 }

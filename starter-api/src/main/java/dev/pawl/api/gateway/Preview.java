@@ -1,6 +1,6 @@
 package dev.pawl.api.gateway;
 
-import dev.pawl.store.Changes;
+import dev.pawl.store.database.ChangeNotices;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -13,15 +13,15 @@ final class Preview implements AutoCloseable {
     private static final Duration ROUTE_LIFE = Duration.ofSeconds(2);
 
     private final String projectId;
-    private final Changes changes;
+    private final ChangeNotices changes;
     private final Supplier<CompletableFuture<Optional<Route>>> read;
     private final Waker waker;
-    private final Habits habits = new Habits();
-    private final Changes.Subscription subscription;
+    private final VisitFilter habits = new VisitFilter();
+    private final ChangeNotices.Subscription subscription;
     private @Nullable CompletableFuture<Optional<Route>> route;
     private long readAtNanos;
 
-    Preview(String projectId, Changes changes, Supplier<CompletableFuture<Optional<Route>>> read, Waker waker) {
+    Preview(String projectId, ChangeNotices changes, Supplier<CompletableFuture<Optional<Route>>> read, Waker waker) {
         this.projectId = projectId;
         this.changes = changes;
         this.read = read;
@@ -46,7 +46,7 @@ final class Preview implements AutoCloseable {
 
     /** Runs {@code action} if the URL stops being the project's, so that an open socket cannot outlive it. */
     @SuppressWarnings("FutureReturnValueIgnored") // After a failed read, the next change tries again.
-    Changes.Subscription whenRevoked(Runnable action) {
+    ChangeNotices.Subscription whenRevoked(Runnable action) {
         return changes.subscribe(projectId, () -> {
             forgetRoute();
             route().thenAccept(found -> {
@@ -61,7 +61,7 @@ final class Preview implements AutoCloseable {
         return waker;
     }
 
-    Habits habits() {
+    VisitFilter habits() {
         return habits;
     }
 

@@ -1,6 +1,6 @@
 package dev.pawl.api.gateway;
 
-import dev.pawl.domain.Project;
+import dev.pawl.domain.project.Project;
 import dev.pawl.e2b.client.Endpoint;
 import org.jspecify.annotations.Nullable;
 

@@ -1,6 +1,6 @@
 package dev.pawl.api.gateway;
 
-import dev.pawl.domain.Project;
+import dev.pawl.domain.project.Project;
 import java.util.Optional;
 
 /** What a URL leads to: a project's preview, or one of its services. Its calls block on the store. */

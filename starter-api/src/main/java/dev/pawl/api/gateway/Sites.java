@@ -1,19 +1,20 @@
 package dev.pawl.api.gateway;
 
-import static java.util.Objects.requireNonNull;
-
-import dev.pawl.domain.Project;
-import dev.pawl.domain.ProjectState;
-import dev.pawl.domain.SandboxLayout;
-import dev.pawl.domain.Settings;
-import dev.pawl.domain.Wish;
-import dev.pawl.e2b.client.E2bClient;
+import dev.pawl.core.sandbox.SandboxAccess;
+import dev.pawl.domain.build.SandboxLayout;
+import dev.pawl.domain.project.Project;
+import dev.pawl.domain.project.ProjectState;
+import dev.pawl.domain.project.Settings;
+import dev.pawl.domain.project.Wish;
 import dev.pawl.e2b.client.Endpoint;
-import dev.pawl.e2b.client.SandboxRef;
-import dev.pawl.store.SandboxRecord;
-import dev.pawl.store.ServiceLabels;
-import dev.pawl.store.Store;
-import dev.pawl.store.Workspace;
+import dev.pawl.store.command.Workspace;
+import dev.pawl.store.command.Workspaces;
+import dev.pawl.store.project.Projects;
+import dev.pawl.store.project.ServiceLabels;
+import dev.pawl.store.sandbox.SandboxRecord;
+import dev.pawl.store.sandbox.Sandboxes;
+import dev.pawl.store.version.Versions;
+import jakarta.inject.Named;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.Map;
@@ -21,20 +22,19 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Finds what a label stands for. */
-final class Sites {
-    private final Store store;
-    private final E2bClient e2b;
-
-    Sites(Store store, E2bClient e2b) {
-        this.store = store;
-        this.e2b = e2b;
-    }
+@Named
+public record Sites(
+        Projects projects,
+        ServiceLabels serviceLabels,
+        Sandboxes sandboxes,
+        Workspaces workspaces,
+        Versions versions,
+        SandboxAccess handles) {
 
     Optional<Site> find(String label) {
-        return store.projects()
-                .byPreviewLabel(label)
+        return projects.byPreviewLabel(label)
                 .<Site>map(project -> new InPreview(project.id(), label))
-                .or(() -> store.serviceLabels()
+                .or(() -> serviceLabels
                         .named(label)
                         .map(service -> service.inPreview()
                                 ? new PreviewService(label, service)
@@ -57,8 +57,7 @@ final class Sites {
 
         @Override
         public Optional<Route> route() {
-            return store.projects()
-                    .byPreviewLabel(label)
+            return projects.byPreviewLabel(label)
                     .map(project -> new Route(
                             project,
                             serving(project)
@@ -68,7 +67,7 @@ final class Sites {
 
         Optional<SandboxRecord.Access> serving(Project project) {
             return Optional.ofNullable(project.sandbox())
-                    .flatMap(store.sandboxes()::get)
+                    .flatMap(sandboxes::get)
                     .filter(sandbox -> sandbox.state() == SandboxRecord.State.SERVING)
                     .map(SandboxRecord::access);
         }
@@ -80,12 +79,12 @@ final class Sites {
 
         @Override
         public void recordVisit() {
-            store.projects().recordVisit(projectId);
+            projects.recordVisit(projectId);
         }
 
         @Override
         public void wake() {
-            store.projects().wakeForVisit(projectId);
+            projects.wakeForVisit(projectId);
         }
     }
 
@@ -135,10 +134,10 @@ final class Sites {
         }
 
         private Optional<Route> look() {
-            Optional<Workspace> workspace = store.workspaces().get(projectId());
+            Optional<Workspace> workspace = workspaces.get(projectId());
             Optional<SandboxRecord.Access> serving = workspace
                     .map(Workspace::serving)
-                    .flatMap(store.sandboxes()::get)
+                    .flatMap(sandboxes::get)
                     .filter(sandbox -> sandbox.state().isAwake())
                     .map(SandboxRecord::access);
             Wish wish = workspace.map(Workspace::wish).orElse(null);
@@ -169,25 +168,25 @@ final class Sites {
 
         @Override
         public void recordVisit() {
-            store.workspaces().recordUse(projectId());
+            workspaces.recordUse(projectId());
         }
 
         @Override
         public void wake() {
-            store.workspaces().wakeForVisit(projectId());
+            workspaces.wakeForVisit(projectId());
         }
     }
 
     private Optional<Project> project(String id) {
-        return store.projects().byId(id).filter(project -> !project.deleted());
+        return projects.byId(id).filter(project -> !project.deleted());
     }
 
     /** With no version, in head's settings. */
     private boolean exists(String label, ServiceLabels.Named service, @Nullable Integer version) {
         Settings settings = version == null
-                ? store.projects().settings(service.projectId())
-                : store.versions().settings(service.projectId(), version);
-        return store.serviceLabels().named(label).isPresent()
+                ? projects.settings(service.projectId())
+                : versions.settings(service.projectId(), version);
+        return serviceLabels.named(label).isPresent()
                 && settings.servicesOf(service.inPreview()).stream()
                         .anyMatch(each -> each.name().equals(service.name()));
     }
@@ -200,8 +199,6 @@ final class Sites {
     }
 
     private Endpoint endpoint(SandboxRecord.Access access, int port) {
-        return e2b.sandbox(new SandboxRef(
-                        access.sandboxId(), requireNonNull(access.domain()), access.envdToken(), access.trafficToken()))
-                .endpoint(port);
+        return handles.reach(access).endpoint(port);
     }
 }

@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.pawl.e2b.client.E2bException;
 import dev.pawl.e2b.client.Endpoint;
-import dev.pawl.e2b.client.ProxyErrors;
-import dev.pawl.store.Changes;
+import dev.pawl.e2b.client.internal.ProxyErrors;
+import dev.pawl.store.database.ChangeNotices;
 import io.vertx.core.Future;
 import io.vertx.core.Promise;
 import io.vertx.core.Vertx;
@@ -91,7 +91,7 @@ final class Upstream {
         // The future of the reply reports each failure.
         request.exceptionHandler(failure -> {});
         visitor.response().closeHandler(closed -> request.reset());
-        if (Habits.isUpgrade(visitor)) {
+        if (VisitFilter.isUpgrade(visitor)) {
             return request.connect();
         }
         if (body != null) {
@@ -112,7 +112,7 @@ final class Upstream {
     }
 
     private static Future<Outcome> answer(HttpServerRequest visitor, HttpClientResponse reply, Preview preview) {
-        if (Habits.isUpgrade(visitor)) {
+        if (VisitFilter.isUpgrade(visitor)) {
             if (reply.statusCode() == 101) {
                 return tunnel(visitor, reply, preview);
             }
@@ -182,7 +182,7 @@ final class Upstream {
         NetSocket sandbox = reply.netSocket().pause();
         visitor.response().setStatusCode(101).headers().addAll(reply.headers());
         return visitor.toNetSocket().onFailure(failure -> sandbox.close()).map(browser -> {
-            Changes.Subscription revocation = preview.whenRevoked(browser::close);
+            ChangeNotices.Subscription revocation = preview.whenRevoked(browser::close);
             browser.closeHandler(closed -> {
                 revocation.close();
                 sandbox.close();

@@ -1,8 +1,8 @@
 package dev.pawl.api.gateway;
 
-import dev.pawl.domain.Project;
-import dev.pawl.domain.ProjectState;
-import dev.pawl.domain.Wish;
+import dev.pawl.domain.project.Project;
+import dev.pawl.domain.project.ProjectState;
+import dev.pawl.domain.project.Wish;
 import dev.pawl.e2b.client.Endpoint;
 import io.vertx.core.Context;
 import io.vertx.core.Future;
@@ -27,7 +27,7 @@ final class Visit {
     private final HttpServerRequest request;
     private final Preview preview;
     private final Upstream upstream;
-    private final Patience patience;
+    private final WaitLimits patience;
     private final boolean counts;
     /** Null if the body is too large to keep, so that the request can be sent only once. */
     private @Nullable Buffer body;
@@ -36,7 +36,7 @@ final class Visit {
     private int forwards;
     private int holds;
 
-    Visit(Context context, HttpServerRequest request, Preview preview, Upstream upstream, Patience patience) {
+    Visit(Context context, HttpServerRequest request, Preview preview, Upstream upstream, WaitLimits patience) {
         this.context = context;
         this.request = request;
         this.preview = preview;
@@ -101,7 +101,7 @@ final class Visit {
                 .onSuccess(outcome -> {
                     // A closed port or a cut connection leaves open whether the app acted on the request.
                     boolean replayable =
-                            body != null && (outcome == Upstream.Outcome.NO_SANDBOX || Habits.isRead(request));
+                            body != null && (outcome == Upstream.Outcome.NO_SANDBOX || VisitFilter.isRead(request));
                     switch (outcome) {
                         case ANSWERED -> {}
                         case NO_SANDBOX, PORT_CLOSED -> recover(project, replayable);
@@ -142,7 +142,7 @@ final class Visit {
         long now = System.currentTimeMillis();
         if (holds++ == 0) {
             holdUntilMs = now
-                    + (Habits.isNavigation(request) && Habits.isRead(request)
+                    + (VisitFilter.isNavigation(request) && VisitFilter.isRead(request)
                                     ? patience.navigation()
                                     : patience.request())
                             .toMillis();

@@ -1,10 +1,10 @@
 package dev.pawl.api.gateway;
 
-import dev.pawl.api.service.Relay;
-import dev.pawl.api.service.Watches;
-import dev.pawl.domain.Project;
-import dev.pawl.domain.ProjectState;
-import dev.pawl.domain.Wish;
+import dev.pawl.core.ProjectWatches;
+import dev.pawl.core.SignalRelay;
+import dev.pawl.domain.project.Project;
+import dev.pawl.domain.project.ProjectState;
+import dev.pawl.domain.project.Wish;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collections;
@@ -22,16 +22,16 @@ final class Waker {
     private static final Duration VISIT_INTERVAL = Duration.ofSeconds(5);
 
     private final Site site;
-    private final Relay relay;
-    private final Watches watches;
+    private final SignalRelay relay;
+    private final ProjectWatches watches;
     private final Executor writers;
-    private final Patience patience;
+    private final WaitLimits patience;
     private CompletableFuture<?> waking = CompletableFuture.completedFuture(true);
     private CompletableFuture<?> starting = CompletableFuture.completedFuture(true);
     private Instant nextVisitAt = Instant.MIN;
     private volatile Instant restsUntil = Instant.MIN;
 
-    Waker(Site site, Relay relay, Watches watches, Executor writers, Patience patience) {
+    Waker(Site site, SignalRelay relay, ProjectWatches watches, Executor writers, WaitLimits patience) {
         this.site = site;
         this.relay = relay;
         this.watches = watches;

@@ -16,7 +16,7 @@ import org.springframework.http.HttpStatus;
 import org.springframework.http.MediaType;
 
 /** A request as the API reads it: its body has a size limit, and is JSON if it has no type or curl's default one. */
-final class ApiRequest extends HttpServletRequestWrapper implements AutoCloseable {
+public final class ApiRequest extends HttpServletRequestWrapper implements AutoCloseable {
     private static final int MAX_MEBIBYTES = 100;
 
     static final int MAX_BYTES = MAX_MEBIBYTES << 20;
@@ -39,7 +39,7 @@ final class ApiRequest extends HttpServletRequestWrapper implements AutoCloseabl
     }
 
     /** The type as the client sent it, for a body that is not JSON. */
-    static @Nullable String sentContentType(ServletRequest request) {
+    public static @Nullable String sentContentType(ServletRequest request) {
         return request instanceof ServletRequestWrapper wrapper
                 ? sentContentType(wrapper.getRequest())
                 : request.getContentType();

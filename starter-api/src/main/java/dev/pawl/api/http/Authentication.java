@@ -1,8 +1,10 @@
 package dev.pawl.api.http;
 
-import dev.pawl.domain.Project;
-import dev.pawl.store.Projects;
-import dev.pawl.store.Tokens;
+import dev.pawl.core.access.Credential;
+import dev.pawl.core.access.Credentials;
+import dev.pawl.domain.project.Project;
+import dev.pawl.store.project.Projects;
+import dev.pawl.store.tenant.Tokens;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.util.List;
@@ -18,7 +20,7 @@ import org.springframework.web.servlet.HandlerInterceptor;
 import org.springframework.web.servlet.HandlerMapping;
 
 /** Turns a key or a token into a tenant, before any of the body is read. A route takes a tenant's key unless named here. */
-final class Authentication implements HandlerInterceptor {
+record Authentication(Credentials credentials, Projects projects) implements HandlerInterceptor {
     static final String TENANT = "tenant";
     static final String CREDENTIAL = "credential";
 
@@ -28,14 +30,6 @@ final class Authentication implements HandlerInterceptor {
 
     private static final Pattern OPERATORS = Pattern.compile("/v1/(keys|tenants)(/.*)?");
     private static final Pattern BEARER = Pattern.compile("(?i)Bearer +(\\S+)");
-
-    private final Credentials credentials;
-    private final Projects projects;
-
-    Authentication(Credentials credentials, Projects projects) {
-        this.credentials = credentials;
-        this.projects = projects;
-    }
 
     @Override
     public boolean preHandle(HttpServletRequest request, HttpServletResponse response, Object handler) {
@@ -52,7 +46,7 @@ final class Authentication implements HandlerInterceptor {
         Credential credential = identify(request, response, route);
         Tokens.Grant token = credential.token();
         if (token != null && !(STREAMS.contains(route) && isAbout(request, token))) {
-            throw outsideTokensScope();
+            throw Credentials.outsideTokensScope();
         }
         if (credential.key() != null || !OPERATORS.matcher(route).matches()) {
             request.setAttribute(TENANT, credential.tenantKey().tenant());
@@ -86,10 +80,6 @@ final class Authentication implements HandlerInterceptor {
                         .map(Project::ref)
                         .filter(project -> project.name().equals(variables.get("project")))
                         .isPresent();
-    }
-
-    static HttpRefusal outsideTokensScope() {
-        return new HttpRefusal(HttpStatus.FORBIDDEN, "A token only reads the events of the project it was made for.");
     }
 
     private static HttpRefusal unauthorized(HttpServletResponse response, String message) {

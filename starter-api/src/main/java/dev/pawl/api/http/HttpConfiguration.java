@@ -1,6 +1,7 @@
 package dev.pawl.api.http;
 
-import dev.pawl.store.Store;
+import dev.pawl.core.access.Credentials;
+import dev.pawl.store.project.Projects;
 import jakarta.servlet.Filter;
 import jakarta.servlet.http.HttpServletRequest;
 import org.apache.coyote.http11.AbstractHttp11Protocol;
@@ -23,20 +24,19 @@ import tools.jackson.databind.json.JsonMapper;
 @Configuration(proxyBeanMethods = false)
 @EnableConfigurationProperties(RequestLimits.class)
 class HttpConfiguration implements WebMvcConfigurer {
-    private final Store store;
+    private final Projects projects;
     private final Credentials credentials;
     private final RequestBudget requests;
 
-    HttpConfiguration(Store store, Credentials credentials, RequestBudget requests) {
-        this.store = store;
+    HttpConfiguration(Projects projects, Credentials credentials, RequestBudget requests) {
+        this.projects = projects;
         this.credentials = credentials;
         this.requests = requests;
     }
 
     @Override
     public void addInterceptors(InterceptorRegistry registry) {
-        registry.addInterceptor(new Authentication(credentials, store.projects()))
-                .addPathPatterns("/v1/**");
+        registry.addInterceptor(new Authentication(credentials, projects)).addPathPatterns("/v1/**");
         registry.addInterceptor(requests).addPathPatterns("/v1/**");
     }
 

@@ -3,10 +3,10 @@ package dev.pawl.api.http;
 import org.springframework.http.HttpStatus;
 
 /** A refusal that only has meaning in HTTP. */
-final class HttpRefusal extends RuntimeException {
+public final class HttpRefusal extends RuntimeException {
     private final HttpStatus status;
 
-    HttpRefusal(HttpStatus status, String message) {
+    public HttpRefusal(HttpStatus status, String message) {
         super(message);
         this.status = status;
     }

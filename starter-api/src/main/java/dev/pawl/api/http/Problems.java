@@ -1,8 +1,7 @@
 package dev.pawl.api.http;
 
-import dev.pawl.api.model.Problem;
 import dev.pawl.domain.Refusal;
-import dev.pawl.store.Outage;
+import dev.pawl.store.database.Outage;
 import jakarta.servlet.http.HttpServletResponse;
 import org.apache.tomcat.util.http.InvalidParameterException;
 import org.slf4j.Logger;
@@ -22,7 +21,7 @@ import tools.jackson.core.JacksonException;
 
 /** Turns every failure into an RFC 9457 problem. */
 @RestControllerAdvice
-final class Problems {
+public final class Problems {
     private static final Logger LOG = LoggerFactory.getLogger(Problems.class);
 
     @ExceptionHandler
@@ -39,7 +38,7 @@ final class Problems {
                 .body(problem);
     }
 
-    static Problem explain(Throwable failure) {
+    public static Problem explain(Throwable failure) {
         if (NestedExceptionUtils.getMostSpecificCause(failure) instanceof Refusal refusal) {
             return of(status(refusal.code()), refusal.code().name(), String.valueOf(refusal.getMessage()));
         }
@@ -79,10 +78,10 @@ final class Problems {
     private static int status(Refusal.Code code) {
         return switch (code) {
             case PROJECT_NOT_FOUND, COMMAND_NOT_FOUND, VERSION_NOT_FOUND, FILE_NOT_FOUND, SCREENSHOT_NOT_FOUND -> 404;
-            case NO_LIVE_VERSION, VERSION_CONFLICT -> 409;
+            case CONFLICT, NO_LIVE_VERSION, VERSION_CONFLICT -> 409;
             case LIMIT_EXCEEDED -> 413;
-            case GIT_HOST_NOT_ALLOWED -> 403;
-            case WEBHOOK_NOT_FOUND, DELIVERY_NOT_FOUND -> 404;
+            case FORBIDDEN, GIT_HOST_NOT_ALLOWED -> 403;
+            case NOT_FOUND, WEBHOOK_NOT_FOUND, DELIVERY_NOT_FOUND -> 404;
             case GIT_FAILED -> 422;
             case BUSY, PREVIEW_UNAVAILABLE -> 503;
             case IDEMPOTENCY_MISMATCH -> 422;

@@ -2,8 +2,9 @@ package dev.pawl.api.http;
 
 import com.github.benmanes.caffeine.cache.Caffeine;
 import com.github.benmanes.caffeine.cache.LoadingCache;
-import dev.pawl.store.ApiKey;
-import dev.pawl.store.Tokens;
+import dev.pawl.core.access.Credential;
+import dev.pawl.store.tenant.ApiKey;
+import dev.pawl.store.tenant.Tokens;
 import io.github.bucket4j.Bucket;
 import jakarta.servlet.DispatcherType;
 import jakarta.servlet.ServletRequest;

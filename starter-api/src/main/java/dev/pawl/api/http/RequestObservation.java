@@ -1,5 +1,6 @@
 package dev.pawl.api.http;
 
+import dev.pawl.api.http.routes.HealthController;
 import dev.pawl.runtime.LogFields;
 import io.micrometer.observation.ObservationPredicate;
 import jakarta.servlet.http.HttpServletRequest;

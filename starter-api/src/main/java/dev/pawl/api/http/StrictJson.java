@@ -2,7 +2,6 @@ package dev.pawl.api.http;
 
 import com.fasterxml.jackson.annotation.JsonSetter;
 import com.fasterxml.jackson.annotation.Nulls;
-import dev.pawl.api.model.Problem;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -27,7 +26,7 @@ import tools.jackson.databind.json.JsonMapper;
 import tools.jackson.databind.module.SimpleModule;
 
 /** Reads requests with no guessing, and says what is wrong with one in the caller's terms. */
-final class StrictJson {
+public final class StrictJson {
     private StrictJson() {}
 
     static JsonMapper mapper() {
@@ -49,7 +48,7 @@ final class StrictJson {
                 .build();
     }
 
-    static Problem explain(JacksonException failure) {
+    public static Problem explain(JacksonException failure) {
         String field = field(failure);
         if (failure instanceof UnrecognizedPropertyException unknown) {
             return Problems.of(

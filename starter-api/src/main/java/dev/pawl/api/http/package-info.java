@@ -1,5 +1,3 @@
 /** The REST calls and event streams: thin controllers over the services. */
-@NullMarked
+@org.jspecify.annotations.NullMarked
 package dev.pawl.api.http;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,6 +1,6 @@
 package dev.pawl.api.openapi;
 
-import dev.pawl.api.schema.Schemas;
+import dev.pawl.core.Schemas;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.TreeMap;

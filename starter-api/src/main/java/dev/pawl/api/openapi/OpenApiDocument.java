@@ -1,18 +1,17 @@
 package dev.pawl.api.openapi;
 
-import dev.pawl.api.schema.Schemas;
-import dev.pawl.api.tools.Tool;
-import dev.pawl.domain.WebhookEvent;
-import dev.pawl.store.Event;
-import dev.pawl.store.WebhookPayload;
-import java.io.IOException;
+import dev.pawl.core.Resources;
+import dev.pawl.core.Schemas;
+import dev.pawl.core.tools.Tool;
+import dev.pawl.domain.webhook.WebhookEvent;
+import dev.pawl.store.project.Event;
+import dev.pawl.store.webhook.WebhookPayload;
+import java.io.ByteArrayInputStream;
 import java.io.InputStream;
-import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.regex.Pattern;
-import org.springframework.core.io.ClassPathResource;
 import org.springframework.web.bind.annotation.RequestMethod;
 import org.springframework.web.method.HandlerMethod;
 import org.springframework.web.servlet.mvc.method.RequestMappingInfo;
@@ -111,10 +110,7 @@ public final class OpenApiDocument {
         LoaderOptions options = new LoaderOptions();
         options.setMaxAliasesForCollections(Integer.MAX_VALUE);
         options.setAllowDuplicateKeys(false);
-        try (InputStream yaml = new ClassPathResource("prose.yaml", OpenApiDocument.class).getInputStream()) {
-            return JsonMapper.shared().valueToTree(new Yaml(options).<Object>load(yaml));
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
+        InputStream yaml = new ByteArrayInputStream(Resources.read(OpenApiDocument.class, "prose.yaml"));
+        return JsonMapper.shared().valueToTree(new Yaml(options).<Object>load(yaml));
     }
 }

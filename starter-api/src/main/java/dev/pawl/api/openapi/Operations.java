@@ -1,7 +1,7 @@
 package dev.pawl.api.openapi;
 
-import dev.pawl.api.model.Problem;
-import dev.pawl.api.schema.Schemas;
+import dev.pawl.api.http.Problem;
+import dev.pawl.core.Schemas;
 import java.lang.reflect.Parameter;
 import java.util.List;
 import java.util.Set;
@@ -21,16 +21,8 @@ import tools.jackson.databind.json.JsonMapper;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Reads an operation's parameters, body and replies from the signature of its handler. */
-final class Operations {
+record Operations(Components components, JsonNode parameterProse) {
     private static final Set<Class<?>> WRAPPERS = Set.of(CompletableFuture.class, ResponseEntity.class);
-
-    private final Components components;
-    private final JsonNode parameterProse;
-
-    Operations(Components components, JsonNode parameterProse) {
-        this.components = components;
-        this.parameterProse = parameterProse;
-    }
 
     /** Adds to what the prose says of the operation. */
     void describe(ObjectNode operation, HandlerMethod handler) {

@@ -1,5 +1,3 @@
 /** The OpenAPI document. Its shapes come from the code, and its words and examples from prose.yaml. */
-@NullMarked
+@org.jspecify.annotations.NullMarked
 package dev.pawl.api.openapi;
-
-import org.jspecify.annotations.NullMarked;

@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.pawl.api.Workflow;
 import dev.pawl.domain.Hashes;
-import dev.pawl.domain.SandboxLayout;
+import dev.pawl.domain.build.SandboxLayout;
 import dev.pawl.e2b.client.Endpoint;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -43,7 +43,7 @@ class ForwardingTest {
 
     @BeforeAll
     static void start(@TempDir Path folder) {
-        rig = new Rig(folder, Patience.DEFAULT);
+        rig = new Rig(folder, WaitLimits.DEFAULT);
     }
 
     @AfterAll

@@ -1,14 +1,15 @@
 package dev.pawl.api.gateway;
 
 import dev.pawl.api.Workflow;
-import dev.pawl.api.service.Relay;
-import dev.pawl.api.service.Watches;
-import dev.pawl.domain.Change;
+import dev.pawl.core.ProjectWatches;
+import dev.pawl.core.SignalRelay;
+import dev.pawl.core.sandbox.SandboxAccess;
 import dev.pawl.domain.Hashes;
+import dev.pawl.domain.version.Change;
 import dev.pawl.e2b.client.E2bClient;
 import dev.pawl.e2b.client.E2bConfig;
 import dev.pawl.store.Store;
-import dev.pawl.store.Tenants;
+import dev.pawl.store.tenant.Tenants;
 import io.vertx.core.Vertx;
 import io.vertx.core.http.HttpServer;
 import io.vertx.core.http.HttpServerRequest;
@@ -49,11 +50,11 @@ final class Rig implements AutoCloseable {
     volatile Consumer<HttpServerRequest> upstream = Rig::echo;
 
     private final Vertx vertx = Vertx.vertx();
-    private final Relay relay;
-    private final Watches watches;
+    private final SignalRelay relay;
+    private final ProjectWatches watches;
     private final E2bClient e2b;
 
-    Rig(Path folder, Patience patience) {
+    Rig(Path folder, WaitLimits patience) {
         HttpServer server = vertx.createHttpServer()
                 .requestHandler(request -> upstream.accept(request))
                 .listen(0, "127.0.0.1")
@@ -63,10 +64,21 @@ final class Rig implements AutoCloseable {
         store.tenants().addKey(Tenants.DEFAULT, "key");
         e2b = new E2bClient(E2bConfig.fromEnvironment(Map.of(
                 "E2B_API_KEY", "unused", "E2B_DOMAIN", "sandbox.test", "E2B_API_URL", url, "E2B_PROXY_URL", url)));
-        relay = new Relay(store.projects(), project -> {});
-        watches = new Watches(store.changes());
+        relay = new SignalRelay(store.projects(), project -> {});
+        watches = new ProjectWatches(store.changes());
         gateway = new Gateway(
-                new GatewaySettings("127.0.0.1", 0, "localhost", "http", null), patience, store, e2b, relay, watches);
+                new GatewaySettings("127.0.0.1", 0, "localhost", "http", null),
+                patience,
+                new Sites(
+                        store.projects(),
+                        store.serviceLabels(),
+                        store.sandboxes(),
+                        store.workspaces(),
+                        store.versions(),
+                        new SandboxAccess(e2b)),
+                store.changes(),
+                relay,
+                watches);
         http.dispatcher().setMaxRequestsPerHost(64);
     }
 

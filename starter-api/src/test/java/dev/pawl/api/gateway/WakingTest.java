@@ -5,9 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.pawl.api.Workflow;
-import dev.pawl.domain.BuildError;
-import dev.pawl.domain.ErrorCode;
-import dev.pawl.domain.Wish;
+import dev.pawl.domain.build.BuildError;
+import dev.pawl.domain.build.ErrorCode;
+import dev.pawl.domain.project.Wish;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
@@ -29,8 +29,8 @@ class WakingTest {
             "{\"sandboxId\":\"i\",\"message\":\"The sandbox was not found\",\"code\":502}";
     private static final String PORT_CLOSED =
             "{\"sandboxId\":\"i\",\"message\":\"The sandbox is running but port is not open\",\"port\":1,\"code\":502}";
-    private static final Patience PATIENCE =
-            new Patience(Duration.ofMillis(300), Duration.ofSeconds(8), Duration.ofSeconds(2), Duration.ofSeconds(5));
+    private static final WaitLimits PATIENCE =
+            new WaitLimits(Duration.ofMillis(300), Duration.ofSeconds(8), Duration.ofSeconds(2), Duration.ofSeconds(5));
 
     private static Rig rig;
     private final Workflow workflow = rig.serving();

@@ -2,15 +2,15 @@ package dev.pawl.dev.chaos;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.pawl.domain.Blame;
-import dev.pawl.domain.Build;
-import dev.pawl.domain.BuildStatus;
-import dev.pawl.domain.ErrorCode;
-import dev.pawl.domain.Wire;
+import dev.pawl.domain.WireNames;
+import dev.pawl.domain.build.Blame;
+import dev.pawl.domain.build.Build;
+import dev.pawl.domain.build.BuildStatus;
+import dev.pawl.domain.build.ErrorCode;
 import dev.pawl.e2b.local.ReceivedRequest;
-import dev.pawl.workflows.ProjectWorkflow;
 import dev.pawl.workflows.cleanup.CleanupRules;
 import dev.pawl.workflows.cleanup.CleanupWorkflow;
+import dev.pawl.workflows.preview.ProjectWorkflow;
 import io.temporal.api.history.v1.History;
 import io.temporal.client.WorkflowOptions;
 import java.io.IOException;
@@ -44,7 +44,7 @@ final class Audit {
                         .as("%s of %s: %s", user.accepted.get(build.version()), user.name, build)
                         .isTrue();
                 String cause = build.error() == null ? "" : " " + build.error().code();
-                counts.merge(Wire.name(build.status()) + cause, 1, Integer::sum);
+                counts.merge(WireNames.name(build.status()) + cause, 1, Integer::sum);
             }
         }
         return counts;

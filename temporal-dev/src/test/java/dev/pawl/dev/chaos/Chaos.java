@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.pawl.dev.chaos.Saboteur.Aim;
 import dev.pawl.dev.chaos.Saboteur.Blow;
-import dev.pawl.store.SandboxRecord;
+import dev.pawl.store.sandbox.SandboxRecord;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;

@@ -7,7 +7,7 @@ import dev.pawl.dev.chaos.Saboteur.Aim;
 import dev.pawl.dev.chaos.Saboteur.Blow;
 import dev.pawl.dev.e2e.Reply;
 import dev.pawl.dev.e2e.Stack;
-import dev.pawl.domain.Step;
+import dev.pawl.domain.build.Step;
 import dev.pawl.e2b.local.Operation;
 import java.io.IOException;
 import java.time.Duration;

@@ -1,6 +1,6 @@
 package dev.pawl.dev.chaos;
 
-import dev.pawl.domain.ErrorCode;
+import dev.pawl.domain.build.ErrorCode;
 import java.util.Map;
 
 /** The kinds of change that a user makes to an app with no dependencies, and the error that each must give. */

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.pawl.dev.chaos.Saboteur.Aim;
 import dev.pawl.dev.chaos.Saboteur.Blow;
-import dev.pawl.domain.Step;
+import dev.pawl.domain.build.Step;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;

@@ -2,13 +2,13 @@ package dev.pawl.dev.chaos;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.pawl.domain.BuildStatus;
-import dev.pawl.domain.Project;
-import dev.pawl.domain.ProjectRef;
-import dev.pawl.domain.Step;
-import dev.pawl.domain.Wire;
+import dev.pawl.domain.WireNames;
+import dev.pawl.domain.build.BuildStatus;
+import dev.pawl.domain.build.Step;
+import dev.pawl.domain.project.Project;
+import dev.pawl.domain.project.ProjectRef;
 import dev.pawl.e2b.local.Operation;
-import dev.pawl.store.Event;
+import dev.pawl.store.project.Event;
 import io.temporal.api.history.v1.HistoryEvent;
 import java.time.Duration;
 import java.time.Instant;
@@ -192,7 +192,7 @@ final class Saboteur {
     /** The version of the build whose step has begun since that event. */
     private Optional<Integer> begun(Step.Name step, long seen) {
         return cluster.store.events().after(user.stored().id(), seen, null, Event.Type.STEP, 100).stream()
-                .filter(event -> data(event).path("name").asString().equals(Wire.name(step)))
+                .filter(event -> data(event).path("name").asString().equals(WireNames.name(step)))
                 .map(Event::version)
                 .findFirst();
     }

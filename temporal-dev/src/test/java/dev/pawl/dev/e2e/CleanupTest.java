@@ -8,13 +8,13 @@ import static dev.pawl.dev.e2e.Life.soon;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.pawl.activities.Fleet;
+import dev.pawl.activities.sandbox.SandboxLabels;
 import dev.pawl.domain.Hashes;
 import dev.pawl.e2b.client.NewSandbox;
 import dev.pawl.e2b.client.SandboxState;
 import dev.pawl.e2b.local.Fault;
 import dev.pawl.e2b.local.Operation;
-import dev.pawl.store.Tenants;
+import dev.pawl.store.tenant.Tenants;
 import dev.pawl.worker.WorkerConfiguration;
 import dev.pawl.workflows.cleanup.CleanupReport;
 import dev.pawl.workflows.cleanup.CleanupRules;
@@ -35,12 +35,12 @@ import org.springframework.context.annotation.AnnotationConfigApplicationContext
 import org.springframework.core.env.MapPropertySource;
 
 class CleanupTest extends OnShortLimits {
-    private final String deployment = stack.store().deploymentId();
+    private final String deployment = stack.store().deployment().id();
 
     @Test
     void theScheduleFollowsTheWorkersPropertiesAndRemovesOnlyThisDeploymentsOrphan() {
-        String orphan = plant(Map.of(Fleet.DEPLOYMENT_LABEL, deployment, Fleet.KEY_LABEL, "forgotten"));
-        String foreign = plant(Map.of(Fleet.DEPLOYMENT_LABEL, "another", Fleet.KEY_LABEL, "forgotten"));
+        String orphan = plant(Map.of(SandboxLabels.DEPLOYMENT_LABEL, deployment, SandboxLabels.KEY_LABEL, "forgotten"));
+        String foreign = plant(Map.of(SandboxLabels.DEPLOYMENT_LABEL, "another", SandboxLabels.KEY_LABEL, "forgotten"));
         String unlabelled = plant(Map.of());
         ScheduleHandle schedule =
                 ScheduleClient.newInstance(temporal.getWorkflowServiceStubs()).getHandle(CleanupWorkflow.SCHEDULE_ID);
@@ -64,7 +64,7 @@ class CleanupTest extends OnShortLimits {
     @Test
     void aDryRunOnlyReportsAndTheCapAndTheGraceHold() {
         List<String> orphans = Stream.of("a", "b", "c")
-                .map(key -> plant(Map.of(Fleet.DEPLOYMENT_LABEL, deployment, Fleet.KEY_LABEL, key)))
+                .map(key -> plant(Map.of(SandboxLabels.DEPLOYMENT_LABEL, deployment, SandboxLabels.KEY_LABEL, key)))
                 .toList();
         Duration day = Duration.ofDays(1);
 

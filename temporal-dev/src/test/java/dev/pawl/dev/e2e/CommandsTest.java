@@ -8,7 +8,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.pawl.e2b.local.Fault;
 import dev.pawl.e2b.local.Operation;
-import dev.pawl.store.SandboxRecord;
+import dev.pawl.store.sandbox.SandboxRecord;
 import io.temporal.client.WorkflowClient;
 import java.util.List;
 import java.util.Map;

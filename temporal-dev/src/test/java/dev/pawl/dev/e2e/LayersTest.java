@@ -8,13 +8,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.pawl.activities.cleanup.Sweeps;
-import dev.pawl.domain.Dependencies;
+import dev.pawl.domain.build.Dependencies;
 import dev.pawl.e2b.client.E2bClient;
 import dev.pawl.e2b.client.NewSandbox;
 import dev.pawl.e2b.local.Fault;
 import dev.pawl.e2b.local.Operation;
-import dev.pawl.store.Layer;
-import dev.pawl.store.SandboxRecord;
+import dev.pawl.store.sandbox.Layer;
+import dev.pawl.store.sandbox.SandboxRecord;
 import dev.pawl.workflows.cleanup.CleanupRules;
 import dev.pawl.workflows.cleanup.Sweep;
 import io.temporal.client.WorkflowClient;
@@ -270,7 +270,7 @@ class LayersTest {
     private static void cleanUp() {
         Duration day = Duration.ofDays(1);
         CleanupRules rules = new CleanupRules(false, 100, 100, day, day, day, day);
-        Sweeps sweeps = new Sweeps(stack.store(), stack.bean(E2bClient.class));
+        Sweeps sweeps = stack.bean(Sweeps.class);
         Stream.of(Sweep.LAYERS, Sweep.SNAPSHOTS).forEach(sweep -> sweeps.sweep(sweep, rules, ""));
     }
 

@@ -8,9 +8,11 @@ import static dev.pawl.dev.e2e.Life.soon;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.pawl.e2b.client.SandboxState;
+import dev.pawl.e2b.local.Operation;
 import dev.pawl.e2b.local.PlanLimits;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Map;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.springframework.context.SmartLifecycle;
@@ -53,5 +55,43 @@ class LifetimeTest extends OnShortLimits {
 
             assertThat(app.notices()).containsOnly("SANDBOX_RECYCLED");
         }
+    }
+
+    @Test
+    void aWorkspaceThatRunsOnlyQuickCommandsKeepsItsLease() {
+        try (App app = stack.newApp("quick")) {
+            run(app, "true");
+            String sandbox = app.project().at("/workspace/sandboxId").asString();
+            Instant firstExpiry = atE2b(sandbox).endAt();
+
+            soon().pollInterval(Duration.ofMillis(500)).until(() -> {
+                assertThat(atE2b(sandbox).state()).isEqualTo(SandboxState.RUNNING);
+                run(app, "true");
+                return Instant.now().isAfter(firstExpiry.plusSeconds(2));
+            });
+
+            assertThat(script.requests(Operation.RESUME)).isEmpty();
+        }
+    }
+
+    @Test
+    void aWorkspaceIsPausedAndResumedBeforeThePlansCapWithAllThatItHolds() {
+        script.limits(PlanLimits.DEFAULT.withMaxLifetime(LEASE.plusSeconds(1)));
+        try (App app = stack.newApp("capped")) {
+            run(app, "echo kept > /tmp/note");
+
+            soon().until(() -> app.notices().contains("SANDBOX_RECYCLED"));
+
+            run(app, "grep kept /tmp/note");
+            assertThat(app.notices()).containsOnly("SANDBOX_RECYCLED");
+        }
+    }
+
+    private static void run(App app, String command) {
+        assertThat(app.call("POST", "/commands", Map.of("command", command))
+                        .json()
+                        .path("exitCode")
+                        .asInt(-1))
+                .isZero();
     }
 }

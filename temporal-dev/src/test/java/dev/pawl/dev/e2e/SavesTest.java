@@ -3,7 +3,7 @@ package dev.pawl.dev.e2e;
 import static dev.pawl.dev.e2e.Shell.shortly;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.pawl.domain.SandboxLayout;
+import dev.pawl.domain.build.SandboxLayout;
 import dev.pawl.e2b.local.Fault;
 import dev.pawl.e2b.local.Operation;
 import dev.pawl.e2b.local.Script;

@@ -5,7 +5,7 @@ import static dev.pawl.dev.e2e.Life.sandboxId;
 import static dev.pawl.dev.e2e.Life.soon;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.pawl.domain.SandboxLayout;
+import dev.pawl.domain.build.SandboxLayout;
 import java.util.List;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;

@@ -7,7 +7,7 @@ import static dev.pawl.dev.e2e.Shell.shortly;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.pawl.domain.SandboxLayout;
+import dev.pawl.domain.build.SandboxLayout;
 import dev.pawl.e2b.client.E2bClient;
 import dev.pawl.e2b.local.Fault;
 import dev.pawl.e2b.local.Operation;

@@ -6,7 +6,7 @@ import static org.awaitility.Awaitility.await;
 import dev.pawl.e2b.client.E2bClient;
 import dev.pawl.e2b.client.SandboxRef;
 import dev.pawl.e2b.client.Upload;
-import dev.pawl.store.SandboxRecord;
+import dev.pawl.store.sandbox.SandboxRecord;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;

@@ -5,11 +5,11 @@ import static dev.pawl.dev.e2e.Life.soon;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.pawl.activities.Activities;
-import dev.pawl.domain.SandboxLayout;
-import dev.pawl.store.SandboxRecord;
-import dev.pawl.workflows.BuildSteps;
-import dev.pawl.workflows.SandboxSteps;
+import dev.pawl.domain.build.SandboxLayout;
+import dev.pawl.store.sandbox.SandboxRecord;
 import dev.pawl.workflows.Target;
+import dev.pawl.workflows.preview.BuildSteps;
+import dev.pawl.workflows.sandbox.SandboxSteps;
 import io.temporal.testing.TestActivityEnvironment;
 import java.util.Map;
 import org.junit.jupiter.api.Test;

@@ -7,9 +7,9 @@ import static dev.pawl.dev.e2e.Life.soon;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.pawl.cli.Pawl;
-import dev.pawl.store.Event;
-import dev.pawl.store.Quotas;
-import dev.pawl.store.Tenants;
+import dev.pawl.store.project.Event;
+import dev.pawl.store.tenant.Quotas;
+import dev.pawl.store.tenant.Tenants;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;

@@ -1,5 +1,3 @@
 /** The scheduled workflow that removes and repairs what was left behind. */
-@NullMarked
+@org.jspecify.annotations.NullMarked
 package dev.pawl.workflows.cleanup;
-
-import org.jspecify.annotations.NullMarked;

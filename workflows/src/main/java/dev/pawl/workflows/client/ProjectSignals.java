@@ -1,9 +1,9 @@
 package dev.pawl.workflows.client;
 
-import dev.pawl.domain.ProjectRef;
-import dev.pawl.workflows.ProjectWorkflow;
+import dev.pawl.domain.project.ProjectRef;
 import dev.pawl.workflows.SearchKeys;
-import dev.pawl.workflows.WorkspaceWorkflow;
+import dev.pawl.workflows.preview.ProjectWorkflow;
+import dev.pawl.workflows.workspace.WorkspaceWorkflow;
 import io.grpc.Context;
 import io.temporal.client.WorkflowClient;
 import io.temporal.client.WorkflowOptions;
@@ -15,11 +15,8 @@ import java.util.concurrent.TimeUnit;
 /** Tells a project's workflow that the store has something new, and starts it if the project was asleep. */
 public final class ProjectSignals {
     private static final long DEADLINE_SECONDS = 5;
-    private static final ScheduledExecutorService DEADLINES = Executors.newSingleThreadScheduledExecutor(task -> {
-        Thread thread = new Thread(task, "signal-deadlines");
-        thread.setDaemon(true);
-        return thread;
-    });
+    private static final ScheduledExecutorService DEADLINES = Executors.newSingleThreadScheduledExecutor(
+            Thread.ofPlatform().name("signal-deadlines").daemon().factory());
 
     private final WorkflowClient client;
 

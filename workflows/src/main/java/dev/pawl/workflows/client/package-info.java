@@ -1,5 +1,3 @@
 /** How other processes reach the workflows. */
-@NullMarked
+@org.jspecify.annotations.NullMarked
 package dev.pawl.workflows.client;
-
-import org.jspecify.annotations.NullMarked;

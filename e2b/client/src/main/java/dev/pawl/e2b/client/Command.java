@@ -1,6 +1,8 @@
 package dev.pawl.e2b.client;
 
 import dev.pawl.e2b.client.E2bException.Kind;
+import dev.pawl.e2b.client.internal.Json;
+import dev.pawl.e2b.client.internal.Transport;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -68,7 +70,7 @@ public record Command(
                 : argv;
         ObjectNode request = Json.object().put("stdin", false);
         ObjectNode process = request.putObject("process")
-                .put("cmd", words.get(0))
+                .put("cmd", words.getFirst())
                 .putPOJO("args", words.subList(1, words.size()))
                 .putPOJO("envs", env);
         if (cwd != null) {
@@ -79,6 +81,6 @@ public record Command(
 
     @Override
     public String toString() {
-        return "Command[" + argv.get(0) + "]";
+        return "Command[" + argv.getFirst() + "]";
     }
 }

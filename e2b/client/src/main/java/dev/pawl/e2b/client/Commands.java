@@ -1,7 +1,11 @@
 package dev.pawl.e2b.client;
 
 import dev.pawl.e2b.client.E2bException.Kind;
-import dev.pawl.e2b.client.Transport.Delivery;
+import dev.pawl.e2b.client.internal.Envd;
+import dev.pawl.e2b.client.internal.Frame;
+import dev.pawl.e2b.client.internal.Json;
+import dev.pawl.e2b.client.internal.Transport;
+import dev.pawl.e2b.client.internal.Transport.Delivery;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;

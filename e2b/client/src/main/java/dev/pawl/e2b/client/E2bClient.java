@@ -1,7 +1,10 @@
 package dev.pawl.e2b.client;
 
 import dev.pawl.e2b.client.E2bException.Kind;
-import dev.pawl.e2b.client.Transport.Delivery;
+import dev.pawl.e2b.client.internal.ControlPlane;
+import dev.pawl.e2b.client.internal.Json;
+import dev.pawl.e2b.client.internal.Transport;
+import dev.pawl.e2b.client.internal.Transport.Delivery;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;

@@ -53,7 +53,7 @@ public final class E2bException extends RuntimeException {
         this(kind, message, 0, kind.retryable(), null, null);
     }
 
-    E2bException(
+    public E2bException(
             Kind kind,
             String message,
             int status,

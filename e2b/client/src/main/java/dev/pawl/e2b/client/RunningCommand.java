@@ -2,6 +2,10 @@ package dev.pawl.e2b.client;
 
 import dev.pawl.e2b.client.E2bException.Kind;
 import dev.pawl.e2b.client.Output.Channel;
+import dev.pawl.e2b.client.internal.Alarm;
+import dev.pawl.e2b.client.internal.Failures;
+import dev.pawl.e2b.client.internal.Frame;
+import dev.pawl.e2b.client.internal.Utf8Decoder;
 import java.io.EOFException;
 import java.io.IOException;
 import java.time.Duration;

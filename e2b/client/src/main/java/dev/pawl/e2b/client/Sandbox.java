@@ -1,6 +1,10 @@
 package dev.pawl.e2b.client;
 
-import dev.pawl.e2b.client.Transport.Delivery;
+import dev.pawl.e2b.client.internal.Envd;
+import dev.pawl.e2b.client.internal.Failures;
+import dev.pawl.e2b.client.internal.ProxyErrors;
+import dev.pawl.e2b.client.internal.Transport;
+import dev.pawl.e2b.client.internal.Transport.Delivery;
 import java.net.URI;
 import java.time.Duration;
 import java.util.Map;

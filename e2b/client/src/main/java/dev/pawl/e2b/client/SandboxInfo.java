@@ -1,5 +1,6 @@
 package dev.pawl.e2b.client;
 
+import dev.pawl.e2b.client.internal.Json;
 import java.time.Instant;
 import java.util.Map;
 import java.util.stream.Collectors;

@@ -1,5 +1,3 @@
 /** A blocking, thread-safe client for E2B sandboxes; start at {@link dev.pawl.e2b.client.E2bClient}. */
-@NullMarked
+@org.jspecify.annotations.NullMarked
 package dev.pawl.e2b.client;
-
-import org.jspecify.annotations.NullMarked;

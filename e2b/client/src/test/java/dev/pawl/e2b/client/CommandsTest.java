@@ -13,6 +13,7 @@ import static dev.pawl.e2b.client.ScriptedE2b.tree;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.pawl.e2b.client.E2bException.Kind;
+import dev.pawl.e2b.client.internal.Frame;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;

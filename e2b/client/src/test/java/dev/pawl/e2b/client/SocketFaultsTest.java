@@ -9,6 +9,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.pawl.e2b.client.E2bException.Kind;
+import dev.pawl.e2b.client.internal.Json;
 import java.time.Duration;
 import java.util.List;
 import java.util.stream.Stream;

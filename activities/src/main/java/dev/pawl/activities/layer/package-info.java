@@ -1,0 +1,3 @@
+/** Choosing and making layers. */
+@org.jspecify.annotations.NullMarked
+package dev.pawl.activities.layer;

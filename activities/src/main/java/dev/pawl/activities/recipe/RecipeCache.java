@@ -1,0 +1,129 @@
+package dev.pawl.activities.recipe;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import dev.pawl.activities.ActivitySettings;
+import dev.pawl.activities.sandbox.SecretMask;
+import dev.pawl.domain.build.BuildError;
+import dev.pawl.domain.build.BuildFailure;
+import dev.pawl.domain.build.Plan;
+import dev.pawl.domain.build.Recipe;
+import dev.pawl.domain.project.Project;
+import dev.pawl.domain.project.ProjectRef;
+import dev.pawl.domain.project.Settings;
+import dev.pawl.store.build.Lockfiles;
+import dev.pawl.store.project.Projects;
+import dev.pawl.store.version.Trees;
+import dev.pawl.store.version.Versions;
+import dev.pawl.workflows.Target;
+import jakarta.inject.Named;
+import java.util.Collection;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
+
+/** How each version runs. A version never changes, so the answer is kept. */
+@Named
+public final class RecipeCache {
+    private static final int CACHED_VERSIONS = 500;
+
+    private record Key(String projectId, int version) {}
+
+    private final Trees trees;
+    private final Projects projects;
+    private final Lockfiles lockfiles;
+    private final Versions versions;
+    private final ActivitySettings defaults;
+    private final Cache<Key, Plan.Launch> previews =
+            Caffeine.newBuilder().maximumSize(CACHED_VERSIONS).build();
+    private final Cache<Key, Plan.Launch> workspaces =
+            Caffeine.newBuilder().maximumSize(CACHED_VERSIONS).build();
+    private final Cache<Key, Settings> settings =
+            Caffeine.newBuilder().maximumSize(CACHED_VERSIONS).build();
+
+    public RecipeCache(
+            Trees trees, Projects projects, Lockfiles lockfiles, Versions versions, ActivitySettings defaults) {
+        this.trees = trees;
+        this.projects = projects;
+        this.lockfiles = lockfiles;
+        this.versions = versions;
+        this.defaults = defaults;
+    }
+
+    /** Throws a {@link BuildFailure} if the version could not run in any sandbox. */
+    public Plan.Launch of(ProjectRef project, int version) {
+        return previews.get(new Key(project.id(), version), key -> {
+            Settings own = settings(project, version);
+            return new Plan.Launch(Recipes.detect(trees.at(project, version), own), own.env());
+        });
+    }
+
+    public Recipe recipe(Target target) {
+        return (target.purpose() == Target.Purpose.WORKSPACE
+                        ? ofWorkspace(target.project(), target.version())
+                        : of(target.project(), target.version()))
+                .recipe();
+    }
+
+    /** A workspace holds any version: one that starts no server, and one whose dependencies cannot be read. */
+    public Plan.Launch ofWorkspace(ProjectRef project, int version) {
+        try {
+            return withNoServer(project, version);
+        } catch (BuildFailure unreadable) {
+            return withNoServer(project, 0);
+        }
+    }
+
+    public Optional<BuildError> whyNotInstallable(ProjectRef project, int version) {
+        try {
+            withNoServer(project, version);
+            return Optional.empty();
+        } catch (BuildFailure unreadable) {
+            return Optional.of(unreadable.error());
+        }
+    }
+
+    private Plan.Launch withNoServer(ProjectRef project, int version) {
+        Settings own = version == 0 ? Settings.DEFAULTS : settings(project, version);
+        Settings noServer = new Settings(own.env(), own.installCommand(), "true", null, List.of(), null);
+        return workspaces.get(
+                new Key(project.id(), version),
+                key -> new Plan.Launch(Recipes.detect(trees.at(project, version), noServer), own.env()));
+    }
+
+    /** The recorded lockfile that an install starts from. */
+    public Optional<byte[]> recordedLockfile(ProjectRef project, Recipe.Install install) {
+        String liveKey = projects.byId(project.id())
+                .map(Project::liveVersion)
+                .map(live -> of(project, live).recipe().install())
+                .map(Recipe.Install::key)
+                .orElse("");
+        return lockfiles.best(project, install, liveKey);
+    }
+
+    public Settings settings(ProjectRef project, int version) {
+        if (version == 0) {
+            return projects.settings(project.id());
+        }
+        return settings.get(new Key(project.id(), version), key -> versions.settings(project.id(), version));
+    }
+
+    public String template(ProjectRef project, int version) {
+        return Objects.requireNonNullElse(settings(project, version).template(), defaults.template());
+    }
+
+    /** Hides the env values of these versions in text that a sandbox printed. Version 0 has none. */
+    public UnaryOperator<String> mask(ProjectRef project, int... versions) {
+        return new SecretMask(IntStream.of(versions)
+                .filter(version -> version > 0)
+                .mapToObj(version -> settings(project, version).env().values())
+                .flatMap(Collection::stream)
+                .toList());
+    }
+
+    public UnaryOperator<String> mask(Target target) {
+        return mask(target.project(), target.version());
+    }
+}

@@ -1,0 +1,146 @@
+package dev.pawl.activities.sandbox;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.pawl.activities.ActivitySettings;
+import dev.pawl.activities.attempt.AttemptRunner;
+import dev.pawl.activities.attempt.StepReporter;
+import dev.pawl.activities.layer.LayerChoice;
+import dev.pawl.activities.preview.Screenshots;
+import dev.pawl.activities.recipe.RecipeCache;
+import dev.pawl.domain.build.BuildFailure;
+import dev.pawl.domain.build.ErrorCode;
+import dev.pawl.domain.build.Step;
+import dev.pawl.domain.project.Project;
+import dev.pawl.e2b.client.E2bException;
+import dev.pawl.store.build.BuildProgress;
+import dev.pawl.store.build.Builds;
+import dev.pawl.store.database.Transactions;
+import dev.pawl.store.project.Event;
+import dev.pawl.store.project.Events;
+import dev.pawl.store.project.Projects;
+import dev.pawl.store.sandbox.SandboxRecord;
+import dev.pawl.store.sandbox.Sandboxes;
+import dev.pawl.workflows.Target;
+import dev.pawl.workflows.sandbox.SandboxSteps;
+import jakarta.inject.Named;
+import java.util.Optional;
+
+@Named
+record E2bSandboxSteps(
+        Sandboxes sandboxes,
+        Builds builds,
+        BuildProgress progress,
+        Transactions transactions,
+        Events events,
+        Projects projects,
+        Screenshots screenshots,
+        StepReporter steps,
+        SandboxFleet fleet,
+        SandboxCapacity capacity,
+        RecipeCache recipes,
+        AttemptRunner attempts,
+        SandboxWatcher watcher,
+        LayerChoice layers,
+        ActivitySettings settings)
+        implements SandboxSteps {
+    static final AttemptRunner.Rules RELEASE =
+            AttemptRunner.Rules.of(ErrorCode.E2B_UNAVAILABLE, ErrorCode.E2B_UNAVAILABLE);
+
+    private static final AttemptRunner.Rules CREATE =
+            AttemptRunner.Rules.of(ErrorCode.E2B_UNAVAILABLE, ErrorCode.CREATE_TIMEOUT);
+    private static final AttemptRunner.Rules RESUME =
+            AttemptRunner.Rules.of(ErrorCode.E2B_UNAVAILABLE, ErrorCode.CONNECT_TIMEOUT);
+    private static final AttemptRunner.Rules PAUSE =
+            AttemptRunner.Rules.of(ErrorCode.PAUSE_FAILED, ErrorCode.PAUSE_TIMEOUT);
+
+    /** It runs for each awake project, and nothing waits on its cancellation, so it heartbeats seldom. */
+    private static final AttemptRunner.Rules WATCH =
+            new AttemptRunner.Rules(ErrorCode.E2B_UNAVAILABLE, ErrorCode.COMMAND_TIMEOUT, null, 15);
+
+    @Override
+    public String createSandbox(Target target) {
+        return attempts.get(target, CREATE.within(settings.requestLimit()), attempt -> {
+            refuseIfDeleted(target);
+            steps.beginUnlessWaiting(target, Step.Name.CREATE_SANDBOX);
+            SandboxRecord sandbox;
+            try {
+                sandbox = fleet.create(
+                        target, recipes.template(target.project(), target.version()), () -> layers.choose(target));
+            } catch (E2bException e) {
+                throw capacity.waitIfPlanIsFull(target, e);
+            }
+            steps.endWait(target, Step.Name.CREATE_SANDBOX);
+            fleet.handle(sandbox)
+                    .setUp(Optional.ofNullable(sandbox.origin()).flatMap(origin -> layers.adopt(target, origin)));
+            steps.done(target, Step.Name.CREATE_SANDBOX);
+            return requireNonNull(sandbox.access()).sandboxId();
+        });
+    }
+
+    @Override
+    public void resumeSandbox(Target target) {
+        String id = target.projectId();
+        attempts.run(target, RESUME.within(settings.requestLimit()), attempt -> {
+            refuseIfDeleted(target);
+            // Recorded first, so that a resume whose reply is lost leaves no running sandbox that Pawl thinks paused.
+            if (!capacity.take(target, () -> sandboxes.resumed(id, target.sandbox(), target.epoch()))) {
+                throw SandboxFleet.lost();
+            }
+            try {
+                fleet.resume(fleet.record(target));
+            } catch (E2bException e) {
+                if (e.status() == 429) {
+                    sandboxes.paused(id, target.sandbox(), target.epoch());
+                    steps.beginUnlessWaiting(target, Step.Name.CREATE_SANDBOX);
+                }
+                throw capacity.waitIfPlanIsFull(target, e);
+            }
+            steps.done(target, Step.Name.CREATE_SANDBOX);
+        });
+    }
+
+    @Override
+    public void pauseSandbox(Target live) {
+        String id = live.projectId();
+        attempts.run(live, PAUSE.within(settings.requestLimit()), attempt -> {
+            // A build has one pause step, however often its version sleeps.
+            if (builds.get(id, live.build())
+                    .filter(build ->
+                            build.steps().stream().noneMatch(step -> step.name() == Step.Name.PAUSE && !step.isOpen()))
+                    .isPresent()) {
+                progress.beginStep(id, live.build(), Step.Name.PAUSE);
+            }
+            screenshots.awaitBeforePause(live);
+            SandboxRecord sandbox = fleet.take(live);
+            fleet.pause(sandbox);
+            transactions.get(id, () -> {
+                if (sandbox.capped() && live.build() == 0) {
+                    events.notice(
+                            id,
+                            Event.Notice.SANDBOX_RECYCLED,
+                            "The sandbox is being paused and resumed, which resets the E2B plan's limit on one run.");
+                }
+                progress.endStep(id, live.build(), Step.Name.PAUSE, Step.Status.DONE);
+                return sandboxes.paused(id, live.sandbox(), live.epoch());
+            });
+        });
+    }
+
+    @Override
+    public void releaseSandbox(Target target) {
+        attempts.run(target, RELEASE, attempt -> fleet.release(target));
+    }
+
+    @Override
+    public void watchSandbox(Target target) {
+        attempts.run(target, WATCH, attempt -> watcher.watch(target, attempt));
+    }
+
+    /** A wake cannot be cancelled, and would otherwise hold up a delete for as long as the plan is full. */
+    private void refuseIfDeleted(Target target) {
+        if (projects.byId(target.projectId()).map(Project::deleted).orElse(true)) {
+            throw BuildFailure.of(ErrorCode.WORKFLOW_TERMINATED, "The project was deleted.");
+        }
+    }
+}

@@ -1,0 +1,89 @@
+package dev.pawl.activities.sandbox;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.pawl.activities.recipe.RecipeCache;
+import dev.pawl.core.sandbox.SandboxHandle;
+import dev.pawl.core.sandbox.StagedFiles;
+import dev.pawl.domain.build.Plan;
+import dev.pawl.domain.build.Recipe;
+import dev.pawl.domain.build.SandboxMarker;
+import dev.pawl.domain.version.FileChange;
+import dev.pawl.e2b.client.E2bException;
+import dev.pawl.store.version.Blobs;
+import dev.pawl.store.version.Tree;
+import dev.pawl.store.version.Trees;
+import dev.pawl.workflows.Needs;
+import dev.pawl.workflows.Target;
+import jakarta.inject.Named;
+import java.io.IOException;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Carries out the file part of a {@link Plan}. */
+@Named
+public record FileWriter(Trees trees, Blobs blobs, SandboxFleet fleet, RecipeCache recipes) {
+
+    public Needs write(Target target, SandboxHandle handle) throws IOException {
+        fleet.take(target);
+        Plan.Launch launch = recipes.of(target.project(), target.version());
+        SandboxMarker marker = handle.status(target.epoch(), launch.recipe().tools());
+        if (marker.newest() > 0) {
+            // A new sandbox has no visitors, and its sidecar is still starting.
+            handle.sidecar().hold(target.epoch());
+        }
+
+        List<FileChange> touched =
+                trees.touched(target.projectId(), marker.oldest(), marker.newest(), target.version());
+        Plan plan = Plan.between(marker, touched, running(target, marker), launch);
+        // A trial that finds its own files is a repeat, perhaps a stalled worker's, and must not stop the install.
+        boolean restart = plan.start() && target.purpose() != Target.Purpose.TRIAL;
+        if (restart || marker.oldest() != target.version() || !marker.isWhole()) {
+            try (StagedFiles stage = new StagedFiles()) {
+                fill(stage, target, marker, plan, launch);
+                handle.apply(target.epoch(), marker, target.version(), stage, plan.start(), plan.wipe());
+            } catch (SandboxHandle.FilesMoved e) {
+                throw new E2bException(E2bException.Kind.CONFLICT, "An earlier attempt wrote at the same time.");
+            }
+        }
+        return new Needs(marker.oldest(), plan.changesFiles(), plan.install(), plan.start());
+    }
+
+    private Plan.@Nullable Launch running(Target target, SandboxMarker marker) {
+        boolean keepsServer = marker.isWhole() && marker.oldest() > 0 && target.purpose() != Target.Purpose.RESTART;
+        return keepsServer ? recipes.of(target.project(), marker.oldest()) : null;
+    }
+
+    public void fill(StagedFiles stage, Target target, SandboxMarker marker, Plan plan, Plan.Launch launch) {
+        plan.deletes().forEach(stage::delete);
+        blobs.readEach(
+                target.project().tenant(),
+                plan.writes(),
+                (path, content) -> stage.write(
+                        path, content, requireNonNull(plan.writes().get(path)).executable()));
+
+        Tree tree = trees.at(target.project(), target.version());
+        if (plan.wipe() && marker.lockfile() != null) {
+            put(stage, marker.lockfile(), tree.read(marker.lockfile()));
+        }
+        Recipe.Install install = launch.recipe().install();
+        if (install != null && (plan.install() || marker.oldest() == 0)) {
+            put(
+                    stage,
+                    install.lockfile(),
+                    recipes.recordedLockfile(target.project(), install).or(() -> tree.read(install.lockfile())));
+        }
+        if (plan.start()) {
+            stage.launchWith(
+                    launch.env(),
+                    install == null ? "" : install.script(),
+                    "export PORT=" + launch.recipe().port() + "\n"
+                            + launch.recipe().startScript());
+        }
+    }
+
+    private static void put(StagedFiles stage, String path, Optional<byte[]> content) {
+        content.ifPresentOrElse(bytes -> stage.write(path, bytes, false), () -> stage.delete(path));
+    }
+}

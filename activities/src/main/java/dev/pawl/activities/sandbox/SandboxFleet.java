@@ -1,0 +1,233 @@
+package dev.pawl.activities.sandbox;
+
+import dev.pawl.activities.ActivitySettings;
+import dev.pawl.core.sandbox.SandboxAccess;
+import dev.pawl.core.sandbox.SandboxHandle;
+import dev.pawl.domain.build.BuildFailure;
+import dev.pawl.domain.build.ErrorCode;
+import dev.pawl.e2b.client.E2bException;
+import dev.pawl.e2b.client.NewSandbox;
+import dev.pawl.store.project.Projects;
+import dev.pawl.store.sandbox.Layer;
+import dev.pawl.store.sandbox.Layers;
+import dev.pawl.store.sandbox.SandboxRecord;
+import dev.pawl.store.sandbox.Sandboxes;
+import dev.pawl.workflows.Target;
+import jakarta.inject.Named;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Supplier;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** This deployment's sandboxes at E2B, kept in step with their records. */
+@Named
+public record SandboxFleet(
+        Sandboxes sandboxes,
+        Layers layers,
+        Projects projects,
+        E2bSandboxes e2b,
+        SandboxLabels labels,
+        SandboxAccess handles,
+        SandboxCapacity capacity,
+        ActivitySettings settings) {
+
+    private static final Logger LOG = LoggerFactory.getLogger(SandboxFleet.class);
+
+    /** How long after a doubtful create its duplicate may still turn up in E2B's listing. */
+    private static final Duration DUPLICATE_WATCH = Duration.ofMinutes(2);
+
+    private static final int TRIES_OF_A_LAYER = 3;
+
+    /** The target's sandbox, taken for its work. Throws if it was released, or later work has it. */
+    public SandboxRecord take(Target target) {
+        if (!sandboxes.unsettle(target.sandbox(), target.epoch())) {
+            throw lost();
+        }
+        return record(target);
+    }
+
+    SandboxRecord record(Target target) {
+        return sandboxes
+                .get(target.sandbox())
+                .filter(sandbox -> sandbox.state() != SandboxRecord.State.RELEASED)
+                .orElseThrow(SandboxFleet::lost);
+    }
+
+    /** The target's sandbox, which may be a layer's. */
+    public SandboxHandle handle(Target target) {
+        return sandboxes
+                .get(target.sandbox())
+                .filter(sandbox -> sandbox.state() != SandboxRecord.State.RELEASED)
+                .map(this::handle)
+                .or(() -> layers.get(target.sandbox()).map(Layer::access).map(access -> handle(access, false)))
+                .orElseThrow(SandboxFleet::lost);
+    }
+
+    SandboxHandle handle(SandboxRecord sandbox) {
+        return handle(access(sandbox), sandbox.role() == SandboxRecord.Role.PREVIEW);
+    }
+
+    private SandboxHandle handle(SandboxRecord.Access access, boolean isPreview) {
+        return new SandboxHandle(handles.reach(access), isPreview ? settings.browserArguments() : null);
+    }
+
+    /** Makes the sandbox, or finds the one that an earlier attempt made. */
+    SandboxRecord create(Target target, String template, Supplier<Optional<SandboxRecord.Origin>> layer) {
+        SandboxRecord claim = capacity.take(
+                        target,
+                        () -> sandboxes.claim(
+                                target.projectId(),
+                                target.sandbox(),
+                                target.purpose() == Target.Purpose.WORKSPACE
+                                        ? SandboxRecord.Role.WORKSPACE
+                                        : SandboxRecord.Role.PREVIEW,
+                                template,
+                                target.epoch()))
+                .orElseThrow(SandboxFleet::lost);
+        if (claim.access() == null) {
+            if (claim.creates() == 1) {
+                layer.get().ifPresent(origin -> sandboxes.startFrom(claim.key(), origin));
+            }
+            Optional<SandboxRecord.Access> earlier =
+                    claim.creates() > 1 ? e2b.find(labels.ofRecord(claim.key())) : Optional.empty();
+            SandboxRecord.Access made = earlier.orElseGet(() -> request(target, record(target)));
+            if (!sandboxes.created(claim.key(), made) && !isRecorded(claim.key(), made.sandboxId())) {
+                e2b.kill(made);
+            }
+        }
+        return record(target);
+    }
+
+    private SandboxRecord.Access request(Target target, SandboxRecord claim) {
+        Map<String, String> metadata = new HashMap<>(labels.ofRecord(claim.key()));
+        metadata.put("pawl-project", target.project().workflowId());
+        SandboxRecord.Origin origin = claim.origin();
+        String template = origin == null ? claim.template() : origin.snapshot();
+        try {
+            return e2b.create(NewSandbox.of(template, settings.lease())
+                    .withMetadata(metadata)
+                    .withAutoPause(true)
+                    .withIdempotencyKey(claim.key() + template));
+        } catch (E2bException e) {
+            if (e.status() == 429) {
+                sandboxes.refused(claim.key());
+            }
+            if (origin != null
+                    && (e.kind() == E2bException.Kind.NOT_FOUND
+                            || (e.status() >= 500 && claim.creates() >= TRIES_OF_A_LAYER))) {
+                // The snapshot is gone, or no machine will start it. The next sandbox starts from the template.
+                layers.retire(origin.layer());
+                throw lost();
+            }
+            if (e.kind() == E2bException.Kind.NOT_FOUND) {
+                throw BuildFailure.of(
+                        ErrorCode.TEMPLATE_NOT_FOUND,
+                        "E2B has no template \"" + claim.template()
+                                + "\". Build Pawl's template, or name another in E2B_TEMPLATE.");
+            }
+            if (e.errorCode().filter("idempotency_outcome_unknown"::equals).isPresent()) {
+                // The key is spent. A new record has a new one, and releasing this one sweeps up what it made.
+                throw lost();
+            }
+            throw e;
+        }
+    }
+
+    void resume(SandboxRecord sandbox) {
+        e2b.resume(access(sandbox));
+    }
+
+    /** A step cannot wait for room in the plan. A preview's replacement can, and a workspace may hold unsaved work. */
+    public void resumeInStep(Target target) {
+        try {
+            resume(take(target));
+        } catch (E2bException e) {
+            throw e.kind() == E2bException.Kind.CONCURRENCY_LIMIT && target.purpose() != Target.Purpose.WORKSPACE
+                    ? lost()
+                    : e;
+        }
+    }
+
+    void pause(SandboxRecord sandbox) {
+        removeDuplicates(sandbox);
+        e2b.pause(access(sandbox));
+    }
+
+    /** Kills the sandbox and its duplicates. Does nothing if later work has it. */
+    void release(Target target) {
+        if (sandboxes.release(target.projectId(), target.sandbox(), target.epoch())) {
+            sandboxes.get(target.sandbox()).ifPresent(sandbox -> {
+                if (sandbox.access() != null) {
+                    e2b.kill(sandbox.access());
+                }
+                removeDuplicates(sandbox);
+                sandboxes.forget(sandbox.key());
+            });
+        }
+    }
+
+    /** The proxy gives one answer for a paused sandbox, a killed one and, for a moment, a busy one. */
+    public boolean mayBeRunning(String key) {
+        try {
+            return sandboxes
+                    .get(key)
+                    .map(SandboxRecord::access)
+                    .flatMap(e2b::running)
+                    .isPresent();
+        } catch (E2bException unknown) {
+            return true;
+        }
+    }
+
+    /** Called every few seconds while anything uses the sandbox. A failure waits for the next call. */
+    public void maintain(String key) {
+        try {
+            sandboxes.get(key).filter(sandbox -> sandbox.state().isAwake()).ifPresent(sandbox -> {
+                Instant now = Instant.now();
+                if (!sandbox.renewalDue(settings.lease()).isAfter(now)) {
+                    renew(sandbox);
+                }
+                if (sandbox.createdAt().plus(DUPLICATE_WATCH).isAfter(now)) {
+                    removeDuplicates(sandbox);
+                }
+            });
+        } catch (RuntimeException e) {
+            LOG.info("Could not renew sandbox {}: {}", key, e.getMessage());
+        }
+    }
+
+    private void renew(SandboxRecord sandbox) {
+        boolean capped = e2b.renewAndSeeCap(access(sandbox), settings.lease());
+        sandboxes.renewed(sandbox.key(), capped);
+        if (capped) {
+            projects.nudge(sandbox.projectId());
+        }
+    }
+
+    private void removeDuplicates(SandboxRecord sandbox) {
+        SandboxRecord.Access kept = sandbox.access();
+        if (sandbox.creates() > (kept == null ? 0 : 1)) {
+            e2b.killDuplicates(labels.ofRecord(sandbox.key()), kept);
+        }
+    }
+
+    private boolean isRecorded(String key, String sandboxId) {
+        return sandboxes
+                .get(key)
+                .map(SandboxRecord::access)
+                .filter(access -> access.sandboxId().equals(sandboxId))
+                .isPresent();
+    }
+
+    private static SandboxRecord.Access access(SandboxRecord sandbox) {
+        return Optional.ofNullable(sandbox.access()).orElseThrow(SandboxFleet::lost);
+    }
+
+    public static BuildFailure lost() {
+        return BuildFailure.of(ErrorCode.SANDBOX_LOST);
+    }
+}

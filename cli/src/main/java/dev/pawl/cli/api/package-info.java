@@ -1,0 +1,3 @@
+/** Calls to Pawl's API. */
+@org.jspecify.annotations.NullMarked
+package dev.pawl.cli.api;

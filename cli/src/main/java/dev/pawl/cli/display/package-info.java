@@ -1,0 +1,3 @@
+/** What the user sees. */
+@org.jspecify.annotations.NullMarked
+package dev.pawl.cli.display;

@@ -1,0 +1,3 @@
+/** Reading a folder, and sending its changes. */
+@org.jspecify.annotations.NullMarked
+package dev.pawl.cli.folder;

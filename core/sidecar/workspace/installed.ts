@@ -1,0 +1,45 @@
+// What an install writes into the project may hold the project's secrets. It is no source until something changes it.
+import * as fs from "node:fs";
+import { join } from "node:path";
+import { config } from "../config.ts";
+import { unlessGone } from "../server/proc.ts";
+import { stopInstall } from "./command.ts";
+import { sha256, statOf } from "./folders.ts";
+
+const RECORD = join(config.state, "install.files");
+const UNSCANNED = join(config.state, "install.unscanned");
+const UNFINISHED = join(config.state, "install.unfinished");
+
+/** For one scan. If an install has run since the last, all that has changed since is that install's. */
+export async function installedFiles(afterCommand: boolean, fileBytes: number) {
+  const sinceMs = afterCommand ? undefined : fs.statSync(UNSCANNED, { throwIfNoEntry: false })?.mtimeMs;
+  if (sinceMs !== undefined && fs.existsSync(UNFINISHED)) await stopInstall();
+  const earlier = new Map(unlessGone(() => JSON.parse(fs.readFileSync(RECORD, "utf8")) as [string, string][], []));
+  const found = new Map<string, string>();
+
+  const describe = (path: string, stats: fs.Stats) => {
+    const fits = stats.isFile() && stats.size <= fileBytes;
+    return `${stats.mode} ${fits ? unlessGone(() => sha256(fs.readFileSync(join(config.project, path))), "") : stats.size}`;
+  };
+
+  return {
+    /** Whether this path, which differs from the version, is as an install left it. */
+    has(path: string): boolean {
+      if (sinceMs === undefined && !earlier.has(path)) return false;
+      const stats = statOf(path);
+      const now = stats ? describe(path, stats) : "gone";
+      const isNew = sinceMs !== undefined && (!stats || stats.ctimeMs > sinceMs);
+      if (isNew || earlier.get(path) === now) found.set(path, now);
+      return found.has(path);
+    },
+    /** The paths that this scan is the first to put down to an install. */
+    news(): string[] {
+      return [...found].flatMap(([path, now]) => (earlier.get(path) === now ? [] : path));
+    },
+    remember(): void {
+      fs.writeFileSync(`${RECORD}.new`, JSON.stringify([...found]));
+      fs.renameSync(`${RECORD}.new`, RECORD);
+      fs.rmSync(UNSCANNED, { force: true });
+    },
+  };
+}

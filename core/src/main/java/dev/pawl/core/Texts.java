@@ -1,0 +1,19 @@
+package dev.pawl.core;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.util.Arrays;
+import java.util.Optional;
+
+/** Tells text files from binary ones. */
+public final class Texts {
+    private Texts() {}
+
+    /** The content as text, if it is UTF-8 with no NUL, so that the text gives back the same bytes. */
+    public static Optional<String> of(byte[] content) {
+        String text = new String(content, UTF_8);
+        return text.indexOf(0) < 0 && Arrays.equals(text.getBytes(UTF_8), content)
+                ? Optional.of(text)
+                : Optional.empty();
+    }
+}

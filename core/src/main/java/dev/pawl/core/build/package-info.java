@@ -1,0 +1,3 @@
+/** Versions, builds and files. */
+@org.jspecify.annotations.NullMarked
+package dev.pawl.core.build;

@@ -1,0 +1,132 @@
+package dev.pawl.core.project;
+
+import dev.pawl.core.FairQueue;
+import dev.pawl.core.ProjectLookup;
+import dev.pawl.core.ProjectWatches;
+import dev.pawl.core.SignalRelay;
+import dev.pawl.core.sandbox.BrowsedPage;
+import dev.pawl.core.sandbox.SandboxAccess;
+import dev.pawl.core.sandbox.SidecarClient;
+import dev.pawl.core.sandbox.SidecarException;
+import dev.pawl.domain.Refusal;
+import dev.pawl.domain.build.BuildError;
+import dev.pawl.domain.project.Project;
+import dev.pawl.domain.project.ProjectState;
+import dev.pawl.e2b.client.E2bException;
+import dev.pawl.store.project.Projects;
+import dev.pawl.store.sandbox.SandboxRecord;
+import dev.pawl.store.sandbox.Sandboxes;
+import jakarta.inject.Named;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+
+/** Has the browser in a project's own sandbox visit its preview, so that untrusted pages never run on a server. */
+@Named
+public final class PreviewBrowser implements AutoCloseable {
+    private static final int AT_ONCE = 16;
+    private static final int WAITING = 64;
+    private static final Duration WAKE_LIMIT = Duration.ofMinutes(2);
+
+    public record Sight(BrowsedPage page, int liveVersion, int headVersion) {}
+
+    private final Projects projects;
+    private final Sandboxes sandboxes;
+    private final ProjectLookup lookups;
+    private final SandboxAccess handles;
+    private final SignalRelay relay;
+    private final ProjectWatches watches;
+    private final FairQueue lane = new FairQueue("browser-visits", AT_ONCE, WAITING);
+
+    public PreviewBrowser(
+            Projects projects,
+            Sandboxes sandboxes,
+            ProjectLookup lookups,
+            SandboxAccess handles,
+            SignalRelay relay,
+            ProjectWatches watches) {
+        this.projects = projects;
+        this.sandboxes = sandboxes;
+        this.lookups = lookups;
+        this.handles = handles;
+        this.relay = relay;
+        this.watches = watches;
+    }
+
+    /** Wakes the project if it sleeps, and counts as a visit. */
+    public CompletableFuture<Sight> browse(String tenant, String name, Record request) {
+        Project project = lookups.project(tenant, name);
+        ProjectLookup.liveVersion(project);
+        projects.recordVisit(project.id());
+        boolean serves = project.state() == ProjectState.RUNNING && project.wish() == null;
+        CompletableFuture<Optional<Sight>> first = serves
+                ? lane.run(tenant, () -> visit(project, request))
+                : CompletableFuture.completedFuture(Optional.empty());
+        return first.thenCompose(seen -> seen.map(CompletableFuture::completedFuture)
+                .orElseGet(() -> wake(project)
+                        .thenCompose(awake ->
+                                lane.run(tenant, () -> visit(project, request).orElseThrow(() -> notAwake(project))))));
+    }
+
+    /** A visitor's wish gives way to one that is pending, so it is made after that. */
+    private CompletableFuture<Project> wake(Project project) {
+        return withNoWish(project)
+                .thenCompose(settled -> lane.run(project.ref().tenant(), () -> {
+                    projects.wakeForVisit(project.id());
+                    relay.wake();
+                    return settled;
+                }))
+                .thenCompose(this::withNoWish);
+    }
+
+    private CompletableFuture<Project> withNoWish(Project project) {
+        return watches.until(project.id(), WAKE_LIMIT, () -> lookups.again(project), now -> now.wish() == null);
+    }
+
+    /** Empty if the request reached no sidecar, and so can be sent again. */
+    private Optional<Sight> visit(Project project, Record request) {
+        Optional<BrowsedPage> page = Optional.ofNullable(lookups.again(project).sandbox())
+                .flatMap(sandboxes::get)
+                .filter(sandbox -> sandbox.state() == SandboxRecord.State.SERVING)
+                .map(SandboxRecord::access)
+                .flatMap(access -> send(access, request));
+        return page.map(seen -> {
+            projects.recordVisit(project.id());
+            Project after = lookups.again(project);
+            return new Sight(seen, ProjectLookup.liveVersion(after), after.headVersion());
+        });
+    }
+
+    private Optional<BrowsedPage> send(SandboxRecord.Access access, Record body) {
+        try {
+            return Optional.of(new SidecarClient(handles.reach(access)).browse(body));
+        } catch (SidecarException e) {
+            if (e.getCause() instanceof E2bException closed && closed.kind() == E2bException.Kind.PORT_CLOSED) {
+                return Optional.empty();
+            }
+            throw unavailable("its browser failed. " + e.getMessage());
+        } catch (E2bException e) {
+            if (e.kind() == E2bException.Kind.SANDBOX_NOT_RUNNING) {
+                return Optional.empty();
+            }
+            throw unavailable("its sandbox did not answer (" + e.kind() + ")");
+        }
+    }
+
+    private Refusal notAwake(Project project) {
+        BuildError error = lookups.again(project).lastError();
+        return unavailable(
+                error == null
+                        ? "it did not wake in time"
+                        : "it did not wake. " + error.code() + ": " + error.message());
+    }
+
+    private static Refusal unavailable(String why) {
+        return new Refusal(Refusal.Code.PREVIEW_UNAVAILABLE, "The preview cannot be opened: " + why);
+    }
+
+    @Override
+    public void close() {
+        lane.close();
+    }
+}

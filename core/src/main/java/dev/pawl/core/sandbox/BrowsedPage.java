@@ -1,0 +1,25 @@
+package dev.pawl.core.sandbox;
+
+import com.fasterxml.jackson.annotation.JsonSetter;
+import com.fasterxml.jackson.annotation.Nulls;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the sidecar saw; browse/journey.ts has the same shape.
+ *
+ * @param failure why the page or an action could not be carried through
+ * @param repeated whether a check cut in, so that some actions were done twice
+ */
+public record BrowsedPage(
+        String url,
+        int status,
+        String title,
+        String text,
+        int textLeftOut,
+        List<String> controls,
+        int controlsLeftOut,
+        List<String> errors,
+        @JsonSetter(nulls = Nulls.SET) @Nullable String failure,
+        boolean repeated,
+        @JsonSetter(nulls = Nulls.SET) byte @Nullable [] screenshot) {}

@@ -1,0 +1,3 @@
+/** Managing webhooks. */
+@org.jspecify.annotations.NullMarked
+package dev.pawl.core.webhook;

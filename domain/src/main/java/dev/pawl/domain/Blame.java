@@ -1,9 +1,0 @@
-package dev.pawl.domain;
-
-/** Who can mend a failure. */
-public enum Blame {
-    /** Fix the files or settings. */
-    CODE,
-    /** Build again. */
-    PLATFORM
-}

@@ -1,0 +1,16 @@
+package dev.pawl.api.gateway;
+
+import java.time.Duration;
+
+/**
+ * How long the gateway waits.
+ *
+ * @param navigation before a browser gets the waiting page
+ * @param request before any other request gets a 503
+ * @param afterFailedWake before a visit may wake the project again
+ * @param start before the waiting page stops refreshing itself
+ */
+record WaitLimits(Duration navigation, Duration request, Duration afterFailedWake, Duration start) {
+    static final WaitLimits DEFAULT = new WaitLimits(
+            Duration.ofSeconds(3), Duration.ofSeconds(90), Duration.ofSeconds(30), Duration.ofMinutes(15));
+}

@@ -1,6 +1,0 @@
-package dev.pawl.api.model;
-
-import org.jspecify.annotations.Nullable;
-
-/** A key to make: for the caller's own tenant, unless it names another. */
-public record KeyRequest(@Nullable String tenant, @Nullable String label) {}

@@ -1,4 +1,0 @@
-package dev.pawl.api.model;
-
-/** An RFC 9457 problem, with a stable {@code code}. */
-public record Problem(String title, int status, String code, String detail) {}

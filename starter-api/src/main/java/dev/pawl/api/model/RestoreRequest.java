@@ -1,6 +1,0 @@
-package dev.pawl.api.model;
-
-import org.jspecify.annotations.Nullable;
-
-/** Names the version whose files and settings the next one takes. */
-public record RestoreRequest(@Required @Nullable Integer version) {}

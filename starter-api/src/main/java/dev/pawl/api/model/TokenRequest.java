@@ -1,6 +1,0 @@
-package dev.pawl.api.model;
-
-import org.jspecify.annotations.Nullable;
-
-/** A token to make, and how long it should last. */
-public record TokenRequest(@Nullable Integer ttlSeconds) {}

@@ -1,0 +1,3 @@
+/** Workspaces, with their commands, attachments and artifacts. */
+@org.jspecify.annotations.NullMarked
+package dev.pawl.store.command;

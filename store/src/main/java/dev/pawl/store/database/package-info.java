@@ -1,0 +1,3 @@
+/** Connections, transactions and encryption. */
+@org.jspecify.annotations.NullMarked
+package dev.pawl.store.database;

@@ -1,0 +1,48 @@
+package dev.pawl.store.project;
+
+import dev.pawl.domain.Hashes;
+import dev.pawl.domain.project.Service;
+import dev.pawl.store.database.Database;
+import java.util.Optional;
+
+/** The unguessable names in services' URLs. None follows from the preview's, which is shown to more people. */
+public record ServiceLabels(Database database) {
+    /** The service that a label stands for. The settings may no longer have it. */
+    public record Named(String projectId, String name, boolean inPreview) {}
+
+    /** Made when it is first asked for. */
+    public String of(String projectId, Service service) {
+        return find(projectId, service)
+                .orElseGet(() -> database.write(projectId, handle -> {
+                    String label = Hashes.randomToken();
+                    handle.execute(
+                            "insert into service_labels select ?, id, ?, ? from projects where id = ? on conflict do nothing",
+                            label,
+                            service.name(),
+                            service.inPreview(),
+                            projectId);
+                    return find(projectId, service).orElse(label);
+                }));
+    }
+
+    public Optional<Named> named(String label) {
+        return database.read(handle -> handle.select("select * from service_labels where label = ?", label)
+                .map((row, context) ->
+                        new Named(row.getString("project"), row.getString("name"), row.getBoolean("in_preview")))
+                .findOne());
+    }
+
+    public void revoke(String projectId) {
+        database.update(projectId, handle -> handle.execute("delete from service_labels where project = ?", projectId));
+    }
+
+    private Optional<String> find(String projectId, Service service) {
+        return database.read(handle -> handle.select(
+                        "select label from service_labels where project = ? and name = ? and in_preview = ?",
+                        projectId,
+                        service.name(),
+                        service.inPreview())
+                .mapTo(String.class)
+                .findOne());
+    }
+}

@@ -1,0 +1,3 @@
+/** Projects and their events. */
+@org.jspecify.annotations.NullMarked
+package dev.pawl.store.project;

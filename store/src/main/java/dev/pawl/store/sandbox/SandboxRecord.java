@@ -1,0 +1,79 @@
+package dev.pawl.store.sandbox;
+
+import java.time.Duration;
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Pawl's claim on one sandbox.
+ *
+ * @param key Pawl's own name for it, which is in the sandbox's metadata
+ * @param origin the layer that it starts from, if any
+ * @param access null until E2B's reply to the create is stored
+ * @param creates how often E2B was asked for it. Past 1, there may be duplicates.
+ * @param settled whether it is known to serve the live version, with no visitors held
+ * @param capped whether the plan's limit on one run will end it before the next renewal
+ * @param crashes how often the live server died, each time soon after the last
+ * @param logOffset how many bytes of its server's log are stored
+ */
+public record SandboxRecord(
+        String key,
+        String projectId,
+        Role role,
+        String template,
+        @Nullable Origin origin,
+        State state,
+        @Nullable Access access,
+        long epoch,
+        int creates,
+        boolean settled,
+        boolean capped,
+        int crashes,
+        Instant renewedAt,
+        long logOffset,
+        Instant createdAt) {
+
+    public boolean nearsItsCap() {
+        return capped && state.isAwake();
+    }
+
+    /** Two thirds of the lease are left for tries that fail. */
+    public Instant renewalDue(Duration lease) {
+        return renewedAt.plus(lease.dividedBy(3));
+    }
+
+    public enum Role {
+        PREVIEW,
+        WORKSPACE
+    }
+
+    public enum State {
+        /** Asked for, or about to be. */
+        CLAIMED,
+        /** Running, and not yet cleared for visitors. */
+        BOOTED,
+        SERVING,
+        PAUSED,
+        /** To be killed. It never leaves this state. */
+        RELEASED;
+
+        public boolean isAwake() {
+            return this == BOOTED || this == SERVING;
+        }
+    }
+
+    /** A layer's snapshot, and whether it has exactly the dependencies that are needed. */
+    public record Origin(String layer, String snapshot, boolean exact) {}
+
+    /** What it takes to reach a sandbox with no call to E2B's API. */
+    public record Access(
+            String sandboxId,
+            @Nullable String domain,
+            @Nullable String envdToken,
+            @Nullable String trafficToken) {
+        @Override
+        public String toString() {
+            return "Access[" + sandboxId + "]";
+        }
+    }
+}

@@ -1,0 +1,3 @@
+/** Who owns which sandbox and snapshot. */
+@org.jspecify.annotations.NullMarked
+package dev.pawl.store.sandbox;

@@ -1,0 +1,115 @@
+package dev.pawl.store.tenant;
+
+import dev.pawl.domain.Hashes;
+import dev.pawl.domain.Limits;
+import dev.pawl.domain.project.ProjectRef;
+import dev.pawl.store.database.Database;
+import dev.pawl.store.database.Rows;
+import java.util.List;
+import java.util.Optional;
+
+/** Tenants and their API keys. Only a key's hash is kept, and a revoked key keeps its row so that it stays revoked. */
+public record Tenants(Database database) {
+    public static final String DEFAULT = "default";
+
+    private static final int MAX_KEYS = 1000;
+    private static final int ID_CHARS = 16;
+
+    /** A new key, at the one moment when it can be read. */
+    public record Issued(ApiKey key, String secret) {
+        @Override
+        public String toString() {
+            return key.toString();
+        }
+    }
+
+    /** Adds a key that was made elsewhere, unless it is known. Makes the tenant if it is new. */
+    public void addKey(String tenant, String key) {
+        insert(newId(), tenant, "configured", key);
+    }
+
+    /** Makes the tenant if it is new. The key begins with its id, so that one that leaks can be found. */
+    public Issued issueKey(String tenant, String label) {
+        String id = newId();
+        String secret = "pawl_" + id + "_" + Hashes.randomToken();
+        return database.write(handle -> {
+            Limits.check(
+                    select("tenant = ? and revoked_at is null", tenant).size() + 1L, MAX_KEYS, "The number of keys");
+            insert(id, tenant, label, secret);
+            return new Issued(key(id).orElseThrow(), secret);
+        });
+    }
+
+    /** Empty for a key that is unknown or revoked. */
+    public Optional<ApiKey> authenticate(String key) {
+        return select("hash = ? and revoked_at is null", Hashes.sha256(key)).stream()
+                .findFirst();
+    }
+
+    public Optional<ApiKey> key(String id) {
+        return select("id = ?", id).stream().findFirst();
+    }
+
+    /** Empty once the key is revoked. */
+    public Optional<ApiKey> validKey(String id) {
+        return key(id).filter(key -> key.revokedAt() == null);
+    }
+
+    /** A page of one tenant's keys, in the order of ids. */
+    public List<ApiKey> keys(String tenant, String afterId, int limit) {
+        return select("tenant = ? and id > ? order by id limit ?", tenant, afterId, limit);
+    }
+
+    /** A page of every tenant's keys. */
+    public List<ApiKey> allKeys(String afterId, int limit) {
+        return select("id > ? order by id limit ?", afterId, limit);
+    }
+
+    public void revoke(String id) {
+        database.write(handle -> handle.execute(
+                "update api_keys set revoked_at = ? where id = ? and revoked_at is null", Database.now(), id));
+    }
+
+    public boolean anyKeyIsValid() {
+        return !select("revoked_at is null limit 1").isEmpty();
+    }
+
+    public boolean hasOtherValidKey(ApiKey key) {
+        return !select("tenant = ? and id <> ? and revoked_at is null limit 1", key.tenant(), key.id())
+                .isEmpty();
+    }
+
+    boolean othersThan(String tenant) {
+        return !select("tenant <> ? and revoked_at is null limit 1", tenant).isEmpty();
+    }
+
+    private void insert(String id, String tenant, String label, String key) {
+        ProjectRef.checkName(tenant);
+        database.write(handle -> {
+            long now = Database.now();
+            handle.execute("insert into tenants (name, created_at) values (?, ?) on conflict do nothing", tenant, now);
+            return handle.execute(
+                    "insert into api_keys (id, hash, tenant, label, created_at) values (?, ?, ?, ?, ?) on conflict (hash) do nothing",
+                    id,
+                    Hashes.sha256(key),
+                    tenant,
+                    label,
+                    now);
+        });
+    }
+
+    private static String newId() {
+        return Hashes.randomToken().substring(0, ID_CHARS);
+    }
+
+    private List<ApiKey> select(String condition, Object... arguments) {
+        return database.read(handle -> handle.select("select * from api_keys where " + condition, arguments)
+                .map((row, context) -> new ApiKey(
+                        row.getString("id"),
+                        row.getString("tenant"),
+                        row.getString("label"),
+                        Rows.instant(row, "created_at"),
+                        Rows.optionalInstant(row, "revoked_at")))
+                .list());
+    }
+}

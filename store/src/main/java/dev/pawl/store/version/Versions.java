@@ -1,0 +1,254 @@
+package dev.pawl.store.version;
+
+import dev.pawl.domain.Limits;
+import dev.pawl.domain.Refusal;
+import dev.pawl.domain.build.Build;
+import dev.pawl.domain.build.BuildStatus;
+import dev.pawl.domain.project.Project;
+import dev.pawl.domain.project.Settings;
+import dev.pawl.domain.project.SettingsRules;
+import dev.pawl.domain.version.Change;
+import dev.pawl.domain.version.FileChange;
+import dev.pawl.domain.version.FileEntry;
+import dev.pawl.store.build.Builds;
+import dev.pawl.store.database.Cipher;
+import dev.pawl.store.database.Database;
+import dev.pawl.store.project.Events;
+import dev.pawl.store.project.Projects;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
+import org.jdbi.v3.core.Handle;
+import org.jspecify.annotations.Nullable;
+
+/** Makes versions. Each call stores all of its request, with the intent to build it, or throws and stores nothing. */
+public record Versions(
+        Database database, Cipher cipher, Projects projects, Builds builds, Trees trees, Blobs blobs, Events events) {
+    /** Past this many paths, one read of the whole tree is quicker than a query for each. */
+    private static final int FEW_PATHS = 100;
+
+    /** Lets a caller repeat a request. The same key with another request is refused. */
+    public record Idempotency(String key, String requestHash) {}
+
+    public record Accepted(Project project, Build build) {}
+
+    /** A project's new settings, and the build that checks them if they made a version. */
+    public record Configured(Project project, @Nullable Build build) {}
+
+    /** Makes the project if it is new. */
+    public Accepted submit(String tenant, String name, Change change, @Nullable Idempotency idempotency) {
+        return submit(tenant, name, change, UnaryOperator.identity(), idempotency);
+    }
+
+    /** Changes the files and the settings in one version. */
+    public Accepted submit(
+            String tenant,
+            String name,
+            Change change,
+            UnaryOperator<Settings> edit,
+            @Nullable Idempotency idempotency) {
+        return database.write(handle -> {
+            Project project = projects.obtain(handle, tenant, name);
+            return once(handle, project, idempotency, () -> {
+                int base = change.onLive() ? liveVersion(project) : project.headVersion();
+                Settings before = base == 0 ? projects.settings(project.id()) : settings(project.id(), base);
+                return append(handle, project, base, change, SettingsRules.check(edit.apply(before)));
+            });
+        });
+    }
+
+    /** Makes a new version with the files and settings of an old one. */
+    public Accepted restore(String projectId, int version, @Nullable Idempotency idempotency) {
+        return database.write(projectId, handle -> {
+            Project project = projects.byId(projectId)
+                    .filter(found -> !found.deleted())
+                    .orElseThrow(() -> new Refusal(Refusal.Code.PROJECT_NOT_FOUND, "The project was deleted."));
+            Change change = Change.of(List.of(), "Restore version " + version);
+            return once(
+                    handle,
+                    project,
+                    idempotency,
+                    () -> append(handle, project, version, change, settings(projectId, version)));
+        });
+    }
+
+    /** Makes the project if it is new. Settings that differ make a version, once there are files. */
+    public Configured configure(
+            String tenant, String name, UnaryOperator<Settings> edit, @Nullable Integer pauseAfterSeconds) {
+        return database.write(handle -> {
+            Project project = projects.obtain(handle, tenant, name);
+            Settings before = projects.settings(project.id());
+            Settings after = SettingsRules.check(edit.apply(before));
+            if (pauseAfterSeconds != null) {
+                projects.setPauseAfter(project.id(), pauseAfterSeconds);
+            }
+            Build build = null;
+            if (project.headVersion() == 0) {
+                projects.set(project.id(), "settings = ?", (Object) cipher.seal(after, project.id()));
+                if (!after.services().equals(before.services())) {
+                    projects.nudge(project.id());
+                }
+            } else if (!after.equals(before)) {
+                int version = append(
+                        handle, project, project.headVersion(), Change.of(List.of(), "Change the settings"), after);
+                build = builds.get(project.id(), version).orElseThrow();
+            }
+            return new Configured(projects.byId(project.id()).orElseThrow(), build);
+        });
+    }
+
+    public Settings settings(String projectId, int version) {
+        return database.read(handle -> handle.select(
+                                "select settings from builds where project = ? and version = ?", projectId, version)
+                        .mapTo(byte[].class)
+                        .findOne())
+                .map(encrypted -> cipher.open(encrypted, projectId, Settings.class))
+                .orElseThrow(() -> noSuchVersion(version));
+    }
+
+    private Accepted once(Handle handle, Project project, @Nullable Idempotency idempotency, Supplier<Integer> append) {
+        int version = idempotency == null
+                ? append.get()
+                : earlier(handle, project, idempotency).orElseGet(() -> {
+                    int made = append.get();
+                    handle.execute(
+                            "update builds set idempotency_key = ?, request_hash = ? where project = ? and version = ?",
+                            idempotency.key(),
+                            idempotency.requestHash(),
+                            project.id(),
+                            made);
+                    return made;
+                });
+        return new Accepted(
+                projects.byId(project.id()).orElseThrow(),
+                builds.get(project.id(), version).orElseThrow());
+    }
+
+    private static Optional<Integer> earlier(Handle handle, Project project, Idempotency idempotency) {
+        return handle.select(
+                        "select version, request_hash from builds where project = ? and idempotency_key = ?",
+                        project.id(),
+                        idempotency.key())
+                .map((row, context) -> {
+                    if (!idempotency.requestHash().equals(row.getString("request_hash"))) {
+                        throw new Refusal(
+                                Refusal.Code.IDEMPOTENCY_MISMATCH,
+                                "This Idempotency-Key made version " + row.getInt("version")
+                                        + " from a different request.");
+                    }
+                    return row.getInt("version");
+                })
+                .findOne();
+    }
+
+    private int append(Handle handle, Project project, int base, Change change, Settings settings) {
+        VersionDraft draft = draft(project, base, change);
+        List<FileChange> changes = draft.changes();
+        refuseConflicts(project, change, changes);
+
+        Optional<Build> head = builds.get(project.id(), project.headVersion());
+        long fileCount = head.map(Build::fileCount).orElse(0) + growth(changes, file -> 1L);
+        long totalBytes = head.map(Build::totalBytes).orElse(0L) + growth(changes, FileEntry::size);
+        Limits.check(fileCount, Limits.FILES, "The number of files in the project");
+        Limits.check(totalBytes, Limits.PROJECT_BYTES, "The size of the project in bytes");
+        if (fileCount == 0) {
+            throw new Refusal(Refusal.Code.INVALID_CHANGE, "The project would have no files. Send some in files.");
+        }
+
+        int version = project.headVersion() + 1;
+        BuildStatus status = change.build() ? BuildStatus.QUEUED : BuildStatus.STORED;
+        byte[] encrypted = cipher.seal(settings, project.id());
+        blobs.put(handle, project.ref().tenant(), draft.newContents(changes));
+        trees.append(handle, project.id(), version, changes);
+        handle.execute(
+                """
+                insert into builds (project, version, status, message, settings, file_count, total_bytes, created_at)
+                values (?, ?, ?, ?, ?, ?, ?, ?)""", project.id(), version, status, change.message(), encrypted, fileCount, totalBytes, Database.now());
+        events.build(project.id(), version, status);
+        if (change.build()) {
+            handle.execute(
+                    "update builds set trace = ? where project = ? and version = ?",
+                    database.witness().traceOfNewBuild(),
+                    project.id(),
+                    version);
+            // A build is a later word than a pause or stop that has not happened yet.
+            projects.intend(
+                    project.id(),
+                    "head_version = ?, settings = ?, wish = nullif(nullif(wish, 'PAUSE'), 'STOP')",
+                    version,
+                    encrypted);
+        } else {
+            projects.set(project.id(), "head_version = ?, settings = ?", version, encrypted);
+        }
+        return version;
+    }
+
+    private VersionDraft draft(Project project, int base, Change change) {
+        Tree head = trees.at(project.ref(), project.headVersion());
+        List<FileChange> toBase = trees.diff(project.id(), project.headVersion(), base);
+        if (toBase.size() + change.files().size() + change.delete().size() > FEW_PATHS) {
+            head.all();
+        }
+        VersionDraft draft = new VersionDraft(head, blobs, project.ref().tenant());
+        draft.apply(toBase);
+        if (change.replace()) {
+            draft.keepOnly(change.files().stream().map(Change.File::path).collect(Collectors.toSet()));
+        }
+        change.delete().forEach(draft::delete);
+        change.files().forEach(draft::write);
+        if (!change.addPackages().isEmpty() || !change.removePackages().isEmpty()) {
+            byte[] manifest =
+                    PackageEdits.apply(draft.read(PackageEdits.FILE), change.addPackages(), change.removePackages());
+            draft.write(new Change.File(PackageEdits.FILE, manifest, null));
+        }
+        return draft;
+    }
+
+    private void refuseConflicts(Project project, Change change, List<FileChange> changes) {
+        Integer seen = change.baseVersion();
+        if (seen == null) {
+            return;
+        }
+        if (seen < 0 || seen > project.headVersion()) {
+            throw new Refusal(
+                    Refusal.Code.VERSION_CONFLICT,
+                    "baseVersion is " + seen + ", but head is version " + project.headVersion() + ".");
+        }
+        Set<String> touched = changes.stream().map(FileChange::path).collect(Collectors.toSet());
+        List<String> conflicts = trees.diff(project.id(), seen, project.headVersion()).stream()
+                .map(FileChange::path)
+                .filter(touched::contains)
+                .limit(20)
+                .toList();
+        if (!conflicts.isEmpty()) {
+            throw new Refusal(
+                    Refusal.Code.VERSION_CONFLICT,
+                    "Changed since version " + seen + " (head is " + project.headVersion() + "): "
+                            + String.join(", ", conflicts));
+        }
+    }
+
+    private static long growth(List<FileChange> changes, Function<FileEntry, Long> measure) {
+        return changes.stream()
+                .mapToLong(change -> Optional.ofNullable(change.after())
+                                .map(measure)
+                                .orElse(0L)
+                        - Optional.ofNullable(change.before()).map(measure).orElse(0L))
+                .sum();
+    }
+
+    private static int liveVersion(Project project) {
+        if (project.liveVersion() == null) {
+            throw new Refusal(Refusal.Code.NO_LIVE_VERSION, "No version of this project has passed its check yet.");
+        }
+        return project.liveVersion();
+    }
+
+    private static Refusal noSuchVersion(int version) {
+        return new Refusal(Refusal.Code.VERSION_NOT_FOUND, "The project has no version " + version + ".");
+    }
+}

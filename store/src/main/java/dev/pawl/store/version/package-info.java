@@ -1,0 +1,3 @@
+/** Versions and their files. */
+@org.jspecify.annotations.NullMarked
+package dev.pawl.store.version;

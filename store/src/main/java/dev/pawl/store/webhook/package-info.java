@@ -1,0 +1,3 @@
+/** Webhooks and their deliveries. */
+@org.jspecify.annotations.NullMarked
+package dev.pawl.store.webhook;

@@ -1,0 +1,3 @@
+/** Making a snapshot of installed dependencies. */
+@org.jspecify.annotations.NullMarked
+package dev.pawl.workflows.layer;

@@ -1,0 +1,56 @@
+package dev.pawl.workflows.preview;
+
+import dev.pawl.workflows.ActivityCall;
+import dev.pawl.workflows.Failures;
+import dev.pawl.workflows.Target;
+import dev.pawl.workflows.layer.LayerWorkflowImpl;
+import dev.pawl.workflows.sandbox.Compensations;
+import io.temporal.failure.ApplicationFailure;
+import java.util.function.Supplier;
+
+/** The two ways in which the live version comes back. Each replaces the sandbox if it cannot be repaired. */
+final class LiveVersion {
+    private LiveVersion() {}
+
+    /** Returns files, dependencies, settings and server to the live version, and checks it again. */
+    static void rollBack(ProjectWork build) {
+        Target live = build.rollback();
+        Failures.regardless(() -> serve(live, () -> {
+            Pipeline.runAndCheck(
+                    live, ActivityCall.WRITE.get(Compensations.class, live, undo -> undo.restoreLiveVersion(live)));
+            return live;
+        }));
+    }
+
+    /** Resumes, repairs or rebuilds: whatever the sandbox turns out to need. */
+    static void wake(Target live, boolean paused) {
+        boolean usable;
+        try {
+            usable = live.hasSandbox() && (!paused || Pipeline.resume(live));
+        } catch (ApplicationFailure failure) {
+            ActivityCall.untilDone(ProjectLedger.class).reportOutage(live, Failures.codeOf(failure));
+            return;
+        }
+        serve(usable ? live : live.in(""), () -> Pipeline.inPlace(live));
+    }
+
+    private static void serve(Target live, Supplier<Target> repair) {
+        try {
+            Target ready = live.hasSandbox() ? repairOrReplace(live, repair) : Pipeline.inNewSandbox(live);
+            ActivityCall.untilDone(BuildSteps.class).serve(ready);
+            if (!ready.equals(live)) {
+                LayerWorkflowImpl.offer(ready);
+            }
+        } catch (ApplicationFailure failure) {
+            ActivityCall.untilDone(ProjectLedger.class).reportOutage(live, Failures.codeOf(failure));
+        }
+    }
+
+    private static Target repairOrReplace(Target live, Supplier<Target> repair) {
+        try {
+            return repair.get();
+        } catch (ApplicationFailure failure) {
+            return Pipeline.replace(live, failure);
+        }
+    }
+}

@@ -1,0 +1,84 @@
+package dev.pawl.workflows.sandbox;
+
+import dev.pawl.domain.build.ErrorCode;
+import dev.pawl.workflows.ActivityCall;
+import dev.pawl.workflows.Failures;
+import dev.pawl.workflows.SearchKeys;
+import dev.pawl.workflows.Target;
+import io.temporal.failure.ApplicationFailure;
+import io.temporal.failure.TemporalFailure;
+import io.temporal.workflow.TimerOptions;
+import io.temporal.workflow.Workflow;
+import java.time.Duration;
+import java.util.function.Consumer;
+
+/** Create, resume, pause and release, for a preview and a workspace alike. Each step in a sandbox renews its lease. */
+public final class SandboxLife {
+    private static final Duration PLAN_WAIT = Duration.ofMinutes(30);
+    private static final long LONGEST_NAP_MILLIS = 5000;
+
+    private SandboxLife() {}
+
+    /** The key comes before the create, so that one of unknown outcome can be released. */
+    public static Target withNewKey(Target target) {
+        return target.in(Workflow.randomUUID().toString().replace("-", ""));
+    }
+
+    public static void create(Target target) {
+        whenPlanAllows(() -> SearchKeys.setSandbox(
+                ActivityCall.CREATE.get(SandboxSteps.class, target, steps -> steps.createSandbox(target))));
+    }
+
+    public static void resume(Target target) {
+        whenPlanAllows(() -> ActivityCall.RESUME.run(SandboxSteps.class, target, steps -> steps.resumeSandbox(target)));
+    }
+
+    /** False if the sandbox would not pause, and was released. */
+    public static boolean pause(Target target) {
+        try {
+            ActivityCall.PAUSE.run(SandboxSteps.class, target, steps -> steps.pauseSandbox(target));
+            return true;
+        } catch (ApplicationFailure failure) {
+            release(Compensations.class, target, undo -> undo.releaseUnpausedSandbox(target, Failures.codeOf(failure)));
+            return false;
+        }
+    }
+
+    public static void release(Target target) {
+        release(SandboxSteps.class, target, steps -> steps.releaseSandbox(target));
+    }
+
+    /** Gives up on a sandbox that failed, and says so. */
+    public static void discard(Target target, TemporalFailure cause) {
+        release(Compensations.class, target, undo -> undo.discardSandbox(target, Failures.codeOf(cause)));
+    }
+
+    /** Runs even after a cancellation. If E2B will not do it now, the sandbox's record stays for cleanup. */
+    public static <A> void release(Class<A> activities, Target target, Consumer<A> step) {
+        try {
+            Failures.regardless(() -> ActivityCall.RELEASE.run(activities, target, step));
+        } catch (TemporalFailure failure) {
+            Workflow.getLogger(SandboxLife.class).warn("A sandbox is left for cleanup: {}", Failures.codeOf(failure));
+        }
+    }
+
+    /** Waits in the workflow, where it holds no worker's thread and uses up none of the step's attempts. */
+    private static void whenPlanAllows(Runnable step) {
+        long deadline = Workflow.currentTimeMillis() + PLAN_WAIT.toMillis();
+        for (long nap = 500; ; nap = Math.min(nap * 3 / 2, LONGEST_NAP_MILLIS)) {
+            try {
+                step.run();
+                return;
+            } catch (ApplicationFailure failure) {
+                if (Failures.codeOf(failure) != ErrorCode.PLAN_LIMIT || Workflow.currentTimeMillis() > deadline) {
+                    throw failure;
+                }
+            }
+            TimerOptions options = TimerOptions.newBuilder()
+                    .setSummary("Wait for room in the E2B plan")
+                    .build();
+            Workflow.newTimer(Duration.ofMillis(nap + Workflow.newRandom().nextInt(500)), options)
+                    .cancellableGet();
+        }
+    }
+}

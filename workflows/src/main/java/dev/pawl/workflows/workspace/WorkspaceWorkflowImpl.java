@@ -1,0 +1,139 @@
+package dev.pawl.workflows.workspace;
+
+import dev.pawl.domain.build.ErrorCode;
+import dev.pawl.domain.project.ProjectRef;
+import dev.pawl.workflows.ActivityCall;
+import dev.pawl.workflows.Failures;
+import dev.pawl.workflows.SearchKeys;
+import dev.pawl.workflows.Target;
+import dev.pawl.workflows.preview.ProjectWorkflow;
+import dev.pawl.workflows.sandbox.SandboxLife;
+import io.temporal.failure.ActivityFailure;
+import io.temporal.failure.ApplicationFailure;
+import io.temporal.workflow.Async;
+import io.temporal.workflow.CancellationScope;
+import io.temporal.workflow.ChildWorkflowOptions;
+import io.temporal.workflow.Promise;
+import io.temporal.workflow.Workflow;
+import java.time.Duration;
+import java.util.Set;
+
+public final class WorkspaceWorkflowImpl implements WorkspaceWorkflow {
+    /** How long a sandbox is kept from a pause or a release for changes that cannot be saved. */
+    private static final Duration SAVE_PATIENCE = Duration.ofMinutes(5);
+
+    private static final Duration SAVE_REST = Duration.ofSeconds(10);
+
+    private final WorkspaceLedger ledger = ActivityCall.untilDone(WorkspaceLedger.class);
+    private boolean news;
+    private long lastWorkMillis;
+
+    @Override
+    public void run(ProjectRef project) {
+        lastWorkMillis = Workflow.currentTimeMillis();
+        while (true) {
+            CancellationScope.throwCanceled();
+            if (Workflow.getInfo().isContinueAsNewSuggested()) {
+                Workflow.continueAsNew(project);
+            }
+            news = false;
+            try {
+                WorkspaceWork work = ledger.nextWorkspaceWork(project);
+                carryOut(work);
+                if (work.kind() == WorkspaceWork.Kind.SLEEP && !news) {
+                    return;
+                }
+            } catch (ActivityFailure lastingFault) {
+                CancellationScope.throwCanceled();
+                ledger.failOpenCommands(project);
+                if (!news) {
+                    throw lastingFault;
+                }
+            }
+        }
+    }
+
+    private void carryOut(WorkspaceWork work) {
+        Target workspace = work.target();
+        boolean closing = Set.of(WorkspaceWork.Kind.RECYCLE, WorkspaceWork.Kind.PAUSE, WorkspaceWork.Kind.STOP)
+                .contains(work.kind());
+        if (closing && work.unsaved() && !saveOrGiveUp(work, lastWorkMillis + SAVE_PATIENCE.toMillis())) {
+            Workflow.await(SAVE_REST, () -> news);
+            return;
+        }
+        switch (work.kind()) {
+            case RUN, FOLLOW -> command(work);
+            case TEND -> orReport(workspace, () -> WorkspaceSetup.open(work));
+            case RECYCLE -> orReport(workspace, () -> WorkspaceSetup.recycle(workspace));
+            case PAUSE -> SandboxLife.pause(workspace);
+            case STOP -> SandboxLife.release(workspace);
+            case WAIT -> waitWhileInUse(work);
+            case NOTHING, SLEEP -> {}
+        }
+        if (work.wish() != 0) {
+            ledger.fulfilWorkspaceWish(work);
+        }
+        lastWorkMillis = Workflow.currentTimeMillis();
+    }
+
+    @Override
+    public void lookAgain() {
+        news = true;
+    }
+
+    private void command(WorkspaceWork work) {
+        ProjectRef project = work.target().project();
+        CommandWorkflow child = Workflow.newChildWorkflowStub(
+                CommandWorkflow.class,
+                ChildWorkflowOptions.newBuilder()
+                        .setWorkflowId(project.commandWorkflowId(work.command()))
+                        .setWorkflowTaskTimeout(ProjectWorkflow.TASK_TIMEOUT)
+                        .setStaticSummary("Command " + work.command() + " of " + project.name())
+                        .setTypedSearchAttributes(SearchKeys.ofProject(project))
+                        .build());
+        Workflow.newCancellationScope(scope -> {
+                    Promise<Boolean> failed =
+                            Async.procedure(child::run, work).handle((none, failure) -> failure != null);
+                    while (!failed.isCompleted()) {
+                        Workflow.await(() -> news || failed.isCompleted());
+                        news = false;
+                        if (!failed.isCompleted() && ledger.isWithdrawn(work)) {
+                            scope.cancel();
+                            break;
+                        }
+                    }
+                    if (failed.get() && !scope.isCancelRequested()) {
+                        // It may have been terminated, and still be first in the queue. This keeps the retry slow.
+                        Workflow.sleep(Duration.ofSeconds(1));
+                    }
+                })
+                .run();
+    }
+
+    /** False if it is worth another try. */
+    private boolean saveOrGiveUp(WorkspaceWork work, long deadlineMillis) {
+        try {
+            WorkspaceSetup.close(work);
+            return true;
+        } catch (ApplicationFailure failure) {
+            ErrorCode code = Failures.codeOf(failure);
+            ledger.reportWorkspaceOutage(work.target(), code);
+            return code == ErrorCode.SANDBOX_LOST || Workflow.currentTimeMillis() > deadlineMillis;
+        }
+    }
+
+    private void orReport(Target workspace, Runnable work) {
+        try {
+            work.run();
+        } catch (ApplicationFailure failure) {
+            ledger.reportWorkspaceOutage(workspace, Failures.codeOf(failure));
+        }
+    }
+
+    /** Returns on a signal, or when the lease is renewed after a while with none. */
+    private void waitWhileInUse(WorkspaceWork work) {
+        if (!Workflow.await(Duration.ofMillis(work.waitMillis()), () -> news)) {
+            ActivityCall.untilDone(WorkspaceSteps.class).renewWorkspace(work.target());
+        }
+    }
+}
