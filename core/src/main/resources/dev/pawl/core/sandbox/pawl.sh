@@ -112,9 +112,9 @@ boot() {
   # A stalled worker's repeat must spare the sidecar that may be serving visitors by now.
   load booted
   if [[ $value == "$0" ]] && runs sidecar; then return; fi
+  ln -sf "$0" pawl.sh
   # With its script gone, another release of Pawl sets the sandbox up again before it goes on.
   find . -maxdepth 1 -name 'pawl-*.sh' ! -name "${0##*/}" -delete
-  ln -sf "$0" pawl.sh
   stop sidecar
   launch sidecar
   echo "$0" >booted

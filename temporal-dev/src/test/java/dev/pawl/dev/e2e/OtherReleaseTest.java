@@ -11,7 +11,7 @@ import org.junit.jupiter.api.Timeout;
 @Timeout(300)
 class OtherReleaseTest {
     private static final String OUTDATE =
-            "cd ~/.pawl && mv pawl-*.sh pawl-other.sh && echo $PWD/pawl-other.sh > booted";
+            "cd ~/.pawl && mv pawl-*.sh pawl-other.sh && ln -sf pawl-other.sh pawl.sh && echo $PWD/pawl-other.sh > booted";
 
     @Test
     void aBuildWhoseSandboxIsOutdatedInMidInstallGoesOnInIt() {
