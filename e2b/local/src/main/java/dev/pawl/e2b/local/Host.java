@@ -1,5 +1,6 @@
 package dev.pawl.e2b.local;
 
+import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import io.vertx.core.VertxOptions;
 import io.vertx.core.file.FileSystemOptions;
@@ -9,6 +10,7 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
 
 /**
  * What all sandboxes share.
@@ -52,7 +54,16 @@ record Host(
     public void close() throws IOException {
         timers.shutdownNow();
         workers.shutdown();
-        vertx.close().toCompletionStage().toCompletableFuture().join();
-        state.close();
+        try (state) {
+            await(vertx.close());
+        }
+    }
+
+    /** Waits for Vert.x to open or close something. */
+    static void await(Future<?> future) {
+        future.toCompletionStage()
+                .toCompletableFuture()
+                .orTimeout(20, TimeUnit.SECONDS)
+                .join();
     }
 }

@@ -10,6 +10,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.concurrent.TimeUnit;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -17,6 +18,7 @@ import java.util.stream.Stream;
 
 /** Finds the host's programs, and the settings that a sandbox needs to reach the npm registry. */
 final class HostTools {
+    private static final int NODE_SECONDS = 60;
     private static final Pattern CERTIFICATE =
             Pattern.compile("-----BEGIN CERTIFICATE-----[^-]+-----END CERTIFICATE-----");
     private static final Pattern REGISTRY = Pattern.compile("^\\s*registry\\s*=\\s*\"?([^\"\\s]+)", Pattern.MULTILINE);
@@ -36,9 +38,25 @@ final class HostTools {
 
     /** Asks Node where it is, since what is on PATH may be a version manager's shim. */
     static Path node() throws IOException {
-        Process node = new ProcessBuilder(require("node", "nodejs").toString(), "-p", "process.execPath").start();
-        try (InputStream output = node.getInputStream()) {
-            return Path.of(new String(output.readAllBytes(), UTF_8).strip());
+        Path command = require("node", "nodejs");
+        Process node = new ProcessBuilder(command.toString(), "-p", "process.execPath").start();
+        node.getOutputStream().close();
+        node.onExit().completeOnTimeout(node, NODE_SECONDS, TimeUnit.SECONDS).join();
+        if (node.isAlive()) {
+            node.descendants().forEach(ProcessHandle::destroyForcibly);
+            node.destroyForcibly();
+            throw new IllegalStateException(command + " did not answer within " + NODE_SECONDS + " s.");
+        }
+        if (node.exitValue() != 0) {
+            throw new IllegalStateException(command + " does not run: " + written(node.getErrorStream()));
+        }
+        return Path.of(written(node.getInputStream()));
+    }
+
+    /** Does not wait for the stream's end, which a child of the program could hold up. */
+    private static String written(InputStream output) throws IOException {
+        try (output) {
+            return new String(output.readNBytes(output.available()), UTF_8).strip();
         }
     }
 

@@ -1,16 +1,13 @@
 package dev.pawl.e2b.local;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import java.io.IOException;
-import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
 
 /**
  * Runs programs in isolation. From the outside in: supervise.sh ties the processes to the server's life, stage.sh
@@ -20,9 +17,7 @@ import java.util.stream.Stream;
  */
 final class Jail {
     private static final int NOBODY = 65_534;
-    private static final String LOG = "log";
-    private static final List<String> PASTA_OPTIONS =
-            words("-q -f --config-net --no-map-gw -t none -u none -T none -U none --");
+    private static final Duration COPY_LIMIT = Duration.ofMinutes(10);
     private static final List<String> BWRAP_OPTIONS =
             words("--unshare-user --unshare-pid --unshare-ipc --unshare-uts --unshare-cgroup-try"
                     + " --uid 1000 --gid 1000 --hostname e2b.local --new-session --clearenv"
@@ -30,7 +25,7 @@ final class Jail {
 
     private final Image image;
     private final boolean root;
-    private final String pasta = HostTools.require("pasta", "passt").toString();
+    private final Pasta pasta = new Pasta();
     private final String bwrap = HostTools.require("bwrap", "bubblewrap").toString();
 
     Jail(Image image) throws IOException {
@@ -43,7 +38,7 @@ final class Jail {
     }
 
     /** Starts envd on a disk. It listens in {@code folder/handover}. */
-    Process boot(Path folder, Disk disk, boolean internet) throws IOException {
+    JailedProcess boot(Path folder, Disk disk, boolean internet) throws IOException {
         for (Path each : List.of(
                 disk.changes(), disk.changes().resolve("home"), disk.changes().resolve("tmp"))) {
             createForGuest(each);
@@ -76,33 +71,24 @@ final class Jail {
         } else {
             overlay = "lowerdir=%s:%s".formatted(folder.relativize(disk.changes()), folder.relativize(disk.base()));
         }
-        Process process = start(
+        JailedProcess process = start(
                 folder,
                 overlay,
                 staged,
                 "--cap-add CAP_DAC_OVERRIDE --ro-bind /mnt/disk /disk --bind /mnt/copy /copy cp -a /disk/home /disk/tmp /copy");
-        if (process.onExit().join().exitValue() != 0) {
-            throw new IOException("Could not copy the sandbox's disk: " + output(folder));
-        }
+        process.awaitSuccess("Copying the sandbox's disk", COPY_LIMIT);
         return copy;
     }
 
-    /** What the last program in this folder wrote to standard error. */
-    static String output(Path folder) throws IOException {
-        try (InputStream log = Files.newInputStream(folder.resolve(LOG))) {
-            return new String(log.readNBytes(4096), UTF_8).strip();
-        }
-    }
-
-    private Process start(Path folder, String overlay, Map<String, Path> staged, String bwrapTail) throws IOException {
+    private JailedProcess start(Path folder, String overlay, Map<String, Path> staged, String bwrapTail)
+            throws IOException {
         Files.createDirectories(folder.resolve("stage"));
         staged.putAll(image.staged());
         List<String> stage = new ArrayList<>(
                 List.of("unshare", "--mount", "sh", image.script("stage.sh").toString(), overlay));
         staged.forEach((name, source) -> stage.addAll(List.of(source.toString(), name)));
         stage.add("--");
-        List<String> network =
-                Stream.concat(Stream.of(pasta), PASTA_OPTIONS.stream()).toList();
+        List<String> network = pasta.command();
         List<String> dropRoot = words("setpriv --reuid " + NOBODY + " --regid " + NOBODY + " --clear-groups");
 
         List<String> command = new ArrayList<>(
@@ -111,13 +97,13 @@ final class Jail {
         List.of(List.of(bwrap), BWRAP_OPTIONS, image.arguments(), words(bwrapTail))
                 .forEach(command::addAll);
 
-        ProcessBuilder builder = new ProcessBuilder(command)
-                .directory(folder.toFile())
-                .redirectError(folder.resolve(LOG).toFile());
+        Path log = folder.resolve("log");
+        ProcessBuilder builder =
+                new ProcessBuilder(command).directory(folder.toFile()).redirectError(log.toFile());
         // A sandbox can read the environment of its first process, which is bubblewrap itself.
         builder.environment().clear();
         builder.environment().put("PATH", "/usr/bin:/bin:/usr/sbin:/sbin");
-        return builder.start();
+        return new JailedProcess(builder.start(), log);
     }
 
     private Path createForGuest(Path folder) throws IOException {

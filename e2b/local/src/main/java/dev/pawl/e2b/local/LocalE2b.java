@@ -1,6 +1,5 @@
 package dev.pawl.e2b.local;
 
-import io.vertx.core.Future;
 import io.vertx.core.http.HttpServer;
 import io.vertx.core.http.HttpServerOptions;
 import java.io.IOException;
@@ -10,6 +9,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletionException;
+import java.util.regex.Pattern;
 
 /**
  * A server that speaks E2B's protocol over isolated local sandboxes. One loopback port serves the control plane, envd
@@ -19,6 +19,17 @@ public final class LocalE2b implements AutoCloseable {
     static final int MAX_HEADER_BYTES = 1 << 16;
 
     private static final String ADDRESS = "127.0.0.1";
+    private static final Pattern TUN = Pattern.compile("\\btun\\b");
+    private static final String TUN_FIX = """
+            They need to open /dev/net/tun.
+            If it is for root alone: sudo chmod 666 /dev/net/tun
+            If it is missing: sudo modprobe tun
+            In Docker: run the container with --privileged""";
+    private static final String NAMESPACES_FIX = """
+            They need user namespaces.
+            On Ubuntu: sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0
+            On Debian: sudo sysctl -w kernel.unprivileged_userns_clone=1
+            In Docker: run the container with --privileged""";
 
     private final LocalE2bConfig config;
     private final Host host;
@@ -46,7 +57,7 @@ public final class LocalE2b implements AutoCloseable {
             }
         });
         try {
-            join(server.listen(config.port(), ADDRESS));
+            Host.await(server.listen(config.port(), ADDRESS));
         } catch (CompletionException e) {
             throw new IllegalStateException(
                     "Local sandboxes cannot listen on port " + config.port() + ": " + e.getMessage(), e);
@@ -84,12 +95,10 @@ public final class LocalE2b implements AutoCloseable {
                 machine.stop();
             }
         } catch (IOException e) {
-            throw new IllegalStateException("""
-                    This machine cannot isolate sandboxes, so none will run. %s
-                    They need user namespaces, /dev/net/tun and a network route.
-                    On Ubuntu: sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0
-                    On Debian: sudo sysctl -w kernel.unprivileged_userns_clone=1
-                    In Docker: run the container with --privileged""".formatted(e.getMessage()), e);
+            String cause = String.valueOf(e.getMessage());
+            String fix = TUN.matcher(cause).find() ? TUN_FIX : NAMESPACES_FIX;
+            throw new IllegalStateException(
+                    "This machine cannot isolate sandboxes, so none will run. " + cause + "\n" + fix, e);
         } finally {
             host.state().discard(folder);
         }
@@ -144,14 +153,13 @@ public final class LocalE2b implements AutoCloseable {
         }
         closed = true;
         try (host) {
-            join(server.close());
-            sandboxes.shutDown();
+            try {
+                Host.await(server.close());
+            } finally {
+                sandboxes.shutDown();
+            }
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
-    }
-
-    private static void join(Future<?> future) {
-        future.toCompletionStage().toCompletableFuture().join();
     }
 }

@@ -1,7 +1,5 @@
 package dev.pawl.e2b.local;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import io.vertx.core.http.HttpClient;
@@ -12,15 +10,16 @@ import io.vertx.core.http.HttpMethod;
 import io.vertx.core.http.PoolOptions;
 import io.vertx.core.http.RequestOptions;
 import io.vertx.core.net.SocketAddress;
-import java.io.BufferedReader;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 
@@ -29,17 +28,17 @@ final class Machine {
     static final int ENVD_PORT = 49_983;
 
     private static final List<String> SOCKETS = List.of("envd.sock", "ingress.sock");
-    private static final int BOOT_SECONDS = 60;
+    private static final Duration ANSWER_LIMIT = Duration.ofSeconds(60);
     private static final int MAX_CONNECTIONS = 4096;
     /** Below the five seconds after which Node's servers close an idle connection. */
     private static final int IDLE_SECONDS = 4;
 
     private final Vertx vertx;
-    private final Process process;
+    private final JailedProcess process;
     private final Map<Integer, HttpClient> clients = new ConcurrentHashMap<>();
     private final Set<HttpConnection> callers = ConcurrentHashMap.newKeySet();
 
-    private Machine(Vertx vertx, Process process) {
+    private Machine(Vertx vertx, JailedProcess process) {
         this.vertx = vertx;
         this.process = process;
     }
@@ -50,8 +49,8 @@ final class Machine {
             Files.deleteIfExists(handover.resolve(socket));
         }
         Machine machine = new Machine(vertx, jail.boot(folder, disk, internet));
+        machine.process.awaitReady(ANSWER_LIMIT);
         try {
-            machine.awaitReady(folder);
             // Only envd has run so far. Later, a sandbox could swap a socket for a link to one of the host's.
             for (String socket : SOCKETS) {
                 Files.move(handover.resolve(socket), folder.resolve(socket), StandardCopyOption.ATOMIC_MOVE);
@@ -61,17 +60,6 @@ final class Machine {
         } catch (IOException | RuntimeException e) {
             machine.stop();
             throw e;
-        }
-    }
-
-    private void awaitReady(Path folder) throws IOException {
-        long watchdog = vertx.setTimer(BOOT_SECONDS * 1000L, timer -> killGuests());
-        try (BufferedReader output = process.inputReader(UTF_8)) {
-            if (output.lines().noneMatch("ready"::equals)) {
-                throw new IOException("The sandbox did not start: " + Jail.output(folder));
-            }
-        } finally {
-            vertx.cancelTimer(watchdog);
         }
     }
 
@@ -123,8 +111,13 @@ final class Machine {
                         .send(Json.MAPPER.writeValueAsString(message)))
                 .onSuccess(response -> status.complete(response.statusCode()))
                 .onFailure(status::completeExceptionally));
-        if (status.orTimeout(BOOT_SECONDS, TimeUnit.SECONDS).join() != 200) {
-            throw new IllegalStateException("envd refused the call " + call);
+        try {
+            if (status.orTimeout(ANSWER_LIMIT.toSeconds(), TimeUnit.SECONDS).join() != 200) {
+                throw new IllegalStateException(process.withLog("envd refused the call " + call + "."));
+            }
+        } catch (CompletionException e) {
+            throw new IllegalStateException(
+                    process.withLog("envd did not answer the call " + call + ": " + e.getCause()), e);
         }
     }
 
@@ -135,17 +128,10 @@ final class Machine {
     /** Returns once no process is left. */
     void stop() throws IOException {
         callers.forEach(HttpConnection::close);
-        // From the inside out, so that each process is reaped by its parent.
-        killGuests();
-        process.onExit().completeOnTimeout(process, 5, TimeUnit.SECONDS).join();
-        process.getOutputStream().close();
-        process.onExit().join();
-        clients.values().forEach(HttpClient::close);
-    }
-
-    private void killGuests() {
-        if (process.isAlive()) {
-            process.children().flatMap(ProcessHandle::children).forEach(ProcessHandle::destroyForcibly);
+        try {
+            process.stop();
+        } finally {
+            clients.values().forEach(HttpClient::close);
         }
     }
 }

@@ -16,12 +16,16 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * All sandboxes and snapshots, and the rules that span them. Its monitor guards the plan's limits and which snapshots
  * are in use. It is held briefly, and no sandbox's monitor is taken under it.
  */
 final class Sandboxes {
+    private static final Logger LOG = LoggerFactory.getLogger(Sandboxes.class);
+
     private final Host host;
     private final Set<String> templates;
     private final Map<String, Sandbox> sandboxes = new ConcurrentHashMap<>();
@@ -231,12 +235,16 @@ final class Sandboxes {
         }
     }
 
-    void shutDown() throws IOException {
+    void shutDown() {
         synchronized (this) {
             closed = true;
         }
         for (Sandbox sandbox : sandboxes.values()) {
-            sandbox.shutDown();
+            try {
+                sandbox.shutDown();
+            } catch (IOException e) {
+                LOG.warn("Could not stop sandbox {}", sandbox.spec.id(), e);
+            }
         }
     }
 

@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -21,6 +22,7 @@ import org.slf4j.LoggerFactory;
 final class StateFolder implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(StateFolder.class);
     private static final String RECORD = "record.json";
+    private static final int CLOSE_SECONDS = 30;
 
     private final Path root;
     private final FileChannel lock;
@@ -87,19 +89,32 @@ final class StateFolder implements AutoCloseable {
                 "sh", "-c", "rm -rf \"$0\" || { chmod -R u+rwX \"$0\"; rm -rf \"$0\"; }", folder.toString());
         cleaner.execute(() -> {
             try {
-                delete.redirectError(ProcessBuilder.Redirect.DISCARD)
-                        .start()
-                        .onExit()
-                        .join();
+                runUntilInterrupted(
+                        delete.redirectError(ProcessBuilder.Redirect.DISCARD).start());
             } catch (IOException e) {
                 LOG.warn("Could not delete {}", folder, e);
             }
         });
     }
 
+    private static void runUntilInterrupted(Process process) {
+        try {
+            process.waitFor();
+        } catch (InterruptedException e) {
+            List<ProcessHandle> children = process.descendants().toList();
+            process.destroyForcibly();
+            children.forEach(ProcessHandle::destroyForcibly);
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    /** Trash that takes too long to delete is left for the next start. */
     @Override
     public void close() throws IOException {
-        CompletableFuture.runAsync(cleaner::shutdown, cleaner).join();
+        CompletableFuture.runAsync(() -> {}, cleaner)
+                .completeOnTimeout(null, CLOSE_SECONDS, TimeUnit.SECONDS)
+                .join();
+        cleaner.shutdownNow();
         lock.close();
     }
 }

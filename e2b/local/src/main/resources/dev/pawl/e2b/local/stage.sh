@@ -13,9 +13,13 @@ while [ "$1" != -- ]; do
   shift 2
 done
 shift
-# pasta opens the tun device as nobody, and the machine's own node may be for root alone.
-if mknod -m 666 stage/tun c 10 200 2>/dev/null; then
-  mount --no-canonicalize --bind stage/tun /dev/net/tun
+# pasta opens the tun device as nobody, and the machine's node may be missing or for root alone. So whoever may
+# make nodes gets a /dev of its own, with tun and what bubblewrap passes on. The stage's tmpfs is never nodev.
+mkdir -p stage/dev/net
+if mknod -m 666 stage/dev/net/tun c 10 200 2>/dev/null; then
+  chmod 755 stage/dev stage/dev/net
+  cp -Rp /dev/full /dev/null /dev/random /dev/tty /dev/urandom /dev/zero stage/dev
+  mount --no-canonicalize --bind stage/dev /dev
 fi
 mount --no-canonicalize --rbind stage /mnt
 cd /

@@ -1,11 +1,15 @@
 #!/bin/sh
-# Runs a command, and kills its whole process group when standard input closes. The server holds the
-# other end of that pipe, so this also happens when the server itself is killed.
+# Runs a command in a process group of its own, and kills that group when the command ends or standard input
+# closes. The server holds the other end of that pipe, so this also happens when the server itself is killed.
 exec 3<&0
-{ read -r _ <&3; kill -KILL 0; } >/dev/null 2>&1 &
+setsid "$@" </dev/null 3<&- &
+command=$!
+# By its id too, in case it has not made its group yet.
+{ read -r _ <&3; kill -KILL "$command" "-$command"; } >/dev/null 2>&1 &
 watcher=$!
-"$@" </dev/null 3<&-
+wait "$command" 2>/dev/null
 status=$?
-kill "$watcher"
+# A pasta that fails leaves a child, which would wait for it for ever.
+kill -KILL "-$command" "$watcher" 2>/dev/null
 wait
 exit "$status"

@@ -17,6 +17,21 @@ final class HostProcesses {
                 .toList();
     }
 
+    /** Among all, since an orphan is no longer a descendant. */
+    static List<ProcessHandle> mentioning(String text) {
+        return ProcessHandle.allProcesses()
+                .filter(each -> commandLine(each).contains(text))
+                .toList();
+    }
+
+    private static String commandLine(ProcessHandle process) {
+        try {
+            return Files.readString(Path.of("/proc/" + process.pid() + "/cmdline"));
+        } catch (IOException gone) {
+            return "";
+        }
+    }
+
     /** A zombie has ended; whether it is collected is up to the host's init. */
     static boolean running(ProcessHandle process) {
         try {
