@@ -3,6 +3,7 @@ package dev.pawl.dev;
 import dev.pawl.cli.Pawl;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -76,7 +77,7 @@ public final class Dev implements Callable<Integer> {
                 ? ExitCode.OK
                 : fail(
                         ExitCode.SOFTWARE,
-                        "Temporal's dev server has stopped. See " + home.resolve("logs/temporal.log"));
+                        Failures.withLog("Temporal's dev server has stopped.", Home.log(home, "temporal")));
     }
 
     private void watch() {
@@ -89,7 +90,10 @@ public final class Dev implements Callable<Integer> {
         stopping.set(true);
         watcher.interrupt();
         System.out.println("\nStopping Pawl.");
-        stack.close();
+        List<String> failures = stack.stop();
+        if (!failures.isEmpty()) {
+            System.err.println(Failures.withLog(String.join("\n", failures), Home.log(home, "pawl")));
+        }
     }
 
     private static int fail(int exitCode, String message) {

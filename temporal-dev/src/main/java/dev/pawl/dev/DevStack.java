@@ -7,6 +7,7 @@ import dev.pawl.runtime.ManagementServer;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -26,6 +27,8 @@ import org.springframework.core.NestedExceptionUtils;
 public final class DevStack implements AutoCloseable {
     private static final String TEMPLATE = "pawl";
     private static final String SANDBOX_DOMAIN = "sandbox.test";
+    private static final Duration START_LIMIT = Duration.ofMinutes(5);
+    private static final Duration STOP_LIMIT = Duration.ofMinutes(1);
 
     private final Parts parts;
     private final DevInfo info;
@@ -37,19 +40,25 @@ public final class DevStack implements AutoCloseable {
 
     /** Returns once the API takes requests. The caller closes the stack; a failed start leaves nothing running. */
     public static DevStack start(DevOptions options) {
-        var parts = new Parts();
+        return start(options, START_LIMIT);
+    }
+
+    static DevStack start(DevOptions options, Duration limit) {
+        var parts = new Parts(STOP_LIMIT);
         try {
-            return new DevStack(options, parts);
-        } catch (IOException | RuntimeException e) {
-            parts.close();
-            throw explain(e, options.home());
+            return TimeLimit.call("Starting", limit, () -> new DevStack(options, parts));
+        } catch (CompletionException e) {
+            // Read first, since stopping adds lines of its own to the log.
+            StartException failure = explain(e, options.home());
+            parts.stop();
+            throw failure;
         }
     }
 
     private DevStack(DevOptions options, Parts parts) throws IOException {
         this.parts = parts;
         E2bConfig cloud = options.cloud() ? cloudConfig(options) : null;
-        Home home = parts.add(Home.open(options.home()));
+        Home home = parts.add("The home folder", Home.open(options.home()));
         Keys keys = home.keys();
         Ports last = home.lastPorts();
         ports = Ports.choose(options.port(), last);
@@ -64,22 +73,24 @@ public final class DevStack implements AutoCloseable {
                 cloud != null ? cloud.apiKey() : keys.e2bApiKey());
 
         // The three start side by side. Spring waits for the other two before it makes its first bean.
-        temporal = parts.add(TemporalServer.launch(home, ports, options.visibleEnvironment()));
+        temporal = parts.add("Temporal", TemporalServer.launch(home, ports, options.visibleEnvironment()));
         var loggingReady = new CompletableFuture<Boolean>();
         CompletableFuture<Optional<LocalE2b>> sandboxes = loggingReady.thenApplyAsync(
                 ready -> ready && !options.cloud() ? Optional.of(startLocalE2b(options, home)) : Optional.empty());
-        parts.add(() -> {
+        parts.add("Local sandboxes", () -> {
             loggingReady.complete(false);
             sandboxes.exceptionally(failure -> Optional.empty()).join().ifPresent(LocalE2b::close);
         });
-        context = parts.add(Application.run(
-                properties(options, home, keys),
-                options.visibleEnvironment(),
-                () -> loggingReady.complete(true),
-                () -> {
-                    sandboxes.join();
-                    temporal.awaitReady();
-                }));
+        context = parts.add(
+                "The API and the worker",
+                Application.run(
+                        properties(options, home, keys),
+                        options.visibleEnvironment(),
+                        () -> loggingReady.complete(true),
+                        () -> {
+                            sandboxes.join();
+                            temporal.awaitReady();
+                        }));
         localE2b = sandboxes.join().orElse(null);
         home.announce(info, ports);
     }
@@ -119,9 +130,14 @@ public final class DevStack implements AutoCloseable {
         temporal.onExit().join();
     }
 
+    /** Closes it, and returns a line for each part that did not stop cleanly. */
+    List<String> stop() {
+        return parts.stop();
+    }
+
     @Override
     public void close() {
-        parts.close();
+        stop();
     }
 
     private static E2bConfig cloudConfig(DevOptions options) {
@@ -182,14 +198,11 @@ public final class DevStack implements AutoCloseable {
         return properties;
     }
 
-    private static StartException explain(Exception failure, Path home) {
-        Throwable cause = failure instanceof CompletionException ? failure.getCause() : failure;
-        if (cause instanceof StartException explained) {
+    private static StartException explain(CompletionException failure, Path home) {
+        if (failure.getCause() instanceof StartException explained) {
             return explained;
         }
-        return new StartException(
-                "Pawl did not start: " + NestedExceptionUtils.getMostSpecificCause(failure) + "\nLogs are in "
-                        + home.resolve("logs"),
-                failure);
+        String cause = "Pawl did not start: " + NestedExceptionUtils.getMostSpecificCause(failure);
+        return new StartException(Failures.withLog(cause, Home.log(home, "pawl")), failure);
     }
 }

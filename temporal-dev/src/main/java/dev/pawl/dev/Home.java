@@ -58,6 +58,10 @@ final class Home implements Closeable {
     }
 
     Path log(String name) {
+        return log(root, name);
+    }
+
+    static Path log(Path root, String name) {
         return root.resolve("logs").resolve(name + ".log");
     }
 
@@ -96,8 +100,9 @@ final class Home implements Closeable {
     }
 
     /** The file appears whole or not at all, and only its owner can read it. */
-    private void write(Path file, Object value) throws IOException {
-        Path draft = Files.createTempFile(root.resolve("data"), "draft", ".json");
+    private static void write(Path file, Object value) throws IOException {
+        // Beside the file, since a move is atomic only within one file system.
+        Path draft = Files.createTempFile(file.getParent(), "draft", ".json");
         Files.writeString(draft, JSON.writerWithDefaultPrettyPrinter().writeValueAsString(value) + "\n", SYNC, WRITE);
         Files.move(draft, file, ATOMIC_MOVE);
     }

@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.Closeable;
 import java.io.IOException;
-import java.net.InetAddress;
+import java.net.InetSocketAddress;
 import java.net.Socket;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -20,6 +20,7 @@ import org.springframework.core.io.ClassPathResource;
 final class TemporalServer implements Closeable {
     private static final Duration START_LIMIT = Duration.ofSeconds(60);
     private static final Duration POLL = Duration.ofMillis(25);
+    private static final int CONNECT_MILLIS = 1000;
 
     private final Process tether;
     private final Ports ports;
@@ -67,8 +68,12 @@ final class TemporalServer implements Closeable {
     void awaitReady() {
         Instant deadline = Instant.now().plus(START_LIMIT);
         while (!(listens(ports.temporal()) && listens(ports.temporalUi()))) {
-            if (!tether.isAlive() || Instant.now().isAfter(deadline)) {
-                throw new StartException("Temporal's dev server did not start. See " + log);
+            if (!tether.isAlive()) {
+                throw new StartException(Failures.withLog("Temporal's dev server ended as it started.", log));
+            }
+            if (Instant.now().isAfter(deadline)) {
+                throw new StartException(Failures.withLog(
+                        "Temporal's dev server did not start within " + START_LIMIT.toSeconds() + " s.", log));
             }
             LockSupport.parkNanos(POLL.toNanos());
         }
@@ -79,8 +84,9 @@ final class TemporalServer implements Closeable {
     }
 
     private static boolean listens(int port) {
-        try (var socket = new Socket(InetAddress.getLoopbackAddress(), port)) {
-            return socket.isConnected();
+        try (var socket = new Socket()) {
+            socket.connect(new InetSocketAddress(Ports.LOOPBACK, port), CONNECT_MILLIS);
+            return true;
         } catch (IOException notYet) {
             return false;
         }

@@ -7,9 +7,9 @@ set -m
 command=$!
 {
   read -r
-  kill -KILL "$command"
+  kill -KILL -- "-$command"
 } &
 watcher=$!
 set +m
 wait "$command" 2>/dev/null
-kill -KILL "$watcher" 2>/dev/null
+kill -KILL -- "-$command" "$watcher" 2>/dev/null

@@ -76,6 +76,31 @@ class DevStackTest {
     }
 
     @Test
+    void aTemporalThatEndsIsReportedWithItsLastLines() throws IOException {
+        DevOptions options = withTemporal("seq 500; echo 'no space left'; exit 1");
+
+        assertThatThrownBy(() -> DevStack.start(options))
+                .hasMessageStartingWith("Temporal's dev server ended as it started.")
+                .hasMessageEndingWith("\n  500\n  no space left");
+    }
+
+    @Test
+    void aStartThatHangsIsGivenUpAndLeavesNoProcess() throws IOException {
+        DevOptions options = withTemporal("sleep 600 & echo $! >child; wait");
+
+        assertThatThrownBy(() -> DevStack.start(options, Duration.ofSeconds(3)))
+                .hasMessageContaining("Starting took more than 3 s, and was waiting in dev.pawl.");
+
+        long child = Long.parseLong(Files.readString(home.resolve("data/child")).strip());
+        await().until(() ->
+                ProcessHandle.of(child).filter(DevStackTest::isRunning).isEmpty());
+        await().atMost(Duration.ofSeconds(60))
+                .until(() -> Thread.getAllStackTraces().keySet().stream()
+                        .noneMatch(thread -> thread.getName().equals("Starting")));
+        Home.open(home).close();
+    }
+
+    @Test
     void theCloudNeedsAKey() {
         DevOptions options = DevOptions.in(home)
                 .withCloud(true)
@@ -84,6 +109,15 @@ class DevStackTest {
 
         assertThatThrownBy(() -> DevStack.start(options)).hasMessageContaining("E2B_API_KEY is not set");
         assertThat(home).isEmptyDirectory();
+    }
+
+    /** Puts a script in the place of Temporal's CLI. */
+    private DevOptions withTemporal(String script) throws IOException {
+        Path bin = Files.createDirectories(home.resolve("bin"));
+        Files.setPosixFilePermissions(
+                Files.writeString(bin.resolve("temporal"), "#!/bin/sh\n" + script),
+                PosixFilePermissions.fromString("rwx------"));
+        return DevOptions.in(home).withVariable("PATH", bin + ":" + System.getenv("PATH"));
     }
 
     private Process launchDev() throws IOException {
@@ -102,7 +136,7 @@ class DevStackTest {
     }
 
     /** An orphan that has ended counts as alive until it is reaped, but has no command. */
-    private static boolean isRunning(ProcessHandle process) {
+    static boolean isRunning(ProcessHandle process) {
         return process.info().command().isPresent();
     }
 }
