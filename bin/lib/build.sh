@@ -60,7 +60,11 @@ build() (
   ! is_built "$1" || exit 0
   mkdir -p "$TOOLS/build"
   exec 9>"$TOOLS/build/lock"
-  ! have flock || flock 9
+  if have flock && ! flock --nonblock 9; then
+    say "Waiting for another build of Pawl."
+    flock --wait "$STEP_SECONDS" 9 || fail "$(tail -n 40 "$TOOLS"/logs/build-*.log)" "" \
+      "Another build still holds $TOOLS/build/lock after $STEP_SECONDS seconds."
+  fi
   ! is_built "$1" || exit 0
 
   say "Compiling Pawl. The first time takes a minute or two."

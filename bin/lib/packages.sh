@@ -72,6 +72,7 @@ install_packages() {
   local command
   command=$(install_command "$@")
   # sudo asks for its password here, where the prompt can be seen.
-  [[ $command != sudo* ]] || sudo true
+  [[ $command != sudo* ]] || timeout --foreground "$STEP_SECONDS" sudo true ||
+    fail "sudo gave no permission, so nothing was installed."
   DEBIAN_FRONTEND=noninteractive quietly packages bash -c "$command"
 }

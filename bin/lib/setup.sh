@@ -65,6 +65,7 @@ need_sandboxes() {
   need_program rg ripgrep
   need_chromium
   need_user_namespaces
+  need_tun
   local package name
   for package in $PACKAGE_MANAGERS; do
     name=${package%@*}
@@ -126,6 +127,16 @@ need_user_namespaces() {
     "$(root_prefix)sysctl -w $setting"
 }
 
+need_tun() {
+  # Root gives each sandbox a node of its own.
+  if ((EUID == 0)) || { [[ -c /dev/net/tun ]] && (: <>/dev/net/tun) 2>/dev/null; }; then
+    return
+  fi
+  local fix="sudo chmod 666 /dev/net/tun"
+  [[ -e /dev/net/tun ]] || fix="sudo mkdir -p /dev/net && sudo mknod -m 666 /dev/net/tun c 10 200"
+  obstacle "Local sandboxes need /dev/net/tun, which this user cannot open. (bin/dev --e2b does not.)" "$fix"
+}
+
 # Prints the folder of PostgreSQL's server programs, which Debian keeps off PATH.
 postgres_bin() {
   local initdb
@@ -167,6 +178,7 @@ install_promtool() (
 
 install_temporal() {
   local conda
+  rm -rf "$TOOLS/temporal" # An install that was stopped leaves half a folder.
   for conda in micromamba conda; do
     if have $conda; then
       quietly temporal $conda create --yes --prefix "$TOOLS/temporal" --override-channels --channel conda-forge \
@@ -195,7 +207,7 @@ set_up() {
 
   say "Pawl needs to install:$plan"
   if on_terminal; then
-    read -r -p "Go ahead? [Y/n] " answer || answer=n
+    read -r -t "$STEP_SECONDS" -p "Go ahead? [Y/n] " answer || answer=n
     [[ ${answer:-y} == [Yy]* ]] || fail "Nothing was installed."
   fi
   ((${#missing_packages[@]} == 0)) || install_packages "${missing_packages[@]}"
