@@ -19,8 +19,10 @@ public final class LogTail {
     public static List<String> of(Path log) {
         try (InputStream content = Files.newInputStream(log)) {
             content.skipNBytes(Math.max(0, Files.size(log) - MAX_BYTES));
-            List<String> lines =
-                    new String(content.readNBytes(MAX_BYTES), UTF_8).lines().toList();
+            List<String> lines = new String(content.readNBytes(MAX_BYTES), UTF_8)
+                    .lines()
+                    .filter(line -> !line.isBlank())
+                    .toList();
             return lines.subList(Math.max(0, lines.size() - MAX_LINES), lines.size());
         } catch (IOException unreadable) {
             return List.of();
