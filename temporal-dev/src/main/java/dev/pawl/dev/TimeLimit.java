@@ -29,7 +29,7 @@ final class TimeLimit {
                 },
                 name);
         thread.start();
-        result.handle((value, failure) -> true)
+        result.handle((_, _) -> true)
                 .completeOnTimeout(false, limit.toMillis(), TimeUnit.MILLISECONDS)
                 .join();
         if (!result.isDone()) {

@@ -36,7 +36,7 @@ final class JailedProcess {
         String failure = CompletableFuture.supplyAsync(
                         () -> supervisor.inputReader(UTF_8).lines().anyMatch("ready"::equals),
                         reader -> new Thread(reader, "sandbox-boot").start())
-                .exceptionally(closed -> false)
+                .exceptionally(_ -> false)
                 .thenApply(ready -> ready ? "" : "The sandbox ended as it started.")
                 .completeOnTimeout(
                         "The sandbox did not start within " + limit.toSeconds() + " s.", limit.toMillis(), MILLISECONDS)
@@ -93,7 +93,7 @@ final class JailedProcess {
     private boolean endsWithin(Duration limit) {
         return supervisor
                 .onExit()
-                .thenApply(ended -> true)
+                .thenApply(_ -> true)
                 .completeOnTimeout(false, limit.toMillis(), MILLISECONDS)
                 .join();
     }
