@@ -41,7 +41,7 @@
               <executable>node</executable>
               <arguments>
                 <argument>bundle.mjs</argument>
-                <argument>${project.build.outputDirectory}/dev/pawl/e2b/local/envd.cjs</argument>
+                <argument>${project.build.outputDirectory}/dev/pawl/e2b/local/jail/envd.cjs</argument>
               </arguments>
             </configuration>
           </execution>

@@ -1,5 +1,6 @@
 package dev.pawl.e2b.local;
 
+import dev.pawl.e2b.local.api.Reply;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -7,7 +8,7 @@ import org.slf4j.LoggerFactory;
 import tools.jackson.databind.node.ObjectNode;
 
 /** A refusal, in E2B's error format. */
-final class ApiError extends RuntimeException {
+public final class ApiError extends RuntimeException {
     private static final long serialVersionUID = 1L;
     private static final Logger LOG = LoggerFactory.getLogger(ApiError.class);
     static final String RATE_LIMITED = "Rate limit exceeded";
@@ -15,11 +16,11 @@ final class ApiError extends RuntimeException {
     private final int status;
     private final @Nullable String errorCode;
 
-    ApiError(int status, String message) {
+    public ApiError(int status, String message) {
         this(status, message, null);
     }
 
-    ApiError(int status, String message, @Nullable String errorCode) {
+    public ApiError(int status, String message, @Nullable String errorCode) {
         super(message, null, false, false);
         this.status = status;
         this.errorCode = errorCode;
@@ -29,7 +30,7 @@ final class ApiError extends RuntimeException {
         return new ApiError(404, "Sandbox \"" + id + "\" doesn't exist or you don't have access to it");
     }
 
-    static Reply replyTo(Throwable failure) {
+    public static Reply replyTo(Throwable failure) {
         if (failure instanceof ApiError error) {
             return error.reply();
         }
@@ -37,7 +38,7 @@ final class ApiError extends RuntimeException {
         return new ApiError(500, failure.toString()).reply();
     }
 
-    Reply reply() {
+    public Reply reply() {
         ObjectNode body = Json.object().put("code", status).put("message", getMessage());
         if (errorCode != null) {
             body.put("error_code", errorCode);

@@ -1,5 +1,7 @@
 package dev.pawl.e2b.local;
 
+import dev.pawl.e2b.local.jail.Image;
+import dev.pawl.e2b.local.jail.Jail;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import io.vertx.core.VertxOptions;
@@ -19,7 +21,7 @@ import java.util.concurrent.TimeUnit;
  * @param snapshots holds one folder for each snapshot
  * @param workers runs whatever blocks
  */
-record Host(
+public record Host(
         Jail jail,
         StateFolder state,
         Path sandboxes,

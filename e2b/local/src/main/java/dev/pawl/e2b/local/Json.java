@@ -4,16 +4,16 @@ import tools.jackson.core.JacksonException;
 import tools.jackson.databind.json.JsonMapper;
 import tools.jackson.databind.node.ObjectNode;
 
-final class Json {
-    static final JsonMapper MAPPER = JsonMapper.shared();
+public final class Json {
+    public static final JsonMapper MAPPER = JsonMapper.shared();
 
     private Json() {}
 
-    static ObjectNode object() {
+    public static ObjectNode object() {
         return MAPPER.createObjectNode();
     }
 
-    static <T> T parse(String body, Class<T> type) {
+    public static <T> T parse(String body, Class<T> type) {
         try {
             T value = MAPPER.readValue(body, type);
             if (value == null) {

@@ -1,5 +1,10 @@
 package dev.pawl.e2b.local;
 
+import dev.pawl.e2b.local.api.ControlPlane;
+import dev.pawl.e2b.local.api.FaultGate;
+import dev.pawl.e2b.local.api.SandboxProxy;
+import dev.pawl.e2b.local.jail.Disk;
+import dev.pawl.e2b.local.jail.Machine;
 import io.vertx.core.http.HttpServer;
 import io.vertx.core.http.HttpServerOptions;
 import java.io.IOException;
@@ -16,7 +21,7 @@ import java.util.regex.Pattern;
  * and previews, so {@link #url} is both {@code E2B_API_URL} and {@code E2B_SANDBOX_URL}.
  */
 public final class LocalE2b implements AutoCloseable {
-    static final int MAX_HEADER_BYTES = 1 << 16;
+    public static final int MAX_HEADER_BYTES = 1 << 16;
 
     private static final String ADDRESS = "127.0.0.1";
     private static final Pattern TUN = Pattern.compile("\\btun\\b");
@@ -42,7 +47,7 @@ public final class LocalE2b implements AutoCloseable {
         this.host = host;
         this.sandboxes = new Sandboxes(host, config.templates());
         probe(host);
-        Gate gate = new Gate(host, sandboxes);
+        FaultGate gate = new FaultGate(host, sandboxes);
         SandboxProxy proxy = new SandboxProxy(config.domain(), sandboxes, gate);
         ControlPlane controlPlane = new ControlPlane(config, host, sandboxes, gate);
         HttpServerOptions options = new HttpServerOptions()

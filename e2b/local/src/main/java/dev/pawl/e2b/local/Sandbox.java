@@ -2,6 +2,8 @@ package dev.pawl.e2b.local;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.pawl.e2b.local.jail.Disk;
+import dev.pawl.e2b.local.jail.Machine;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -16,8 +18,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** One sandbox's life. Every change holds its monitor; reads do not, so the proxy never waits. */
-final class Sandbox {
-    enum State {
+public final class Sandbox {
+    public enum State {
         STARTING,
         RUNNING,
         SNAPSHOTTING,
@@ -40,9 +42,9 @@ final class Sandbox {
 
     private static final Logger LOG = LoggerFactory.getLogger(Sandbox.class);
 
-    final SandboxSpec spec;
-    final @Nullable Snapshot origin;
-    final Instant createdAt;
+    public final SandboxSpec spec;
+    public final @Nullable Snapshot origin;
+    public final Instant createdAt;
     private final Host host;
     private final Path folder;
     private volatile State state;
@@ -64,21 +66,21 @@ final class Sandbox {
         this.folder = host.sandboxes().resolve(spec.id());
     }
 
-    State state() {
+    public State state() {
         return state;
     }
 
-    Instant startedAt() {
+    public Instant startedAt() {
         return startedAt;
     }
 
-    Instant endAt() {
+    public Instant endAt() {
         return endAt;
     }
 
     /** Null unless it can take traffic. */
     @Nullable
-    Machine runningMachine() {
+    public Machine runningMachine() {
         return state == State.RUNNING || state == State.SNAPSHOTTING ? machine : null;
     }
 
@@ -197,7 +199,7 @@ final class Sandbox {
         host.jail().copy(disk(), folder.resolve("older"));
     }
 
-    synchronized void returnToOlderDisk() throws IOException {
+    public synchronized void returnToOlderDisk() throws IOException {
         if (state != State.PAUSED) {
             return;
         }

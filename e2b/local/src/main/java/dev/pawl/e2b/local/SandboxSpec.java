@@ -4,7 +4,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** What is fixed when a sandbox is created. A null token means that none is asked for. */
-record SandboxSpec(
+public record SandboxSpec(
         String id,
         String template,
         int timeoutSeconds,

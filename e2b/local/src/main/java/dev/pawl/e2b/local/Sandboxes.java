@@ -23,7 +23,7 @@ import org.slf4j.LoggerFactory;
  * All sandboxes and snapshots, and the rules that span them. Its monitor guards the plan's limits and which snapshots
  * are in use. It is held briefly, and no sandbox's monitor is taken under it.
  */
-final class Sandboxes {
+public final class Sandboxes {
     private static final Logger LOG = LoggerFactory.getLogger(Sandboxes.class);
 
     private final Host host;
@@ -48,12 +48,12 @@ final class Sandboxes {
     }
 
     /** Running and paused ones. One that is resuming still reads as paused; a new one is unseen until it runs. */
-    Stream<Sandbox> all() {
+    public Stream<Sandbox> all() {
         return sandboxes.values().stream().filter(Sandboxes::visible);
     }
 
     @Nullable
-    Sandbox find(String id) {
+    public Sandbox find(String id) {
         Sandbox sandbox = sandboxes.get(id);
         return sandbox != null && visible(sandbox) ? sandbox : null;
     }
@@ -62,7 +62,7 @@ final class Sandboxes {
         return sandbox.state() != Sandbox.State.GONE && !sandbox.startedAt().equals(Instant.EPOCH);
     }
 
-    Sandbox get(String id) {
+    public Sandbox get(String id) {
         Sandbox sandbox = find(id);
         if (sandbox == null) {
             throw ApiError.noSandbox(id);
@@ -70,7 +70,7 @@ final class Sandboxes {
         return sandbox;
     }
 
-    Sandbox create(SandboxSpec spec) throws IOException {
+    public Sandbox create(SandboxSpec spec) throws IOException {
         Duration timeout = checkedTimeout(spec.timeoutSeconds());
         Sandbox sandbox = admit(spec);
         try {
@@ -110,7 +110,7 @@ final class Sandboxes {
     }
 
     /** Resumes a paused sandbox and returns true, or extends a running one. */
-    boolean connect(Sandbox sandbox, int timeoutSeconds, boolean keepMemory) throws IOException {
+    public boolean connect(Sandbox sandbox, int timeoutSeconds, boolean keepMemory) throws IOException {
         Duration timeout = checkedTimeout(timeoutSeconds);
         synchronized (sandbox) {
             if (sandbox.state() == Sandbox.State.PAUSED) {
@@ -130,7 +130,7 @@ final class Sandboxes {
     }
 
     /** Resumes a sandbox because a request came for it. */
-    boolean wake(Sandbox sandbox) throws IOException {
+    public boolean wake(Sandbox sandbox) throws IOException {
         long seconds = Math.max(300, sandbox.spec.timeoutSeconds());
         return connect(
                 sandbox,
@@ -138,7 +138,7 @@ final class Sandboxes {
                 true);
     }
 
-    void setTimeout(String id, int seconds) {
+    public void setTimeout(String id, int seconds) {
         Sandbox sandbox = settled(id);
         synchronized (sandbox) {
             requireRunning(sandbox);
@@ -146,7 +146,7 @@ final class Sandboxes {
         }
     }
 
-    void pause(String id, boolean keepMemory) throws IOException {
+    public void pause(String id, boolean keepMemory) throws IOException {
         Sandbox sandbox = settled(id);
         synchronized (sandbox) {
             if (sandbox.state() == Sandbox.State.PAUSED) {
@@ -157,14 +157,14 @@ final class Sandboxes {
         }
     }
 
-    void kill(String id) throws IOException {
+    public void kill(String id) throws IOException {
         Sandbox sandbox = get(id);
         synchronized (sandbox) {
             get(id).destroy();
         }
     }
 
-    Snapshot snapshot(String sandboxId, String reference) throws IOException {
+    public Snapshot snapshot(String sandboxId, String reference) throws IOException {
         Sandbox sandbox = settled(sandboxId);
         String id = Tokens.newId();
         Path folder = host.snapshots().resolve(id);
@@ -200,7 +200,7 @@ final class Sandboxes {
     }
 
     /** The newest snapshot under each reference. Older ones stay on disk, since sandboxes may rest on them. */
-    synchronized Collection<Snapshot> snapshots() {
+    public synchronized Collection<Snapshot> snapshots() {
         Map<String, Snapshot> newest = new HashMap<>();
         snapshots.stream()
                 .sorted(Comparator.comparing(Snapshot::createdAt))
@@ -215,7 +215,7 @@ final class Sandboxes {
                 .orElseThrow(() -> noTemplate(reference));
     }
 
-    synchronized void deleteSnapshot(String reference) throws IOException {
+    public synchronized void deleteSnapshot(String reference) throws IOException {
         List<Snapshot> doomed =
                 snapshots.stream().filter(each -> each.inTemplate(reference)).toList();
         if (doomed.isEmpty()) {

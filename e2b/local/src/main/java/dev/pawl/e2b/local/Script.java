@@ -83,7 +83,7 @@ public final class Script {
         return this;
     }
 
-    synchronized Duration listingLag() {
+    public synchronized Duration listingLag() {
         return listingLag;
     }
 
@@ -93,7 +93,7 @@ public final class Script {
         return this;
     }
 
-    synchronized boolean idempotencyKeys() {
+    public synchronized boolean idempotencyKeys() {
         return idempotencyKeys;
     }
 
@@ -125,12 +125,12 @@ public final class Script {
                 .idempotencyKeys(false);
     }
 
-    synchronized Duration delay(Operation operation) {
+    public synchronized Duration delay(Operation operation) {
         return roundTrip.plus(latencies.getOrDefault(operation, Duration.ZERO));
     }
 
     /** Records the request and returns the fault that it is due. */
-    synchronized @Nullable Fault receive(ReceivedRequest request) {
+    public synchronized @Nullable Fault receive(ReceivedRequest request) {
         requests.add(request);
         characters += request.body().length();
         while (requests.size() > REMEMBERED_REQUESTS || characters > REMEMBERED_CHARACTERS) {

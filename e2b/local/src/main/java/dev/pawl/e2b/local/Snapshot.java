@@ -9,7 +9,7 @@ import java.util.Map;
  * @param id names its folder
  * @param name empty if it has none
  */
-record Snapshot(
+public record Snapshot(
         String id,
         String templateId,
         String name,
@@ -17,15 +17,15 @@ record Snapshot(
         String sandboxId,
         Instant createdAt,
         Map<String, String> envVars) {
-    static final String TEAM = "local/";
+    public static final String TEAM = "local/";
 
     /** What clients call it. */
-    String reference() {
+    public String reference() {
         return (name.isEmpty() ? templateId : TEAM + name) + ":" + tag;
     }
 
     /** Whether an id or a name, with or without team and tag, means this snapshot's template. */
-    boolean inTemplate(String reference) {
+    public boolean inTemplate(String reference) {
         String wanted = nameOf(reference);
         return templateId.equals(wanted) || (!name.isEmpty() && name.equals(wanted));
     }

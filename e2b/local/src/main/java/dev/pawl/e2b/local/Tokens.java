@@ -7,23 +7,23 @@ import java.security.SecureRandom;
 import java.util.HexFormat;
 import org.jspecify.annotations.Nullable;
 
-final class Tokens {
+public final class Tokens {
     private static final SecureRandom RANDOM = new SecureRandom();
 
     private Tokens() {}
 
-    static String random() {
+    public static String random() {
         byte[] bytes = new byte[20];
         RANDOM.nextBytes(bytes);
         return HexFormat.of().formatHex(bytes);
     }
 
-    static String newId() {
+    public static String newId() {
         return "i" + random().substring(0, 20);
     }
 
     /** A null {@code required} admits everyone. */
-    static boolean admits(@Nullable String required, @Nullable String given) {
+    public static boolean admits(@Nullable String required, @Nullable String given) {
         return required == null
                 || (given != null && MessageDigest.isEqual(required.getBytes(UTF_8), given.getBytes(UTF_8)));
     }

@@ -59,21 +59,21 @@ record Api(String url, String key) {
         return call("POST", "/v2/sandboxes", "{'templateID':'base'" + (fields.isEmpty() ? "" : "," + fields) + "}");
     }
 
-    Box create() {
+    TestSandbox create() {
         return create("");
     }
 
-    Box create(String fields) {
+    TestSandbox create(String fields) {
         return box(tryCreate(fields));
     }
 
-    Box createFrom(String snapshot) {
+    TestSandbox createFrom(String snapshot) {
         return box(call("POST", "/v2/sandboxes", "{'templateID':'" + snapshot + "'}"));
     }
 
-    private Box box(Answer created) {
+    private TestSandbox box(Answer created) {
         assertThat(created.status()).as(created.text()).isEqualTo(201);
-        return new Box(
+        return new TestSandbox(
                 this,
                 created.json().path("sandboxID").asString(),
                 created.json().path("envdAccessToken").asString());

@@ -30,7 +30,7 @@ class ControlPlaneTest extends SharedServer {
 
     @Test
     void aPausedSandboxAnswersAsInE2b() {
-        Box box = api.create("'network':{'allowPublicTraffic':false}");
+        TestSandbox box = api.create("'network':{'allowPublicTraffic':false}");
         JsonNode connection = box.connect().json();
 
         assertThat(box.pause().status()).isEqualTo(204);
@@ -51,9 +51,9 @@ class ControlPlaneTest extends SharedServer {
 
     @Test
     void expiryKillsUnlessThereIsStateToComeBackAs() {
-        Box plain = api.create("'timeout':1");
-        Box pausing = api.create("'autoPause':true");
-        Box oncePaused = api.create();
+        TestSandbox plain = api.create("'timeout':1");
+        TestSandbox pausing = api.create("'autoPause':true");
+        TestSandbox oncePaused = api.create();
         String sleeper = pausing.runInBackground("sleep 60");
         oncePaused.pause();
         oncePaused.connect();
@@ -69,7 +69,7 @@ class ControlPlaneTest extends SharedServer {
     @Test
     void theLifetimeIsCappedSilentlyAndConnectNeverShortensIt() {
         server.script().limits(PlanLimits.DEFAULT.withMaxLifetime(Duration.ofHours(1)));
-        Box box = api.create();
+        TestSandbox box = api.create();
 
         assertThat(box.control("timeout", "{'timeout':99999}").status()).isEqualTo(204);
         box.connect();
@@ -89,7 +89,7 @@ class ControlPlaneTest extends SharedServer {
         assertThat(rate.headers().firstValue("Retry-After")).contains("1");
 
         server.script().limits(PlanLimits.DEFAULT.withConcurrentSandboxes(1));
-        Box first = api.create();
+        TestSandbox first = api.create();
         Api.Answer full = api.tryCreate("");
         assertThat(full.status()).isEqualTo(429);
         assertThat(full.text()).contains("maximum number of concurrent");
@@ -115,10 +115,10 @@ class ControlPlaneTest extends SharedServer {
 
     @Test
     void reusingASnapshotNameRepointsItAndSparesEarlierSandboxes() {
-        Box source = api.create();
+        TestSandbox source = api.create();
         source.run("echo one > file; mkdir doomed; touch doomed/x; echo secret > locked; chmod 0 locked");
-        Box early = api.createFrom(source.snapshot("{'name':'layer'}"));
-        Box middle = api.createFrom("layer");
+        TestSandbox early = api.createFrom(source.snapshot("{'name':'layer'}"));
+        TestSandbox middle = api.createFrom("layer");
         middle.run("echo two > file; rm -r doomed");
 
         assertThat(middle.snapshot("{'name':'layer'}")).isEqualTo("local/layer:default");
@@ -130,7 +130,7 @@ class ControlPlaneTest extends SharedServer {
 
     @Test
     void autoResumeWakesOnTraffic() {
-        Box box = api.create("'autoPause':true,'autoResume':{'enabled':true}");
+        TestSandbox box = api.create("'autoPause':true,'autoResume':{'enabled':true}");
         box.pause();
 
         assertThat(box.run("echo awake")).isEqualTo("awake");

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.pawl.e2b.local.jail.Machine;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
@@ -19,9 +20,10 @@ import tools.jackson.databind.JsonNode;
 class EnvdTest extends SharedServer {
     @Test
     void callsNeedTheTokenAndAKnownUser() {
-        Box box = api.create();
+        TestSandbox box = api.create();
 
-        assertThat(new Box(api, box.id(), "wrong").start("true").status()).isEqualTo(401);
+        assertThat(new TestSandbox(api, box.id(), "wrong").start("true").status())
+                .isEqualTo(401);
         assertThat(box.download("x&username=stranger").status()).isEqualTo(401);
         assertThat(box.request(Machine.ENVD_PORT, "POST", "/control/signal", new byte[0])
                         .status())
@@ -41,7 +43,7 @@ class EnvdTest extends SharedServer {
 
     @Test
     void aBrokenUploadIsAnsweredAndEnvdCarriesOn() {
-        Box box = api.create();
+        TestSandbox box = api.create();
         String part = "--b\r\nContent-Disposition: form-data; name=\"file\"; filename=\"a.txt\"\r\n\r\nfirst\r\n";
         Function<String, Api.Answer> upload = body -> box.request(
                 Machine.ENVD_PORT,
@@ -61,7 +63,7 @@ class EnvdTest extends SharedServer {
 
     @Test
     void ordinaryProcessToolsWork() {
-        Box box = api.create();
+        TestSandbox box = api.create();
         String group = box.runInBackground("bash -c 'sleep 60 & sleep 60'");
         box.run("until [ $(cat /proc/[0-9]*/comm | grep -c sleep) = 2 ]; do :; done; kill -- -" + group);
 
@@ -74,7 +76,7 @@ class EnvdTest extends SharedServer {
 
     @Test
     void envdOutlivesACommandThatSignalsItsOwnGroup() {
-        Box box = api.create();
+        TestSandbox box = api.create();
         box.start("kill 0");
 
         assertThat(box.run("echo alive")).isEqualTo("alive");
@@ -82,7 +84,7 @@ class EnvdTest extends SharedServer {
 
     @Test
     void previewsCarryLargeBodiesBothWays() {
-        Box box = api.create();
+        TestSandbox box = api.create();
         box.upload(
                 "echo.cjs",
                 "require('http').createServer((request, response) => request.pipe(response)).listen(3000, '127.0.0.1')");
@@ -100,7 +102,7 @@ class EnvdTest extends SharedServer {
 
     @Test
     void aPauseCutsStreamsAndHoldsProcessesStill() {
-        Box box = api.create();
+        TestSandbox box = api.create();
         CompletableFuture<Api.Answer> stream =
                 CompletableFuture.supplyAsync(() -> box.start("echo $$ > pid; exec sleep 61.5"));
         await().until(() -> !HostProcesses.withArgument("61.5").isEmpty());
@@ -121,7 +123,7 @@ class EnvdTest extends SharedServer {
     @Test
     @Tag("full")
     void anExitIsForgottenAfterHalfAMinute() {
-        Box box = api.create();
+        TestSandbox box = api.create();
         byte[] message = ("{\"process\":{\"pid\":" + box.run("echo $$") + "}}").getBytes(UTF_8);
         byte[] frame = ByteBuffer.allocate(5 + message.length)
                 .put((byte) 0)

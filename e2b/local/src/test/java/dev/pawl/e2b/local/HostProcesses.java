@@ -5,11 +5,11 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 
-final class HostProcesses {
+public final class HostProcesses {
     private HostProcesses() {}
 
     /** Among those that this test run started. */
-    static List<ProcessHandle> withArgument(String argument) {
+    public static List<ProcessHandle> withArgument(String argument) {
         return ProcessHandle.current()
                 .descendants()
                 .filter(each ->
@@ -33,7 +33,7 @@ final class HostProcesses {
     }
 
     /** A zombie has ended; whether it is collected is up to the host's init. */
-    static boolean running(ProcessHandle process) {
+    public static boolean running(ProcessHandle process) {
         try {
             return process.isAlive()
                     && !Files.readString(Path.of("/proc/" + process.pid() + "/status"))

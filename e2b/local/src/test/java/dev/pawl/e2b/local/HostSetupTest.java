@@ -3,6 +3,7 @@ package dev.pawl.e2b.local;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.pawl.e2b.local.jail.HostTools;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

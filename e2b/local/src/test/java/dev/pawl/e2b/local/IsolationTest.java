@@ -2,6 +2,7 @@ package dev.pawl.e2b.local;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.pawl.e2b.local.jail.HostTools;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
@@ -20,7 +21,7 @@ class IsolationTest extends SharedServer {
         Path secret = Files.writeString(hostFolder.resolve("secret"), "host");
         Files.setPosixFilePermissions(hostFolder, PosixFilePermissions.fromString("rwxrwxrwx"));
         Files.setPosixFilePermissions(secret, PosixFilePermissions.fromString("rw-rw-rw-"));
-        Box box = api.create();
+        TestSandbox box = api.create();
         box.run("test ! -e " + secret + " && ln -s " + secret + " file && ln -s " + hostFolder + " folder");
 
         assertThat(box.download("file").status()).isEqualTo(404);
@@ -37,7 +38,7 @@ class IsolationTest extends SharedServer {
     @Test
     void theHostsLoopbackIsUnreachable() throws IOException {
         try (ServerSocket listener = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-            Box box = api.create();
+            TestSandbox box = api.create();
 
             assertThat(box.run("(exec 3<>/dev/tcp/127.0.0.1/" + listener.getLocalPort() + ") || true"))
                     .contains("Connection refused");
@@ -47,7 +48,7 @@ class IsolationTest extends SharedServer {
 
     @Test
     void sandboxesShareNoFilesOrProcesses() {
-        Box first = api.create();
+        TestSandbox first = api.create();
         first.run("touch ~/mine /tmp/mine /dev/shm/mine");
         first.runInBackground("sleep 60");
 
@@ -57,7 +58,7 @@ class IsolationTest extends SharedServer {
 
     @Test
     void onlyItsOwnFoldersAreWritableAndTheHostsEnvironmentStaysOut() {
-        Box box = api.create();
+        TestSandbox box = api.create();
 
         assertThat(
                         box.run(

@@ -3,6 +3,7 @@ package dev.pawl.e2b.local;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import dev.pawl.e2b.local.jail.HostTools;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -16,7 +17,7 @@ import org.junit.jupiter.api.io.TempDir;
 import tools.jackson.databind.JsonNode;
 
 /** For tests that run servers as processes, some of them on a machine that is set up otherwise. */
-abstract class OwnServers {
+public abstract class OwnServers {
     static final String CLASS_PATH = System.getProperty("java.class.path");
 
     @TempDir
@@ -98,7 +99,7 @@ abstract class OwnServers {
         return bin + ":/usr/bin:/bin";
     }
 
-    static void writeProgram(Path file, String script) throws IOException {
+    public static void writeProgram(Path file, String script) throws IOException {
         Files.setPosixFilePermissions(
                 Files.writeString(file, "#!/bin/sh\n" + script), PosixFilePermissions.fromString("rwxr-xr-x"));
     }

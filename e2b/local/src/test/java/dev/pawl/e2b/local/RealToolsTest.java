@@ -13,7 +13,7 @@ class RealToolsTest extends SharedServer {
 
     @Test
     void viteInstallsServesAndRebuildsItsCacheOnASnapshot() {
-        Box source = api.create();
+        TestSandbox source = api.create();
         source.upload("app/package.json", """
                 {"type": "module", "dependencies": {"vite": "8.3.4", "is-number": "7.0.0", "ms": "2.1.3"}}""");
         source.upload("app/index.html", "<script type=module src=/main.js></script>");
@@ -22,7 +22,7 @@ class RealToolsTest extends SharedServer {
         startVite(source);
         awaitOptimized(source, "is-number");
 
-        Box copy = api.createFrom(source.snapshot("{}"));
+        TestSandbox copy = api.createFrom(source.snapshot("{}"));
         copy.upload("app/later.js", "import ms from 'ms'; console.log(ms(1))");
         startVite(copy);
         copy.visit(VITE_PORT, "/later.js");
@@ -34,7 +34,7 @@ class RealToolsTest extends SharedServer {
 
     @Test
     void chromiumRendersWithItsOwnSandboxOn() {
-        Box box = api.create("'allow_internet_access':false");
+        TestSandbox box = api.create("'allow_internet_access':false");
         box.upload("page.html", "<body><script>document.body.append(6 * 7)</script>");
 
         assertThat(
@@ -43,13 +43,13 @@ class RealToolsTest extends SharedServer {
                 .contains("</script>42");
     }
 
-    private static void startVite(Box box) {
+    private static void startVite(TestSandbox box) {
         box.runInBackground("bash -c 'cd app && npx vite'");
         await().atMost(Duration.ofSeconds(30))
                 .until(() -> box.visit(VITE_PORT, "/main.js").status() == 200);
     }
 
-    private static void awaitOptimized(Box box, String dependency) {
+    private static void awaitOptimized(TestSandbox box, String dependency) {
         await().untilAsserted(() -> assertThat(box.download("app/node_modules/.vite/deps/_metadata.json")
                         .text())
                 .as(box.download("background.log").text())

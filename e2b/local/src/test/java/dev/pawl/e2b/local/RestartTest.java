@@ -79,14 +79,14 @@ class RestartTest extends OwnServers {
         scene.assertSurvivedIn(apiOf(launch(asUser, classPath, path)));
     }
 
-    private record Scene(Box paused, Box autoPausing, String snapshot) {
+    private record Scene(TestSandbox paused, TestSandbox autoPausing, String snapshot) {
         static Scene setUp(Api api) {
-            Box plain = api.create();
+            TestSandbox plain = api.create();
             plain.run("echo layer > base; touch locked; chmod 0 locked");
             String snapshot = plain.snapshot("{}");
-            Box paused = api.createFrom(snapshot);
-            Box autoPausing = api.create("'autoPause':true,'envVars':{'WORD':'kept'}");
-            for (Box box : List.of(plain, paused, autoPausing)) {
+            TestSandbox paused = api.createFrom(snapshot);
+            TestSandbox autoPausing = api.create("'autoPause':true,'envVars':{'WORD':'kept'}");
+            for (TestSandbox box : List.of(plain, paused, autoPausing)) {
                 box.run("echo own > file");
                 box.runInBackground("sleep 600");
             }
@@ -97,8 +97,8 @@ class RestartTest extends OwnServers {
         void assertSurvivedIn(Api api) {
             assertThat(api.get("/v2/sandboxes").json().findValuesAsString("state"))
                     .containsExactly("paused", "paused");
-            Box first = new Box(api, paused.id(), paused.token());
-            Box second = new Box(api, autoPausing.id(), autoPausing.token());
+            TestSandbox first = new TestSandbox(api, paused.id(), paused.token());
+            TestSandbox second = new TestSandbox(api, autoPausing.id(), autoPausing.token());
             assertThat(List.of(first.connect().status(), second.connect().status()))
                     .containsOnly(201);
             assertThat(first.run("cat base file")).isEqualTo("layer\nown");

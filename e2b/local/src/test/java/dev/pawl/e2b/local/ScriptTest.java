@@ -26,7 +26,7 @@ class ScriptTest extends SharedServer {
 
     @Test
     void aDroppedReplyStillDoesTheWork() {
-        Box box = api.create();
+        TestSandbox box = api.create();
         Stream.of(Operation.CREATE, Operation.START, Operation.UPLOAD)
                 .forEach(each -> server.script().once(each, Fault.dropReply()));
 
@@ -40,7 +40,7 @@ class ScriptTest extends SharedServer {
 
     @Test
     void aStalledRequestIsOvertakenAndThenDone() {
-        Box box = api.create();
+        TestSandbox box = api.create();
         server.script()
                 .once(Operation.UPLOAD, Fault.stall(Duration.ofSeconds(2)))
                 .roundTrip(Duration.ofMillis(1));
@@ -56,7 +56,7 @@ class ScriptTest extends SharedServer {
     @Test
     void theListCanLag() {
         server.script().listingLag(Duration.ofHours(1));
-        Box box = api.create();
+        TestSandbox box = api.create();
 
         assertThat(api.get("/v2/sandboxes").json()).isEmpty();
         assertThat(box.state()).isEqualTo("running");
@@ -64,7 +64,7 @@ class ScriptTest extends SharedServer {
 
     @Test
     void aPauseCanBeRefusedOrDestroyItsSandbox() {
-        Box box = api.create();
+        TestSandbox box = api.create();
         server.script().once(Operation.PAUSE, Fault.status(503)).once(Operation.PAUSE, Fault.destroySandbox());
 
         assertThat(List.of(box.pause().status(), box.state(), box.pause().status(), box.state()))
@@ -73,8 +73,8 @@ class ScriptTest extends SharedServer {
 
     @Test
     void aResumeCanHandBackAnOlderDiskOrFailForOneSandbox() {
-        Box box = api.create();
-        Box doomed = api.create();
+        TestSandbox box = api.create();
+        TestSandbox doomed = api.create();
         box.upload("version", "1");
         server.rememberDisk(box.id());
         box.upload("version", "2");
@@ -94,7 +94,7 @@ class ScriptTest extends SharedServer {
 
     @Test
     void commandsAreRecordedAndFileContentsAreNot() {
-        Box box = api.create();
+        TestSandbox box = api.create();
         box.upload(".env", "SECRET=hunter2");
         box.run("source ./.env");
 

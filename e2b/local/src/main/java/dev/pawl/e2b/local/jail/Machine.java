@@ -1,5 +1,7 @@
-package dev.pawl.e2b.local;
+package dev.pawl.e2b.local.jail;
 
+import dev.pawl.e2b.local.Json;
+import dev.pawl.e2b.local.LocalE2b;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import io.vertx.core.http.HttpClient;
@@ -24,8 +26,8 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 
 /** The processes of one sandbox, and the connections to them. */
-final class Machine {
-    static final int ENVD_PORT = 49_983;
+public final class Machine {
+    public static final int ENVD_PORT = 49_983;
 
     private static final List<String> SOCKETS = List.of("envd.sock", "ingress.sock");
     private static final Duration ANSWER_LIMIT = Duration.ofSeconds(60);
@@ -43,7 +45,7 @@ final class Machine {
         this.process = process;
     }
 
-    static Machine boot(Vertx vertx, Jail jail, Path folder, Disk disk, boolean internet) throws IOException {
+    public static Machine boot(Vertx vertx, Jail jail, Path folder, Disk disk, boolean internet) throws IOException {
         Path handover = folder.resolve("handover");
         for (String socket : SOCKETS) {
             Files.deleteIfExists(handover.resolve(socket));
@@ -64,7 +66,7 @@ final class Machine {
     }
 
     /** Opens a request to envd, or to a port inside. */
-    Future<HttpClientRequest> request(int port, HttpMethod method, String target) {
+    public Future<HttpClientRequest> request(int port, HttpMethod method, String target) {
         // The supervisor's working directory is the sandbox's folder, whose own path may be too long for a socket.
         String socket = "/proc/" + process.pid() + "/cwd/" + SOCKETS.get(port == ENVD_PORT ? 0 : 1);
         return clients.computeIfAbsent(port, _ -> newClient())
@@ -86,20 +88,20 @@ final class Machine {
     }
 
     /** The connections that are being relayed to this machine. A freeze or a stop cuts them. */
-    Set<HttpConnection> callers() {
+    public Set<HttpConnection> callers() {
         return callers;
     }
 
-    void addEnvironment(Map<String, String> variables) {
+    public void addEnvironment(Map<String, String> variables) {
         control("env", variables);
     }
 
-    void freeze() {
+    public void freeze() {
         callers.forEach(HttpConnection::close);
         control("signal", "SIGSTOP");
     }
 
-    void thaw() {
+    public void thaw() {
         control("signal", "SIGCONT");
     }
 
@@ -121,12 +123,12 @@ final class Machine {
         }
     }
 
-    void onExit(Runnable action) {
+    public void onExit(Runnable action) {
         Future.fromCompletionStage(process.onExit()).onSuccess(exited -> action.run());
     }
 
     /** Returns once no process is left. */
-    void stop() throws IOException {
+    public void stop() throws IOException {
         callers.forEach(HttpConnection::close);
         try {
             process.stop();

@@ -1,4 +1,4 @@
-package dev.pawl.e2b.local;
+package dev.pawl.e2b.local.jail;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
@@ -17,7 +17,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Finds the host's programs, and the settings that a sandbox needs to reach the npm registry. */
-final class HostTools {
+public final class HostTools {
     private static final int NODE_SECONDS = 60;
     private static final Pattern CERTIFICATE =
             Pattern.compile("-----BEGIN CERTIFICATE-----[^-]+-----END CERTIFICATE-----");
@@ -27,7 +27,7 @@ final class HostTools {
 
     private HostTools() {}
 
-    static Path require(String program, String aptPackage) {
+    public static Path require(String program, String aptPackage) {
         return Stream.of(requireNonNullElse(System.getenv("PATH"), "").split(File.pathSeparator))
                 .map(folder -> Path.of(folder, program).toAbsolutePath())
                 .filter(file -> Files.isExecutable(file) && Files.isRegularFile(file))
@@ -37,7 +37,7 @@ final class HostTools {
     }
 
     /** Asks Node where it is, since what is on PATH may be a version manager's shim. */
-    static Path node() throws IOException {
+    public static Path node() throws IOException {
         Path command = require("node", "nodejs");
         Process node = new ProcessBuilder(command.toString(), "-p", "process.execPath").start();
         node.getOutputStream().close();
@@ -61,7 +61,7 @@ final class HostTools {
     }
 
     /** A PEM file can also hold private keys, which must stay outside. */
-    static String certificatesIn(Path file) throws IOException {
+    public static String certificatesIn(Path file) throws IOException {
         return CERTIFICATE
                 .matcher(read(file))
                 .results()
@@ -89,7 +89,7 @@ final class HostTools {
                 .map(HostTools::withoutCredentials);
     }
 
-    static String withoutCredentials(String url) {
+    public static String withoutCredentials(String url) {
         return url.replaceFirst("//.*@", "//").replaceFirst("[?#].*", "");
     }
 

@@ -1,7 +1,8 @@
-package dev.pawl.e2b.local;
+package dev.pawl.e2b.local.api;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.pawl.e2b.local.Json;
 import io.vertx.core.http.HttpServerRequest;
 import java.util.regex.Pattern;
 import tools.jackson.databind.node.ObjectNode;

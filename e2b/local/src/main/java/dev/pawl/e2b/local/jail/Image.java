@@ -1,4 +1,4 @@
-package dev.pawl.e2b.local;
+package dev.pawl.e2b.local.jail;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
@@ -16,7 +16,7 @@ import java.util.Map;
 import java.util.stream.Stream;
 
 /** What every sandbox sees of the host: its system folders, Node, chosen tools and a few settings. All read-only. */
-final class Image {
+public final class Image {
     static final String ENVD = "/opt/envd.cjs";
 
     private static final List<String> SYSTEM = List.of("/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64");
@@ -46,7 +46,7 @@ final class Image {
     private final List<String> path = new ArrayList<>();
     private final Map<String, String> variables = new HashMap<>();
 
-    Image(Path folder, List<Path> toolFolders) throws IOException {
+    public Image(Path folder, List<Path> toolFolders) throws IOException {
         this.folder = folder;
         for (String resource : List.of("envd.cjs", "stage.sh", "supervise.sh")) {
             try (InputStream content = requireNonNull(Image.class.getResourceAsStream(resource), resource)) {

@@ -1,4 +1,4 @@
-package dev.pawl.e2b.local;
+package dev.pawl.e2b.local.jail;
 
 import java.io.IOException;
 import java.nio.file.Files;
@@ -15,7 +15,7 @@ import java.util.Map;
  *
  * <p>Root stages first and then becomes nobody. Anyone else can only mount inside pasta's user namespace.
  */
-final class Jail {
+public final class Jail {
     private static final int NOBODY = 65_534;
     private static final Duration COPY_LIMIT = Duration.ofMinutes(10);
     private static final List<String> BWRAP_OPTIONS =
@@ -28,12 +28,12 @@ final class Jail {
     private final Pasta pasta = new Pasta();
     private final String bwrap = HostTools.require("bwrap", "bubblewrap").toString();
 
-    Jail(Image image) throws IOException {
+    public Jail(Image image) throws IOException {
         this.image = image;
         this.root = Files.getAttribute(Path.of("/proc/self"), "unix:uid").equals(0);
     }
 
-    Map<String, String> environment() {
+    public Map<String, String> environment() {
         return image.environment();
     }
 
@@ -62,7 +62,7 @@ final class Jail {
     }
 
     /** Copies what a sandbox sees of its disk to {@code folder/disk}. This runs jailed too: the files are untrusted. */
-    Path copy(Disk disk, Path folder) throws IOException {
+    public Path copy(Disk disk, Path folder) throws IOException {
         Path copy = createForGuest(Files.createDirectories(folder).resolve("disk"));
         Map<String, Path> staged = new HashMap<>(Map.of("copy", copy));
         String overlay = "";

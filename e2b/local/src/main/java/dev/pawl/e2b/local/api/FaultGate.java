@@ -1,5 +1,10 @@
-package dev.pawl.e2b.local;
+package dev.pawl.e2b.local.api;
 
+import dev.pawl.e2b.local.ApiError;
+import dev.pawl.e2b.local.Fault;
+import dev.pawl.e2b.local.Host;
+import dev.pawl.e2b.local.ReceivedRequest;
+import dev.pawl.e2b.local.Sandboxes;
 import io.vertx.core.Future;
 import java.time.Duration;
 import java.util.concurrent.Callable;
@@ -7,14 +12,7 @@ import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /** Every authenticated request passes here, to be recorded and to meet its scripted delay and fault. */
-final class Gate {
-    private final Host host;
-    private final Sandboxes sandboxes;
-
-    Gate(Host host, Sandboxes sandboxes) {
-        this.host = host;
-        this.sandboxes = sandboxes;
-    }
+public record FaultGate(Host host, Sandboxes sandboxes) {
 
     /** Fails with the scripted answer, or else tells whether the reply is to be dropped. */
     Future<Boolean> pass(ReceivedRequest request) {

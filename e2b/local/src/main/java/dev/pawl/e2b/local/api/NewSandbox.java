@@ -1,8 +1,11 @@
-package dev.pawl.e2b.local;
+package dev.pawl.e2b.local.api;
 
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
+import dev.pawl.e2b.local.ApiError;
+import dev.pawl.e2b.local.SandboxSpec;
+import dev.pawl.e2b.local.Tokens;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;

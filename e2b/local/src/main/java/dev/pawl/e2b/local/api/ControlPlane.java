@@ -1,7 +1,19 @@
-package dev.pawl.e2b.local;
+package dev.pawl.e2b.local.api;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.pawl.e2b.local.ApiError;
+import dev.pawl.e2b.local.Host;
+import dev.pawl.e2b.local.Json;
+import dev.pawl.e2b.local.LocalE2bConfig;
+import dev.pawl.e2b.local.Operation;
+import dev.pawl.e2b.local.ReceivedRequest;
+import dev.pawl.e2b.local.Sandbox;
+import dev.pawl.e2b.local.SandboxSpec;
+import dev.pawl.e2b.local.Sandboxes;
+import dev.pawl.e2b.local.Script;
+import dev.pawl.e2b.local.Snapshot;
+import dev.pawl.e2b.local.Tokens;
 import io.vertx.core.MultiMap;
 import io.vertx.core.http.HttpMethod;
 import io.vertx.core.http.HttpServerRequest;
@@ -14,7 +26,7 @@ import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /** E2B's REST API. */
-final class ControlPlane {
+public final class ControlPlane {
     private static final int MAX_BODY_BYTES = 16 << 20;
 
     /** A request, copied so that it can be read off the event loop. */
@@ -56,11 +68,11 @@ final class ControlPlane {
     private final LocalE2bConfig config;
     private final Script script;
     private final Sandboxes sandboxes;
-    private final Gate gate;
+    private final FaultGate gate;
     private final Router router;
     private final IdempotencyKeys idempotencyKeys = new IdempotencyKeys();
 
-    ControlPlane(LocalE2bConfig config, Host host, Sandboxes sandboxes, Gate gate) {
+    public ControlPlane(LocalE2bConfig config, Host host, Sandboxes sandboxes, FaultGate gate) {
         this.config = config;
         this.script = host.script();
         this.sandboxes = sandboxes;
@@ -89,7 +101,7 @@ final class ControlPlane {
         router.errorHandler(413, context -> refuse(context, 413, "The body is over " + MAX_BODY_BYTES + " bytes"));
     }
 
-    void handle(HttpServerRequest request) {
+    public void handle(HttpServerRequest request) {
         router.handle(request);
     }
 

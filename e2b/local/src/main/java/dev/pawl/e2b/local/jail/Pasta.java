@@ -1,4 +1,4 @@
-package dev.pawl.e2b.local;
+package dev.pawl.e2b.local.jail;
 
 import java.io.IOException;
 import java.nio.file.Files;

@@ -1,8 +1,9 @@
-package dev.pawl.e2b.local;
+package dev.pawl.e2b.local.jail;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
+import dev.pawl.e2b.local.LogTail;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -10,17 +11,9 @@ import java.util.concurrent.CompletableFuture;
 import java.util.stream.Collectors;
 
 /** A program that runs under supervise.sh. A wait that fails stops it, and ends with the last lines of its log. */
-final class JailedProcess {
+record JailedProcess(Process supervisor, Path log) {
     private static final Duration GRACE = Duration.ofSeconds(5);
     private static final Duration STOP_LIMIT = Duration.ofSeconds(20);
-
-    private final Process supervisor;
-    private final Path log;
-
-    JailedProcess(Process supervisor, Path log) {
-        this.supervisor = supervisor;
-        this.log = log;
-    }
 
     long pid() {
         return supervisor.pid();

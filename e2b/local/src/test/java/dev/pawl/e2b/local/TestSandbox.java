@@ -3,6 +3,7 @@ package dev.pawl.e2b.local;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.pawl.e2b.local.jail.Machine;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Base64;
@@ -13,7 +14,7 @@ import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 
 /** One sandbox, seen through {@link Api}. */
-record Box(Api api, String id, String token) {
+record TestSandbox(Api api, String id, String token) {
     Api.Answer control(String action, String body) {
         return api.call("POST", "/sandboxes/" + id + "/" + action, body);
     }

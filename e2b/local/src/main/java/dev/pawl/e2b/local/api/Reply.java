@@ -1,11 +1,12 @@
-package dev.pawl.e2b.local;
+package dev.pawl.e2b.local.api;
 
+import dev.pawl.e2b.local.Json;
 import io.vertx.core.http.HttpServerResponse;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** A control-plane answer. */
-record Reply(int status, @Nullable Object body, Map<String, String> headers) {
+public record Reply(int status, @Nullable Object body, Map<String, String> headers) {
     static final Reply NO_CONTENT = new Reply(204, null);
 
     Reply(int status, @Nullable Object body) {

@@ -1,8 +1,13 @@
-package dev.pawl.e2b.local;
+package dev.pawl.e2b.local.api;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.pawl.e2b.local.ApiError;
+import dev.pawl.e2b.local.Sandbox;
+import dev.pawl.e2b.local.Sandboxes;
+import dev.pawl.e2b.local.Script;
+import dev.pawl.e2b.local.Snapshot;
 import io.vertx.core.MultiMap;
 import java.net.URLDecoder;
 import java.time.Instant;
@@ -18,17 +23,9 @@ import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.node.ObjectNode;
 
 /** The paged lists. A page token is the sort key of the last item sent. */
-final class Listings {
+record Listings(Sandboxes sandboxes, Script script) {
     private static final int MAX_PAGE = 100;
     private static final Pattern TOKEN = Pattern.compile("\\d{19}-[a-z0-9]+");
-
-    private final Sandboxes sandboxes;
-    private final Script script;
-
-    Listings(Sandboxes sandboxes, Script script) {
-        this.sandboxes = sandboxes;
-        this.script = script;
-    }
 
     Reply sandboxes(MultiMap query) {
         Map<String, String> metadata = metadata(requireNonNullElse(query.get("metadata"), ""));

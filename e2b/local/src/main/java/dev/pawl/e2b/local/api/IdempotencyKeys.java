@@ -1,5 +1,6 @@
-package dev.pawl.e2b.local;
+package dev.pawl.e2b.local.api;
 
+import dev.pawl.e2b.local.ApiError;
 import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ConcurrentHashMap;

@@ -1,5 +1,8 @@
-package dev.pawl.e2b.local;
+package dev.pawl.e2b.local.api;
 
+import dev.pawl.e2b.local.Json;
+import dev.pawl.e2b.local.Sandbox;
+import dev.pawl.e2b.local.Snapshot;
 import java.util.List;
 import tools.jackson.databind.node.ObjectNode;
 

@@ -1,5 +1,7 @@
-package dev.pawl.e2b.local;
+package dev.pawl.e2b.local.api;
 
+import dev.pawl.e2b.local.Sandbox;
+import dev.pawl.e2b.local.jail.Machine;
 import io.vertx.core.Future;
 import io.vertx.core.MultiMap;
 import io.vertx.core.buffer.Buffer;

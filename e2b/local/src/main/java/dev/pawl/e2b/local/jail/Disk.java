@@ -1,4 +1,4 @@
-package dev.pawl.e2b.local;
+package dev.pawl.e2b.local.jail;
 
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
@@ -9,4 +9,4 @@ import org.jspecify.annotations.Nullable;
  * @param changes holds {@code home} and {@code tmp}
  * @param base a snapshot's files, which show through wherever {@code changes} has none
  */
-record Disk(Path changes, @Nullable Path base) {}
+public record Disk(Path changes, @Nullable Path base) {}

@@ -1,9 +1,11 @@
-package dev.pawl.e2b.local;
+package dev.pawl.e2b.local.jail;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
+import dev.pawl.e2b.local.HostProcesses;
+import dev.pawl.e2b.local.OwnServers;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

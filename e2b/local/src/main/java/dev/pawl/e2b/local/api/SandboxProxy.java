@@ -1,7 +1,14 @@
-package dev.pawl.e2b.local;
+package dev.pawl.e2b.local.api;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.pawl.e2b.local.ApiError;
+import dev.pawl.e2b.local.Operation;
+import dev.pawl.e2b.local.ReceivedRequest;
+import dev.pawl.e2b.local.Sandbox;
+import dev.pawl.e2b.local.Sandboxes;
+import dev.pawl.e2b.local.Tokens;
+import dev.pawl.e2b.local.jail.Machine;
 import io.vertx.core.Future;
 import io.vertx.core.MultiMap;
 import io.vertx.core.buffer.Buffer;
@@ -13,7 +20,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** E2B's proxy: finds the sandbox and port that a request is for, checks its token and relays it. */
-final class SandboxProxy {
+public final class SandboxProxy {
     private static final String PORT_HEADER = "E2b-Sandbox-Port";
     private static final int FRAME_HEADER_BYTES = 5;
     private static final Pattern SHARED_HOST = Pattern.compile("(sandbox\\..*|localhost|[\\d.]+|\\[.*])(:\\d+)?");
@@ -30,16 +37,16 @@ final class SandboxProxy {
 
     private final Pattern sandboxHost;
     private final Sandboxes sandboxes;
-    private final Gate gate;
+    private final FaultGate gate;
 
-    SandboxProxy(String domain, Sandboxes sandboxes, Gate gate) {
+    public SandboxProxy(String domain, Sandboxes sandboxes, FaultGate gate) {
         this.sandboxHost = Pattern.compile("(\\d+)-([a-z0-9]+)\\." + Pattern.quote(domain) + "(:\\d+)?");
         this.sandboxes = sandboxes;
         this.gate = gate;
     }
 
     /** Returns false, having done nothing, if the request is not for a sandbox. */
-    boolean handle(HttpServerRequest request) {
+    public boolean handle(HttpServerRequest request) {
         String host = requireNonNullElse(request.getHeader("Host"), "");
         String id = request.getHeader("E2b-Sandbox-Id");
         Matcher named = sandboxHost.matcher(host);
