@@ -22,8 +22,7 @@ public record ProjectLookup(Projects projects, Builds builds) {
     }
 
     public Project again(Project project) {
-        return projects.byId(project.id())
-                .filter(found -> !found.deleted())
+        return projects.present(project.id())
                 .orElseThrow(() -> new Refusal(Refusal.Code.PROJECT_NOT_FOUND, "The project was deleted."));
     }
 

@@ -3,11 +3,15 @@ package dev.pawl.worker;
 import dev.pawl.activities.Activities;
 import dev.pawl.activities.ActivitySettings;
 import dev.pawl.activities.attempt.StepExecutor;
+import dev.pawl.activities.webhook.DeliveryRounds;
+import dev.pawl.domain.webhook.AddressRule;
 import dev.pawl.runtime.Role;
 import dev.pawl.runtime.RuntimeConfiguration;
 import dev.pawl.runtime.Traces;
 import dev.pawl.store.Store;
 import dev.pawl.store.upkeep.HealthQueries;
+import dev.pawl.store.webhook.Deliveries;
+import dev.pawl.store.webhook.Webhooks;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.tracing.Tracer;
 import io.temporal.client.WorkflowClient;
@@ -22,7 +26,7 @@ import org.springframework.core.env.Environment;
 @Configuration(proxyBeanMethods = false)
 @EnableConfigurationProperties({WorkerProperties.class, CleanupProperties.class})
 @ComponentScan({"dev.pawl.activities", "dev.pawl.core.sandbox"})
-@Import({RuntimeConfiguration.class, WebhookWorkerConfiguration.class})
+@Import(RuntimeConfiguration.class)
 public class WorkerConfiguration {
     @Bean
     Role workerRole() {
@@ -61,6 +65,11 @@ public class WorkerConfiguration {
                 client,
                 cleanup,
                 environment.getProperty("pawl.restore", ""));
+    }
+
+    @Bean
+    WebhookWorker webhookWorker(WorkflowClient client, Webhooks webhooks, Deliveries deliveries, AddressRule rule) {
+        return new WebhookWorker(client, deliveries, () -> new DeliveryRounds(webhooks, deliveries, rule));
     }
 
     @Bean

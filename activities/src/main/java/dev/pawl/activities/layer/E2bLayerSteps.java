@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.pawl.activities.ActivitySettings;
 import dev.pawl.activities.attempt.Attempt;
 import dev.pawl.activities.attempt.AttemptRunner;
+import dev.pawl.activities.attempt.AttemptRunner.Rules;
 import dev.pawl.activities.recipe.LayerRules;
 import dev.pawl.activities.sandbox.E2bSandboxes;
 import dev.pawl.activities.sandbox.InstallRunner;
@@ -48,8 +49,7 @@ record E2bLayerSteps(
         ActivitySettings settings)
         implements LayerSteps {
 
-    private static final AttemptRunner.Rules RULES =
-            AttemptRunner.Rules.of(ErrorCode.E2B_UNAVAILABLE, ErrorCode.COMMAND_TIMEOUT);
+    private static final Rules RULES = Rules.of(ErrorCode.E2B_UNAVAILABLE, ErrorCode.COMMAND_TIMEOUT);
     private static final long EPOCH = 1;
 
     @Override

@@ -3,6 +3,7 @@ package dev.pawl.activities.preview;
 import static java.util.Objects.requireNonNull;
 
 import dev.pawl.activities.attempt.AttemptRunner;
+import dev.pawl.activities.attempt.AttemptRunner.Rules;
 import dev.pawl.activities.attempt.StepReporter;
 import dev.pawl.activities.recipe.Encodings;
 import dev.pawl.activities.recipe.RecipeCache;
@@ -35,15 +36,11 @@ public record SandboxBuildSteps(
         ServerTrial trial,
         Promotion promotion)
         implements BuildSteps {
-    public static final AttemptRunner.Rules WRITE =
-            AttemptRunner.Rules.of(ErrorCode.FILE_WRITE_FAILED, ErrorCode.COMMAND_TIMEOUT);
+    public static final Rules WRITE = Rules.of(ErrorCode.FILE_WRITE_FAILED, ErrorCode.COMMAND_TIMEOUT);
 
-    private static final AttemptRunner.Rules RUN =
-            AttemptRunner.Rules.of(ErrorCode.E2B_UNAVAILABLE, ErrorCode.COMMAND_TIMEOUT);
-    private static final AttemptRunner.Rules CHECK =
-            AttemptRunner.Rules.of(ErrorCode.CHECK_UNAVAILABLE, ErrorCode.CHECK_UNAVAILABLE);
-    private static final AttemptRunner.Rules CONFIRM =
-            AttemptRunner.Rules.of(ErrorCode.PREVIEW_UNREACHABLE, ErrorCode.PREVIEW_UNREACHABLE);
+    private static final Rules RUN = Rules.of(ErrorCode.E2B_UNAVAILABLE, ErrorCode.COMMAND_TIMEOUT);
+    private static final Rules CHECK = Rules.of(ErrorCode.CHECK_UNAVAILABLE, ErrorCode.CHECK_UNAVAILABLE);
+    private static final Rules CONFIRM = Rules.of(ErrorCode.PREVIEW_UNREACHABLE, ErrorCode.PREVIEW_UNREACHABLE);
 
     @Override
     public Needs writeFiles(Target target) {

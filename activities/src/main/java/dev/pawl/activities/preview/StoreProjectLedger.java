@@ -9,7 +9,6 @@ import dev.pawl.domain.build.BuildStatus;
 import dev.pawl.domain.build.ErrorCode;
 import dev.pawl.domain.build.Step;
 import dev.pawl.domain.build.Warning;
-import dev.pawl.domain.project.Project;
 import dev.pawl.domain.project.ProjectRef;
 import dev.pawl.store.build.BuildProgress;
 import dev.pawl.store.build.Builds;
@@ -57,7 +56,7 @@ record StoreProjectLedger(
     @Override
     public boolean shouldCancel(ProjectWork build) {
         String id = build.project().id();
-        return projects.byId(id).map(Project::deleted).orElse(true)
+        return projects.present(id).isEmpty()
                 || builds.get(id, build.version()).map(Build::cancelRequested).orElse(true);
     }
 

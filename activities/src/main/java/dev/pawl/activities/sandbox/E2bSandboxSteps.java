@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.pawl.activities.ActivitySettings;
 import dev.pawl.activities.attempt.AttemptRunner;
+import dev.pawl.activities.attempt.AttemptRunner.Rules;
 import dev.pawl.activities.attempt.StepReporter;
 import dev.pawl.activities.layer.LayerChoice;
 import dev.pawl.activities.preview.Screenshots;
@@ -11,7 +12,6 @@ import dev.pawl.activities.recipe.RecipeCache;
 import dev.pawl.domain.build.BuildFailure;
 import dev.pawl.domain.build.ErrorCode;
 import dev.pawl.domain.build.Step;
-import dev.pawl.domain.project.Project;
 import dev.pawl.e2b.client.E2bException;
 import dev.pawl.store.build.BuildProgress;
 import dev.pawl.store.build.Builds;
@@ -44,19 +44,14 @@ record E2bSandboxSteps(
         LayerChoice layers,
         ActivitySettings settings)
         implements SandboxSteps {
-    static final AttemptRunner.Rules RELEASE =
-            AttemptRunner.Rules.of(ErrorCode.E2B_UNAVAILABLE, ErrorCode.E2B_UNAVAILABLE);
+    static final Rules RELEASE = Rules.of(ErrorCode.E2B_UNAVAILABLE, ErrorCode.E2B_UNAVAILABLE);
 
-    private static final AttemptRunner.Rules CREATE =
-            AttemptRunner.Rules.of(ErrorCode.E2B_UNAVAILABLE, ErrorCode.CREATE_TIMEOUT);
-    private static final AttemptRunner.Rules RESUME =
-            AttemptRunner.Rules.of(ErrorCode.E2B_UNAVAILABLE, ErrorCode.CONNECT_TIMEOUT);
-    private static final AttemptRunner.Rules PAUSE =
-            AttemptRunner.Rules.of(ErrorCode.PAUSE_FAILED, ErrorCode.PAUSE_TIMEOUT);
+    private static final Rules CREATE = Rules.of(ErrorCode.E2B_UNAVAILABLE, ErrorCode.CREATE_TIMEOUT);
+    private static final Rules RESUME = Rules.of(ErrorCode.E2B_UNAVAILABLE, ErrorCode.CONNECT_TIMEOUT);
+    private static final Rules PAUSE = Rules.of(ErrorCode.PAUSE_FAILED, ErrorCode.PAUSE_TIMEOUT);
 
     /** It runs for each awake project, and nothing waits on its cancellation, so it heartbeats seldom. */
-    private static final AttemptRunner.Rules WATCH =
-            new AttemptRunner.Rules(ErrorCode.E2B_UNAVAILABLE, ErrorCode.COMMAND_TIMEOUT, null, 15);
+    private static final Rules WATCH = new Rules(ErrorCode.E2B_UNAVAILABLE, ErrorCode.COMMAND_TIMEOUT, null, 15);
 
     @Override
     public String createSandbox(Target target) {
@@ -139,7 +134,7 @@ record E2bSandboxSteps(
 
     /** A wake cannot be cancelled, and would otherwise hold up a delete for as long as the plan is full. */
     private void refuseIfDeleted(Target target) {
-        if (projects.byId(target.projectId()).map(Project::deleted).orElse(true)) {
+        if (projects.present(target.projectId()).isEmpty()) {
             throw BuildFailure.of(ErrorCode.WORKFLOW_TERMINATED, "The project was deleted.");
         }
     }

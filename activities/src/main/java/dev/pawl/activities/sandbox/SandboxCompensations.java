@@ -10,7 +10,6 @@ import dev.pawl.store.build.StepFaults;
 import dev.pawl.store.database.Transactions;
 import dev.pawl.store.project.Event;
 import dev.pawl.store.project.Events;
-import dev.pawl.store.sandbox.SandboxRecord;
 import dev.pawl.store.sandbox.Sandboxes;
 import dev.pawl.workflows.Needs;
 import dev.pawl.workflows.Target;
@@ -68,19 +67,15 @@ record SandboxCompensations(
             Target target, ErrorCode cause, Event.Notice notice, Warning.Code warning, String consequence) {
         String id = target.projectId();
         attempts.run(target, E2bSandboxSteps.RELEASE, attempt -> {
-            transactions.get(id, () -> {
+            transactions.run(id, () -> {
                 progress.endStep(id, target.build(), Step.Name.PAUSE, Step.Status.FAILED);
-                boolean isNews = sandboxes
-                        .get(target.sandbox())
-                        .filter(sandbox -> sandbox.state() != SandboxRecord.State.RELEASED)
-                        .isPresent();
-                if (isNews && sandboxes.release(id, target.sandbox(), target.epoch())) {
+                if (sandboxes.held(target.sandbox()).isPresent()
+                        && sandboxes.release(id, target.sandbox(), target.epoch())) {
                     String message = consequence
                             + faults.explain(id, target.epoch(), cause).message();
                     events.notice(id, notice, message);
                     progress.warn(id, target.build(), List.of(new Warning(warning, message)));
                 }
-                return isNews;
             });
             fleet.release(target);
         });

@@ -51,17 +51,13 @@ public record SandboxFleet(
     }
 
     SandboxRecord record(Target target) {
-        return sandboxes
-                .get(target.sandbox())
-                .filter(sandbox -> sandbox.state() != SandboxRecord.State.RELEASED)
-                .orElseThrow(SandboxFleet::lost);
+        return sandboxes.held(target.sandbox()).orElseThrow(SandboxFleet::lost);
     }
 
     /** The target's sandbox, which may be a layer's. */
     public SandboxHandle handle(Target target) {
         return sandboxes
-                .get(target.sandbox())
-                .filter(sandbox -> sandbox.state() != SandboxRecord.State.RELEASED)
+                .held(target.sandbox())
                 .map(this::handle)
                 .or(() -> layers.get(target.sandbox()).map(Layer::access).map(access -> handle(access, false)))
                 .orElseThrow(SandboxFleet::lost);

@@ -1,6 +1,7 @@
 package dev.pawl.activities.workspace;
 
 import dev.pawl.activities.attempt.AttemptRunner;
+import dev.pawl.activities.attempt.AttemptRunner.Rules;
 import dev.pawl.activities.sandbox.SandboxFleet;
 import dev.pawl.activities.sandbox.ServiceKeeper;
 import dev.pawl.domain.build.ErrorCode;
@@ -17,8 +18,7 @@ record E2bWorkspaceSteps(
         CommandRunner commands,
         ServiceKeeper services)
         implements WorkspaceSteps {
-    private static final AttemptRunner.Rules RULES =
-            AttemptRunner.Rules.of(ErrorCode.E2B_UNAVAILABLE, ErrorCode.COMMAND_TIMEOUT);
+    private static final Rules RULES = Rules.of(ErrorCode.E2B_UNAVAILABLE, ErrorCode.COMMAND_TIMEOUT);
 
     @Override
     public Held prepareWorkspace(Target workspace, int command) {

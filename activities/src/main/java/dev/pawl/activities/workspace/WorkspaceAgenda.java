@@ -45,8 +45,7 @@ record WorkspaceAgenda(
     WorkspaceWork next(ProjectRef ref) {
         return transactions.get(
                 ref.id(),
-                () -> projects.byId(ref.id())
-                        .filter(project -> !project.deleted())
+                () -> projects.present(ref.id())
                         .flatMap(project ->
                                 workspaces.get(ref.id()).map(workspace -> new Look(project, workspace).next()))
                         .orElse(new WorkspaceWork(

@@ -45,7 +45,7 @@ public record EventService(Events events, Projects projects, Builds builds, Proj
     }
 
     private boolean isOver(String projectId, @Nullable Integer version) {
-        return projects.byId(projectId).map(Project::deleted).orElse(true)
+        return projects.present(projectId).isEmpty()
                 || (version != null
                         && builds.get(projectId, version)
                                 .map(build -> build.status().hasEnded())

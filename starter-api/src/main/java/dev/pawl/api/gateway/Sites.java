@@ -74,7 +74,7 @@ public record Sites(
 
         @Override
         public Optional<Project> read() {
-            return project(projectId);
+            return projects.present(projectId);
         }
 
         @Override
@@ -144,7 +144,7 @@ public record Sites(
             ProjectState notServing = wish == Wish.WAKE ? ProjectState.STARTING : ProjectState.PAUSED;
             Instant activeAt = workspace.map(Workspace::activeAt).orElse(Instant.EPOCH);
             // A workspace can always be woken, so head stands in for the live version.
-            return project(projectId())
+            return projects.present(projectId())
                     .map(project -> new Route(
                             new Project(
                                     project.ref(),
@@ -175,10 +175,6 @@ public record Sites(
         public void wake() {
             workspaces.wakeForVisit(projectId());
         }
-    }
-
-    private Optional<Project> project(String id) {
-        return projects.byId(id).filter(project -> !project.deleted());
     }
 
     /** With no version, in head's settings. */

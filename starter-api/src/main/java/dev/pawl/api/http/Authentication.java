@@ -75,8 +75,7 @@ record Authentication(Credentials credentials, Projects projects) implements Han
 
     private boolean isAbout(HttpServletRequest request, Tokens.Grant token) {
         return request.getAttribute(HandlerMapping.URI_TEMPLATE_VARIABLES_ATTRIBUTE) instanceof Map<?, ?> variables
-                && projects.byId(token.projectId())
-                        .filter(project -> !project.deleted())
+                && projects.present(token.projectId())
                         .map(Project::ref)
                         .filter(project -> project.name().equals(variables.get("project")))
                         .isPresent();

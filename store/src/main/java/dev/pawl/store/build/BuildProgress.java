@@ -118,12 +118,11 @@ public record BuildProgress(Database database, Events events, Blobs blobs) {
     }
 
     public void keepScreenshot(ProjectRef project, int version, byte[] png) {
-        database.update(
+        database.executeIn(
                 project.id(),
-                handle -> handle.execute(
-                        "update builds set screenshot = ? where project = ? and version = ?",
-                        blobs.put(handle, project.tenant(), png),
-                        project.id(),
-                        version));
+                "update builds set screenshot = ? where project = ? and version = ?",
+                blobs.put(handle, project.tenant(), png),
+                project.id(),
+                version);
     }
 }

@@ -35,12 +35,11 @@ public record Builds(Database database, Projects projects, Sandboxes sandboxes, 
 
     /** The versions whose builds have this status, oldest first. */
     public List<Integer> versionsWith(String projectId, BuildStatus status) {
-        return database.read(handle -> handle.select(
-                        "select version from builds where project = ? and status = ? order by version",
-                        projectId,
-                        status)
-                .mapTo(Integer.class)
-                .list());
+        return database.list(
+                Integer.class,
+                "select version from builds where project = ? and status = ? order by version",
+                projectId,
+                status);
     }
 
     /** The newest waiting build, which supersedes the rest. */
@@ -141,14 +140,13 @@ public record Builds(Database database, Projects projects, Sandboxes sandboxes, 
     }
 
     private boolean has(String projectId, int version, BuildStatus status) {
-        return database.read(handle -> handle.select(
+        return database.find(
+                        int.class,
                         "select 1 from builds where project = ? and version = ? and status = ?",
                         projectId,
                         version,
                         status)
-                .mapTo(int.class)
-                .findOne()
-                .isPresent());
+                .isPresent();
     }
 
     private void conclude(
@@ -163,9 +161,7 @@ public record Builds(Database database, Projects projects, Sandboxes sandboxes, 
     }
 
     private List<Build> select(String condition, Object... arguments) {
-        return database.read(handle -> handle.select("select * from builds where " + condition, arguments)
-                .map(Builds::map)
-                .list());
+        return database.list(Builds::map, "select * from builds where " + condition, arguments);
     }
 
     private static Build map(ResultSet row, StatementContext context) throws SQLException {

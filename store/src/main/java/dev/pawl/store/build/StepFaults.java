@@ -30,13 +30,12 @@ public record StepFaults(Database database) {
 
     /** The recorded error with this code. A step that timed out recorded none. */
     public BuildError explain(String projectId, long epoch, ErrorCode code) {
-        return database.read(handle -> handle.select(
-                                "select error from faults where project = ? and epoch = ? and code = ?",
-                                projectId,
-                                epoch,
-                                code)
-                        .mapTo(String.class)
-                        .findOne())
+        return database.find(
+                        String.class,
+                        "select error from faults where project = ? and epoch = ? and code = ?",
+                        projectId,
+                        epoch,
+                        code)
                 .map(json -> StoredJson.read(json, BuildError.class))
                 .orElse(BuildError.of(code));
     }

@@ -80,21 +80,19 @@ public record Artifacts(Database database) {
     }
 
     public Optional<byte[]> content(String projectId, int id) {
-        return database.read(handle -> handle.select(
-                        "select content from artifacts where project = ? and id = ? and content is not null",
-                        projectId,
-                        id)
-                .mapTo(byte[].class)
-                .findOne());
+        return database.find(
+                byte[].class,
+                "select content from artifacts where project = ? and id = ? and content is not null",
+                projectId,
+                id);
     }
 
     public void delete(String projectId, int id) {
-        database.update(
+        database.executeIn(
                 projectId,
-                handle -> handle.execute(
-                        "update artifacts set fingerprint = null, content = null, stored_bytes = 0 where project = ? and id = ?",
-                        projectId,
-                        id));
+                "update artifacts set fingerprint = null, content = null, stored_bytes = 0 where project = ? and id = ?",
+                projectId,
+                id);
     }
 
     private List<Artifact> select(String condition, Object... arguments) {

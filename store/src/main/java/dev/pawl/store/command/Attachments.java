@@ -55,10 +55,8 @@ public record Attachments(Database database, Projects projects) {
     }
 
     public Optional<byte[]> content(String projectId, String name) {
-        return database.read(handle -> handle.select(
-                        "select content from attachments where project = ? and name = ?", projectId, name)
-                .mapTo(byte[].class)
-                .findOne());
+        return database.find(
+                byte[].class, "select content from attachments where project = ? and name = ?", projectId, name);
     }
 
     /** The nudge is for a workspace that is awake. */

@@ -98,10 +98,7 @@ public record Commands(
     }
 
     public Optional<CommandSpec> spec(String projectId, int id) {
-        return database.read(
-                        handle -> handle.select("select spec from commands where project = ? and id = ?", projectId, id)
-                                .mapTo(byte[].class)
-                                .findOne())
+        return database.find(byte[].class, "select spec from commands where project = ? and id = ?", projectId, id)
                 .map(encrypted -> cipher.open(encrypted, projectId, CommandSpec.class));
     }
 
@@ -217,19 +214,16 @@ public record Commands(
     }
 
     private void set(String projectId, int id, String assignment, @Nullable Object value) {
-        database.update(
+        database.executeIn(
                 projectId,
-                handle -> handle.execute(
-                        "update commands set " + assignment + " where project = ? and id = ? and ended_at is null",
-                        value,
-                        projectId,
-                        id));
+                "update commands set " + assignment + " where project = ? and id = ? and ended_at is null",
+                value,
+                projectId,
+                id);
     }
 
     private List<CommandRun> select(String condition, Object... arguments) {
-        return database.read(handle -> handle.select("select * from commands where " + condition, arguments)
-                .map(Commands::map)
-                .list());
+        return database.list(Commands::map, "select * from commands where " + condition, arguments);
     }
 
     private static CommandRun map(ResultSet row, StatementContext context) throws SQLException {

@@ -42,10 +42,8 @@ public record Workspaces(Database database, Projects projects) {
 
     /** Whether a signal about the project is also for its workspace's workflow. */
     public boolean hasWork(String projectId) {
-        return database.read(handle -> handle.select(WITH_WORK + " and project = ?", projectId)
-                .mapTo(String.class)
-                .findOne()
-                .isPresent());
+        return database.find(String.class, WITH_WORK + " and project = ?", projectId)
+                .isPresent();
     }
 
     /** New work is a later word than a pause or stop that has not happened yet. */
@@ -117,13 +115,12 @@ public record Workspaces(Database database, Projects projects) {
 
     /** The versions that were made of this sandbox's changes, oldest first. */
     public List<Integer> versionsOf(String projectId, String sandbox, int after) {
-        return database.read(handle -> handle.select(
-                        "select version from builds where project = ? and version > ? and workspace = ? order by version",
-                        projectId,
-                        after,
-                        sandbox)
-                .mapTo(Integer.class)
-                .list());
+        return database.list(
+                Integer.class,
+                "select version from builds where project = ? and version > ? and workspace = ? order by version",
+                projectId,
+                after,
+                sandbox);
     }
 
     public void setServing(String projectId, @Nullable String sandbox) {

@@ -3,14 +3,18 @@ package dev.pawl.store.database;
 import com.zaxxer.hikari.HikariConfig;
 import com.zaxxer.hikari.HikariDataSource;
 import java.time.Instant;
+import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import org.flywaydb.core.Flyway;
 import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.Jdbi;
+import org.jdbi.v3.core.mapper.RowMapper;
 import org.jdbi.v3.core.statement.StatementExceptions;
+import org.jspecify.annotations.Nullable;
 import org.sqlite.SQLiteConfig;
 
 /** Connections and transactions. A call inside another joins its transaction. */
@@ -87,6 +91,18 @@ public final class Database implements AutoCloseable {
         return jdbi.withHandle(query::apply);
     }
 
+    public <T> List<T> list(RowMapper<T> rows, String sql, @Nullable Object... arguments) {
+        return read(handle -> handle.select(sql, arguments).map(rows).list());
+    }
+
+    public <T> List<T> list(Class<T> column, String sql, @Nullable Object... arguments) {
+        return read(handle -> handle.select(sql, arguments).mapTo(column).list());
+    }
+
+    public <T> Optional<T> find(Class<T> column, String sql, @Nullable Object... arguments) {
+        return read(handle -> handle.select(sql, arguments).mapTo(column).findOne());
+    }
+
     public <T> T write(Function<Handle, T> transaction) {
         if (postgres) {
             return jdbi.inTransaction(transaction::apply);
@@ -121,6 +137,15 @@ public final class Database implements AutoCloseable {
             transaction.accept(handle);
             return true;
         });
+    }
+
+    /** Gives the number of rows that it changed. */
+    public int execute(String sql, @Nullable Object... arguments) {
+        return write(handle -> handle.execute(sql, arguments));
+    }
+
+    public void executeIn(String projectId, String sql, @Nullable Object... arguments) {
+        update(projectId, handle -> handle.execute(sql, arguments));
     }
 
     public static long now() {

@@ -38,6 +38,11 @@ public record Projects(Database database, Cipher cipher, Quotas quotas, Events e
         return select("p.id = ?", id).stream().findFirst();
     }
 
+    /** Unless it was deleted. */
+    public Optional<Project> present(String id) {
+        return byId(id).filter(project -> !project.deleted());
+    }
+
     public boolean isLive(String projectId, int version) {
         return byId(projectId).map(Project::liveVersion).equals(Optional.of(version));
     }
@@ -58,17 +63,15 @@ public record Projects(Database database, Cipher cipher, Quotas quotas, Events e
     }
 
     public List<Project> select(String condition, Object... arguments) {
-        return database.read(handle ->
-                handle.select(SELECT + condition, arguments).map(Projects::map).list());
+        return database.list(Projects::map, SELECT + condition, arguments);
     }
 
     /** The project with this name, made if it is new, and locked for the rest of the transaction. */
     public Project obtain(Handle handle, String tenant, String name) {
         ProjectRef.checkName(name);
         while (true) {
-            Optional<Project> locked = byName(tenant, name)
-                    .flatMap(found -> database.write(found.id(), same -> byId(found.id())))
-                    .filter(project -> !project.deleted());
+            Optional<Project> locked =
+                    byName(tenant, name).flatMap(found -> database.write(found.id(), same -> present(found.id())));
             if (locked.isPresent()) {
                 return locked.get();
             }
@@ -94,9 +97,7 @@ public record Projects(Database database, Cipher cipher, Quotas quotas, Events e
 
     /** Head's settings, or those that the first version will get. */
     public Settings settings(String id) {
-        return database.read(handle -> handle.select("select settings from projects where id = ?", id)
-                        .mapTo(byte[].class)
-                        .findOne())
+        return database.find(byte[].class, "select settings from projects where id = ?", id)
                 .map(encrypted -> cipher.open(encrypted, id, Settings.class))
                 .orElse(Settings.DEFAULTS);
     }
@@ -137,7 +138,7 @@ public record Projects(Database database, Cipher cipher, Quotas quotas, Events e
     }
 
     public void purge(String id) {
-        database.update(id, handle -> handle.execute("delete from projects where id = ? and deleted", id));
+        database.executeIn(id, "delete from projects where id = ? and deleted", id);
     }
 
     public void replacePreviewLabel(String id) {
@@ -150,8 +151,7 @@ public record Projects(Database database, Cipher cipher, Quotas quotas, Events e
 
     /** Restarts the idle timer. Callers throttle it. */
     public void recordVisit(String id) {
-        database.write(handle ->
-                handle.execute("update projects set active_at = ?, visited = true where id = ?", Database.now(), id));
+        database.execute("update projects set active_at = ?, visited = true where id = ?", Database.now(), id);
     }
 
     public void setLastError(String id, @Nullable BuildError error) {
@@ -170,7 +170,7 @@ public record Projects(Database database, Cipher cipher, Quotas quotas, Events e
 
     /** Asks for a signal to the project's workflow, with nothing else changed. */
     public void nudge(String id) {
-        database.update(id, handle -> handle.execute("update projects set intents = intents + 1 where id = ?", id));
+        database.executeIn(id, "update projects set intents = intents + 1 where id = ?", id);
     }
 
     public List<Unsignalled> unsignalled(int limit) {
@@ -181,11 +181,11 @@ public record Projects(Database database, Cipher cipher, Quotas quotas, Events e
     }
 
     public void markSignalled(Unsignalled sent) {
-        database.write(handle -> handle.execute(
+        database.execute(
                 "update projects set signalled = ? where id = ? and signalled < ?",
                 sent.intents(),
                 sent.project().id(),
-                sent.intents()));
+                sent.intents());
     }
 
     /** A change that the workflow must hear of. */

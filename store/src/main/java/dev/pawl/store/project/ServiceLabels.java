@@ -33,16 +33,15 @@ public record ServiceLabels(Database database) {
     }
 
     public void revoke(String projectId) {
-        database.update(projectId, handle -> handle.execute("delete from service_labels where project = ?", projectId));
+        database.executeIn(projectId, "delete from service_labels where project = ?", projectId);
     }
 
     private Optional<String> find(String projectId, Service service) {
-        return database.read(handle -> handle.select(
-                        "select label from service_labels where project = ? and name = ? and in_preview = ?",
-                        projectId,
-                        service.name(),
-                        service.inPreview())
-                .mapTo(String.class)
-                .findOne());
+        return database.find(
+                String.class,
+                "select label from service_labels where project = ? and name = ? and in_preview = ?",
+                projectId,
+                service.name(),
+                service.inPreview());
     }
 }

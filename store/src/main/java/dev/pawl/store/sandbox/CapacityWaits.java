@@ -35,10 +35,8 @@ public record CapacityWaits(Database database) {
     }
 
     public int atTenantsLimits() {
-        return database.read(
-                handle -> handle.select("select count(*) from waits where at_tenants_limit and noted_at > ?", since())
-                        .mapTo(int.class)
-                        .one());
+        return database.find(int.class, "select count(*) from waits where at_tenants_limit and noted_at > ?", since())
+                .orElseThrow();
     }
 
     /** A wait that was last noted before this time is over. */

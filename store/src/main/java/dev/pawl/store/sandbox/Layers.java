@@ -75,9 +75,8 @@ public record Layers(Database database, Cipher cipher) {
 
     public Dependencies source(String id) {
         return cipher.open(
-                database.read(handle -> handle.select("select source from layers where id = ?", id)
-                        .mapTo(byte[].class)
-                        .one()),
+                database.find(byte[].class, "select source from layers where id = ?", id)
+                        .orElseThrow(),
                 id,
                 Dependencies.class);
     }
@@ -117,7 +116,7 @@ public record Layers(Database database, Cipher cipher) {
     }
 
     public void forgetRetired() {
-        database.write(handle -> handle.execute("delete from layers where state = 'RETIRED'"));
+        database.execute("delete from layers where state = 'RETIRED'");
     }
 
     private static long ago(Duration duration) {
@@ -125,7 +124,7 @@ public record Layers(Database database, Cipher cipher) {
     }
 
     private void set(String assignmentsAndCondition, @Nullable Object... arguments) {
-        database.write(handle -> handle.execute("update layers set " + assignmentsAndCondition, arguments));
+        database.execute("update layers set " + assignmentsAndCondition, arguments);
     }
 
     private List<Layer> select(String condition, Object... arguments) {

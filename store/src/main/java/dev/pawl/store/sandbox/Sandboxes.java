@@ -53,8 +53,13 @@ public record Sandboxes(Database database, Cipher cipher, Projects projects) {
                     insert into sandboxes (id, project, role, template, state, epoch, created_at, state_since)
                     select ?, id, ?, ?, 'CLAIMED', ?, ?, ? from projects where id = ? on conflict do nothing""", key, role, template, epoch, now, now, projectId);
             handle.execute("update sandboxes set creates = creates + 1 where id = ? and state = 'CLAIMED'", key);
-            return get(key).filter(sandbox -> sandbox.state() != SandboxRecord.State.RELEASED);
+            return held(key);
         });
+    }
+
+    /** Unless it was released. */
+    public Optional<SandboxRecord> held(String key) {
+        return get(key).filter(sandbox -> sandbox.state() != SandboxRecord.State.RELEASED);
     }
 
     /** Call it before the first create only, so that any repeat asks for the same. */
@@ -127,7 +132,7 @@ public record Sandboxes(Database database, Cipher cipher, Projects projects) {
     }
 
     public void forget(String key) {
-        database.write(handle -> handle.execute("delete from sandboxes where id = ? and state = 'RELEASED'", key));
+        database.execute("delete from sandboxes where id = ? and state = 'RELEASED'", key);
     }
 
     public void renewed(String key, boolean capped) {
@@ -181,14 +186,13 @@ public record Sandboxes(Database database, Cipher cipher, Projects projects) {
     }
 
     private int pausing(String tenant) {
-        return database.read(
-                handle -> handle.select("""
+        return database.find(int.class, """
                 select count(*) from sandboxes s join projects p on p.id = s.project
                   left join workspaces w on w.project = p.id
                 where s.state in ('BOOTED', 'SERVING') and ? in ('', p.tenant)
                   and (s.state = 'SERVING' and p.sandbox = s.id and p.wish in ('PAUSE', 'STOP')
                     or s.role = 'WORKSPACE' and s.state = 'BOOTED' and w.wish in ('PAUSE', 'STOP')
-                      and not exists (select 1 from commands where project = p.id and ended_at is null))""", tenant).mapTo(int.class).one());
+                      and not exists (select 1 from commands where project = p.id and ended_at is null))""", tenant).orElseThrow();
     }
 
     /** A workspace goes before a preview, which somebody may be looking at. */
@@ -221,10 +225,10 @@ public record Sandboxes(Database database, Cipher cipher, Projects projects) {
 
     /** A paused sandbox keeps its flag when the work that wanted it gives up, so that work must still be there. */
     public int waiting() {
-        return database.read(handle -> handle.select("""
+        return database.find(int.class, """
                 select count(*) from sandboxes s join projects p on p.id = s.project
                 where s.waiting and (s.state = 'CLAIMED' or s.state = 'PAUSED' and (p.state = 'STARTING'
-                  or s.role = 'WORKSPACE' and exists (select 1 from commands where project = p.id and ended_at is null)))""").mapTo(int.class).one());
+                  or s.role = 'WORKSPACE' and exists (select 1 from commands where project = p.id and ended_at is null)))""").orElseThrow();
     }
 
     private boolean move(String projectId, String key, long epoch, SandboxRecord.State state, String more) {
@@ -262,8 +266,7 @@ public record Sandboxes(Database database, Cipher cipher, Projects projects) {
     private record Meter(SandboxRecord.Role role, boolean awake, long at) {}
 
     private boolean set(String assignmentsAndCondition, Object... arguments) {
-        return database.write(
-                handle -> handle.execute("update sandboxes set " + assignmentsAndCondition, arguments) > 0);
+        return database.execute("update sandboxes set " + assignmentsAndCondition, arguments) > 0;
     }
 
     private List<SandboxRecord> select(String condition, Object... arguments) {

@@ -42,11 +42,11 @@ public final class Quotas {
     }
 
     public void set(String tenant, Quota quota) {
-        database.write(handle -> handle.execute(
+        database.execute(
                 "update tenants set max_sandboxes = ?, max_projects = ? where name = ?",
                 quota.sandboxes(),
                 quota.projects(),
-                tenant));
+                tenant);
         uncounted.remove(tenant);
     }
 
@@ -93,8 +93,7 @@ public final class Quotas {
     }
 
     private int count(String rows, Object... arguments) {
-        return database.read(handle -> handle.select("select count(*) from " + rows, arguments)
-                .mapTo(int.class)
-                .one());
+        return database.find(int.class, "select count(*) from " + rows, arguments)
+                .orElseThrow();
     }
 }

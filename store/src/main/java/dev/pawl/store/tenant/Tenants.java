@@ -66,8 +66,7 @@ public record Tenants(Database database) {
     }
 
     public void revoke(String id) {
-        database.write(handle -> handle.execute(
-                "update api_keys set revoked_at = ? where id = ? and revoked_at is null", Database.now(), id));
+        database.execute("update api_keys set revoked_at = ? where id = ? and revoked_at is null", Database.now(), id);
     }
 
     public boolean anyKeyIsValid() {

@@ -58,10 +58,10 @@ public record HealthQueries(Database database, Sandboxes sandboxes) {
     }
 
     public void sweepSucceeded(String name) {
-        database.write(handle -> handle.execute(
+        database.execute(
                 "insert into sweeps values (?, ?) on conflict (name) do update set succeeded_at = excluded.succeeded_at",
                 name,
-                Database.now()));
+                Database.now());
     }
 
     /** What {@link CommitListener#traceOfNewBuild} gave when the build was stored. */
@@ -75,8 +75,7 @@ public record HealthQueries(Database database, Sandboxes sandboxes) {
     }
 
     private Optional<String> text(String query, Object... arguments) {
-        return database.read(
-                handle -> handle.select(query, arguments).mapTo(String.class).findOne());
+        return database.find(String.class, query, arguments);
     }
 
     private static Backlog backlog(Handle handle, String since, String condition) {

@@ -93,26 +93,24 @@ public final class Leftovers {
 
     /** The keys of the sandboxes that have been in a state since before then, the longest first. */
     public List<String> sandboxesIn(SandboxRecord.State state, Instant before, int limit) {
-        return database.read(handle -> handle.select(
-                        "select id from sandboxes where state = ? and state_since < ? order by state_since limit ?",
-                        state,
-                        before.toEpochMilli(),
-                        limit)
-                .mapTo(String.class)
-                .list());
+        return database.list(
+                String.class,
+                "select id from sandboxes where state = ? and state_since < ? order by state_since limit ?",
+                state,
+                before.toEpochMilli(),
+                limit);
     }
 
     /** Whether the sandbox has been paused since before then, and nothing has asked for its project. */
     public boolean sleeps(SandboxRecord sandbox, Instant before) {
         if (sandbox.role() == SandboxRecord.Role.WORKSPACE) {
             return !workspaces.hasWork(sandbox.projectId())
-                    && database.read(handle -> handle.select(
+                    && database.find(
+                                    int.class,
                                     "select 1 from sandboxes where id = ? and state = 'PAUSED' and state_since < ?",
                                     sandbox.key(),
                                     before.toEpochMilli())
-                            .mapTo(int.class)
-                            .findOne()
-                            .isPresent());
+                            .isPresent();
         }
         return !projects.select(
                         "p.id = ? and s.id = ? and " + ASLEEP,
@@ -160,18 +158,20 @@ public final class Leftovers {
     }
 
     public int count(Aged rows, Instant before, int limit) {
-        return database.read(handle -> handle.select(
-                        "select count(*) from (" + rows.selection + " limit ?) as aged", before.toEpochMilli(), limit)
-                .mapTo(int.class)
-                .one());
+        return database.find(
+                        int.class,
+                        "select count(*) from (" + rows.selection + " limit ?) as aged",
+                        before.toEpochMilli(),
+                        limit)
+                .orElseThrow();
     }
 
     public int remove(Aged rows, Instant before, int limit) {
         int removed = 0;
         while (removed < limit) {
             int batch = Math.min(ROWS_PER_WRITE, limit - removed);
-            int gone = database.write(handle -> handle.execute(
-                    rows.removal + " in (" + rows.selection + " limit ?)", before.toEpochMilli(), batch));
+            int gone = database.execute(
+                    rows.removal + " in (" + rows.selection + " limit ?)", before.toEpochMilli(), batch);
             removed += gone;
             if (gone < batch) {
                 break;

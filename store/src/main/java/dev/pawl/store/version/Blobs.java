@@ -38,10 +38,7 @@ public record Blobs(Database database) {
     }
 
     public Optional<byte[]> get(String tenant, String hash) {
-        return database.read(
-                handle -> handle.select("select content from blobs where tenant = ? and hash = ?", tenant, hash)
-                        .mapTo(byte[].class)
-                        .findOne());
+        return database.find(byte[].class, "select content from blobs where tenant = ? and hash = ?", tenant, hash);
     }
 
     /** Hands over each file's content in the map's order, a few megabytes at a time, with no connection held. */

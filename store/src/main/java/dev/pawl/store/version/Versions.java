@@ -64,8 +64,7 @@ public record Versions(
     /** Makes a new version with the files and settings of an old one. */
     public Accepted restore(String projectId, int version, @Nullable Idempotency idempotency) {
         return database.write(projectId, handle -> {
-            Project project = projects.byId(projectId)
-                    .filter(found -> !found.deleted())
+            Project project = projects.present(projectId)
                     .orElseThrow(() -> new Refusal(Refusal.Code.PROJECT_NOT_FOUND, "The project was deleted."));
             Change change = Change.of(List.of(), "Restore version " + version);
             return once(
@@ -102,10 +101,11 @@ public record Versions(
     }
 
     public Settings settings(String projectId, int version) {
-        return database.read(handle -> handle.select(
-                                "select settings from builds where project = ? and version = ?", projectId, version)
-                        .mapTo(byte[].class)
-                        .findOne())
+        return database.find(
+                        byte[].class,
+                        "select settings from builds where project = ? and version = ?",
+                        projectId,
+                        version)
                 .map(encrypted -> cipher.open(encrypted, projectId, Settings.class))
                 .orElseThrow(() -> noSuchVersion(version));
     }

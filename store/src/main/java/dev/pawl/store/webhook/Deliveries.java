@@ -32,14 +32,14 @@ public record Deliveries(Database database) {
         long now = Database.now();
         String id = "msg_%012x%s".formatted(now, Hashes.randomToken().substring(12));
         String payload = StoredJson.write(new WebhookPayload(event.type(), Instant.ofEpochMilli(now), data));
-        database.write(handle -> handle.execute(
+        database.execute(
                 "insert into deliveries (webhook, id, event, payload, created_at, due_at) values (?, ?, ?, ?, ?, ?)",
                 webhook,
                 id,
                 event,
                 payload,
                 now,
-                now));
+                now);
         return id;
     }
 
@@ -67,7 +67,7 @@ public record Deliveries(Database database) {
     public void record(String webhook, Delivery attempted, Delivery.Outcome outcome) {
         long dueAt =
                 Objects.requireNonNullElse(outcome.retryAt(), attempted.dueAt()).toEpochMilli();
-        database.write(handle -> handle.execute(
+        database.execute(
                 """
                 update deliveries set status = ?, attempts = attempts + 1, response_status = ?, error = ?,
                   attempted_at = ?, due_at = ?, signal_at = ?
@@ -80,16 +80,16 @@ public record Deliveries(Database database) {
                 dueAt + OVERDUE_MILLIS,
                 webhook,
                 attempted.id(),
-                attempted.attempts()));
+                attempted.attempts());
     }
 
     /** Makes an attempt due now, whatever came of the earlier ones. */
     public void resend(String webhook, String id) {
-        database.write(handle -> handle.execute(
+        database.execute(
                 "update deliveries set status = 'PENDING', due_at = ?, signal_at = 0 where webhook = ? and id = ?",
                 Database.now(),
                 webhook,
-                id));
+                id);
     }
 
     /** By endpoint, the deliveries that its workflow may not know of. New ones come first. */
@@ -111,9 +111,7 @@ public record Deliveries(Database database) {
     }
 
     private List<Delivery> select(String condition, Object... arguments) {
-        return database.read(handle -> handle.select("select * from deliveries where " + condition, arguments)
-                .map(Deliveries::map)
-                .list());
+        return database.list(Deliveries::map, "select * from deliveries where " + condition, arguments);
     }
 
     private static Delivery map(ResultSet row, StatementContext context) throws SQLException {

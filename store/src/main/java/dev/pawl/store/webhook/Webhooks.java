@@ -115,9 +115,7 @@ public record Webhooks(Database database, Cipher cipher) {
     }
 
     private List<Webhook> select(String condition, Object... arguments) {
-        return database.read(handle -> handle.select("select * from webhooks where " + condition, arguments)
-                .map(this::map)
-                .list());
+        return database.list(this::map, "select * from webhooks where " + condition, arguments);
     }
 
     private Webhook map(ResultSet row, StatementContext context) throws SQLException {
