@@ -2,9 +2,10 @@
 # Builds a module and keeps its jars in .tools, where a later Maven run cannot pull them from under a running JVM.
 
 # SQLite and Netty load native code, and Temporal's libraries call Unsafe. Without these flags Java warns of both.
+# The command line needs neither, and Java complains of the first when it opens a class archive.
 ALLOW_NATIVE=(--enable-native-access=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow)
 # shellcheck disable=SC2034 # The scripts that start a JVM use it.
-FAST_START=(-XX:TieredStopAtLevel=1 -XX:+UseSerialGC "${ALLOW_NATIVE[@]}" -Xlog:disable -Xlog:all=error:stderr)
+FAST_START=(-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Xlog:disable -Xlog:all=error:stderr)
 
 # Whether this is an unpacked release, which has its jars in lib and no source.
 is_release() {
