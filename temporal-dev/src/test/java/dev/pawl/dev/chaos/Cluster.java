@@ -34,7 +34,7 @@ import org.awaitility.core.ConditionFactory;
 import org.springframework.util.FileSystemUtils;
 
 /** Two workers, two API nodes and Temporal, each a process, on PostgreSQL and local sandboxes. */
-final class Cluster implements AutoCloseable {
+public final class Cluster implements AutoCloseable {
     static final Duration PATIENCE = Duration.ofMinutes(3);
 
     record Api(Node node, int port, int gatewayPort) {}
@@ -93,7 +93,7 @@ final class Cluster implements AutoCloseable {
         temporal = TemporalConnection.connect(environment::get);
     }
 
-    static ConditionFactory soon() {
+    public static ConditionFactory soon() {
         return await().atMost(PATIENCE)
                 .pollInSameThread()
                 .pollDelay(Duration.ZERO)
@@ -184,14 +184,14 @@ final class Cluster implements AutoCloseable {
     }
 
     /** On some machines the browser is among them. */
-    private static List<Path> toolFolders() {
+    public static List<Path> toolFolders() {
         return Stream.of(System.getenv().getOrDefault("PAWL_SANDBOX_TOOLS", "").split(":"))
                 .map(Path::of)
                 .filter(folder -> folder.isAbsolute() && Files.isDirectory(folder))
                 .toList();
     }
 
-    private static boolean isFree(int port) {
+    public static boolean isFree(int port) {
         try (var socket = new ServerSocket(port, 1, InetAddress.getLoopbackAddress())) {
             return socket.isBound();
         } catch (IOException taken) {

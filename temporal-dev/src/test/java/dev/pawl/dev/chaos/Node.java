@@ -15,7 +15,7 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
 
 /** One process of the cluster. Each start has its own log. */
-final class Node {
+public final class Node {
     /** Linux kills the nodes when the thread that started them ends, so none outlives this JVM, frozen or not. */
     private static final Executor PARENT = Executors.newSingleThreadExecutor(task -> {
         Thread thread = new Thread(task, "node-parent");
@@ -30,7 +30,7 @@ final class Node {
     private int starts;
     private volatile Process process;
 
-    Node(String name, Path folder, String readyLine, List<String> command, Map<String, String> environment) {
+    public Node(String name, Path folder, String readyLine, List<String> command, Map<String, String> environment) {
         this.name = name;
         this.folder = folder;
         this.readyLine = readyLine;
@@ -42,7 +42,7 @@ final class Node {
     }
 
     /** Returns at once; see {@link #awaitReady}. */
-    void start() {
+    public void start() {
         starts++;
         builder.redirectOutput(logFile().toFile());
         process = CompletableFuture.supplyAsync(() -> launch(builder), PARENT).join();
@@ -53,7 +53,7 @@ final class Node {
         start();
     }
 
-    void awaitReady() {
+    public void awaitReady() {
         Cluster.soon().until(() -> isReady() || !process.isAlive());
         assertThat(process.isAlive()).as(this::log).isTrue();
     }
@@ -67,7 +67,7 @@ final class Node {
         return identity.startsWith(process.pid() + "@");
     }
 
-    void kill() {
+    public void kill() {
         if (process != null) {
             process.destroyForcibly().onExit().join();
         }
