@@ -118,11 +118,12 @@ public record BuildProgress(Database database, Events events, Blobs blobs) {
     }
 
     public void keepScreenshot(ProjectRef project, int version, byte[] png) {
-        database.executeIn(
+        database.update(
                 project.id(),
-                "update builds set screenshot = ? where project = ? and version = ?",
-                blobs.put(handle, project.tenant(), png),
-                project.id(),
-                version);
+                handle -> handle.execute(
+                        "update builds set screenshot = ? where project = ? and version = ?",
+                        blobs.put(handle, project.tenant(), png),
+                        project.id(),
+                        version));
     }
 }

@@ -11,14 +11,15 @@ public record Lockfiles(Database database, Blobs blobs) {
 
     /** The first lockfile for a set of dependencies stays. */
     public void record(ProjectRef project, int version, Recipe.Install install, byte[] content) {
-        database.executeIn(
+        database.update(
                 project.id(),
-                "insert into lockfiles select id, ?, ?, ?, ? from projects where id = ? on conflict do nothing",
-                install.key(),
-                install.lineage(),
-                version,
-                blobs.put(handle, project.tenant(), content),
-                project.id());
+                handle -> handle.execute(
+                        "insert into lockfiles select id, ?, ?, ?, ? from projects where id = ? on conflict do nothing",
+                        install.key(),
+                        install.lineage(),
+                        version,
+                        blobs.put(handle, project.tenant(), content),
+                        project.id()));
     }
 
     /** Whether these dependencies were ever installed to a good end. */
