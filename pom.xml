@@ -5,7 +5,7 @@
 
   <groupId>dev.pawl</groupId>
   <artifactId>pawl</artifactId>
-  <version>0.1.0-SNAPSHOT</version>
+  <version>0.2.0-SNAPSHOT</version>
   <packaging>pom</packaging>
   <description>Turns generated files into a running preview in an E2B sandbox, and keeps it working.</description>
 

@@ -5,7 +5,7 @@
   <parent>
     <groupId>dev.pawl</groupId>
     <artifactId>pawl</artifactId>
-    <version>0.1.0-SNAPSHOT</version>
+    <version>0.2.0-SNAPSHOT</version>
   </parent>
 
   <artifactId>pawl-core</artifactId>

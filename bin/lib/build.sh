@@ -42,6 +42,7 @@ package() (
   local module=$1
   shift
   cd "$ROOT" || exit
+  rm -f "$module"/target/*.jar # One of another version would stay beside the new one.
   quietly "build-$module" mvn --batch-mode --no-transfer-progress --projects "$module" --also-make \
     -Dquick -Dmaven.test.skip -Dspring-boot.repackage.skip \
     package dependency:build-classpath -DincludeScope=runtime -Dmdep.outputFile=target/classpath "$@"
