@@ -29,7 +29,7 @@ public final class App implements AutoCloseable {
     private final Stack stack;
     private final String name;
 
-    App(Stack stack, String name) {
+    public App(Stack stack, String name) {
         this.stack = stack;
         this.name = name;
     }

@@ -14,13 +14,13 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 
 /** One run of the pawl command, on a thread of its own. Closing it interrupts it. */
-final class Cli implements AutoCloseable {
+public final class Cli implements AutoCloseable {
     private final StringWriter out = new StringWriter();
     private final StringWriter err = new StringWriter();
     private final FutureTask<Integer> task;
     private final Thread thread;
 
-    Cli(Map<String, String> environment, String... arguments) {
+    public Cli(Map<String, String> environment, String... arguments) {
         task = new FutureTask<>(() -> Pawl.commandLine(environment)
                 .setOut(new PrintWriter(out, true))
                 .setErr(new PrintWriter(err, true))
@@ -31,28 +31,28 @@ final class Cli implements AutoCloseable {
         thread.start();
     }
 
-    Cli exits(int code) throws Exception {
+    public Cli exits(int code) throws Exception {
         assertThat(task.get(App.PATIENCE.toSeconds(), TimeUnit.SECONDS))
                 .as(() -> out() + err())
                 .isEqualTo(code);
         return this;
     }
 
-    Cli prints(String text) {
+    public Cli prints(String text) {
         await().atMost(App.PATIENCE)
                 .untilAsserted(() -> assertThat(out() + err()).contains(text));
         return this;
     }
 
-    String out() {
+    public String out() {
         return out.toString();
     }
 
-    String err() {
+    public String err() {
         return err.toString();
     }
 
-    JsonNode json() {
+    public JsonNode json() {
         return JsonMapper.shared().readTree(out());
     }
 

@@ -12,14 +12,14 @@ import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 
 /** Takes traces as an OpenTelemetry collector does, in OTLP's protobuf over HTTP. */
-final class Collector implements AutoCloseable {
+public final class Collector implements AutoCloseable {
     /** @param raw the whole span as text, attributes and events included */
-    record Span(String trace, String id, String parent, String name, String raw) {}
+    public record Span(String trace, String id, String parent, String name, String raw) {}
 
-    final List<Span> spans = new CopyOnWriteArrayList<>();
+    public final List<Span> spans = new CopyOnWriteArrayList<>();
     private final HttpServer server = HttpServer.create(new InetSocketAddress("127.0.0.1", 0), 0);
 
-    Collector() throws IOException {
+    public Collector() throws IOException {
         server.createContext("/v1/traces", exchange -> {
             try (exchange) {
                 read(UnknownFieldSet.parseFrom(exchange.getRequestBody()));
@@ -29,12 +29,12 @@ final class Collector implements AutoCloseable {
         server.start();
     }
 
-    String url() {
+    public String url() {
         return "http://127.0.0.1:" + server.getAddress().getPort();
     }
 
     /** Each span of a trace as "parent > name". */
-    List<String> tree(String trace) {
+    public List<String> tree(String trace) {
         return spans.stream()
                 .filter(span -> span.trace().equals(trace))
                 .map(span -> spans.stream()

@@ -11,9 +11,9 @@ import org.awaitility.core.ConditionFactory;
 import tools.jackson.databind.JsonNode;
 
 /** What the tests of a sandbox's life share. */
-final class Life {
+public final class Life {
     /** A change whose build stays in its start step until something ends it. */
-    static final Map<String, ?> NEVER_LISTENS =
+    public static final Map<String, ?> NEVER_LISTENS =
             Map.of("files", App.files(Map.of("server.js", "setInterval(() => {}, 1000);")));
 
     /** Logs each request, and tells one run of itself from another. */
@@ -31,47 +31,47 @@ final class Life {
 
     private Life() {}
 
-    static Map<String, String> source(String text) {
+    public static Map<String, String> source(String text) {
         Map<String, String> files = new HashMap<>(App.nodeApp(text));
         files.put("server.js", SERVER);
         return files;
     }
 
     /** A project whose first version is live, and says "one". */
-    static App live(Stack stack, String name) {
+    public static App live(Stack stack, String name) {
         App app = stack.newApp(name);
         assertStatus(app.build(source("one")), "ready");
         return app;
     }
 
-    static ConditionFactory soon() {
+    public static ConditionFactory soon() {
         return await().atMost(Duration.ofSeconds(90)).pollDelay(Duration.ZERO).pollInterval(Duration.ofMillis(100));
     }
 
-    static void assertServes(App app, String text) {
+    public static void assertServes(App app, String text) {
         assertThat(app.visit("/").text()).contains("<h1>" + text + "</h1>");
     }
 
-    static String serverRun(App app) {
+    public static String serverRun(App app) {
         Reply reply = app.visit("/run");
         assertThat(reply.status()).as(reply::text).isEqualTo(200);
         return reply.text();
     }
 
-    static String sandboxId(App app) {
+    public static String sandboxId(App app) {
         return app.project().path("sandboxId").asString();
     }
 
-    static void pause(App app) {
+    public static void pause(App app) {
         assertThat(app.call("POST", "/pause", null).json().path("state").asString())
                 .isEqualTo("paused");
     }
 
-    static JsonNode buildNow(App app, int version) {
+    public static JsonNode buildNow(App app, int version) {
         return Reply.to(app.request("GET", "/builds/" + version, null)).json();
     }
 
-    static JsonNode step(JsonNode build, String name) {
+    public static JsonNode step(JsonNode build, String name) {
         return build.path("steps")
                 .valueStream()
                 .filter(step -> step.path("name").asString().equals(name))
@@ -79,7 +79,7 @@ final class Life {
                 .orElse(build.path("no such step"));
     }
 
-    static void awaitStep(App app, int version, String name, String status) {
+    public static void awaitStep(App app, int version, String name, String status) {
         soon().untilAsserted(() -> assertThat(
                         step(buildNow(app, version), name).path("status").asString())
                 .isEqualTo(status));

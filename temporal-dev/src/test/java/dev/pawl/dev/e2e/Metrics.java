@@ -5,15 +5,15 @@ import java.util.stream.Stream;
 import okhttp3.Request;
 
 /** One scrape of a process. */
-record Metrics(List<String> samples) {
-    static Metrics at(String managementUrl) {
+public record Metrics(List<String> samples) {
+    public static Metrics at(String managementUrl) {
         String text =
                 Reply.to(new Request.Builder().url(managementUrl + "/metrics")).text();
         return new Metrics(text.lines().filter(line -> !line.startsWith("#")).toList());
     }
 
     /** The samples of a metric whose labels match these expressions, written as label=regex. */
-    List<String> of(String name, String... labels) {
+    public List<String> of(String name, String... labels) {
         return samples.stream()
                 .filter(line -> line.startsWith(name + "{"))
                 .filter(line -> Stream.of(labels)
@@ -22,7 +22,7 @@ record Metrics(List<String> samples) {
                 .toList();
     }
 
-    double sum(String name, String... labels) {
+    public double sum(String name, String... labels) {
         return of(name, labels).stream()
                 .mapToDouble(line -> Double.parseDouble(line.substring(line.lastIndexOf(' '))))
                 .sum();

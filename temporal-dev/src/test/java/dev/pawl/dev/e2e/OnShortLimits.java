@@ -23,16 +23,16 @@ import org.junit.jupiter.api.Timeout;
 
 /** For tests that script E2B's faults or limits for all sandboxes, or wait for a time limit. They have their own stack. */
 @Timeout(240)
-abstract class OnShortLimits {
-    static final Duration LEASE = Duration.ofSeconds(12);
-    static final Duration REQUEST_LIMIT = Duration.ofSeconds(5);
+public abstract class OnShortLimits {
+    public static final Duration LEASE = Duration.ofSeconds(12);
+    public static final Duration REQUEST_LIMIT = Duration.ofSeconds(5);
 
     private static Stack started;
 
-    final Stack stack = stack();
-    final Script script = stack.e2b().script();
-    final E2bClient e2b = stack.bean(E2bClient.class);
-    final WorkflowClient temporal = stack.bean(WorkflowClient.class);
+    public final Stack stack = stack();
+    public final Script script = stack.e2b().script();
+    public final E2bClient e2b = stack.bean(E2bClient.class);
+    public final WorkflowClient temporal = stack.bean(WorkflowClient.class);
 
     private static synchronized Stack stack() {
         if (started == null) {
@@ -50,28 +50,28 @@ abstract class OnShortLimits {
     }
 
     @AfterEach
-    void resetE2b() {
+    public void resetE2b() {
         script.reset();
         stack.e2b().sandboxIds().forEach(e2b::kill);
     }
 
     /** Lets the last attempt at a call time out. The others fail at once, to save time. */
-    void timeOut(Operation operation, int attempts) {
+    public void timeOut(Operation operation, int attempts) {
         script.times(attempts - 1, operation, Fault.status(503))
                 .once(operation, Fault.stall(REQUEST_LIMIT.plusSeconds(2)));
     }
 
-    SandboxInfo atE2b(String sandboxId) {
+    public SandboxInfo atE2b(String sandboxId) {
         return e2b.get(sandboxId).orElseThrow();
     }
 
     /** Rules under which every leftover is old enough, and every paused sandbox and log is not. */
-    static CleanupRules rules(boolean dryRun, int maxSandboxes) {
+    public static CleanupRules rules(boolean dryRun, int maxSandboxes) {
         Duration day = Duration.ofDays(1);
         return new CleanupRules(dryRun, maxSandboxes, 1000, Duration.ZERO, day, day, day);
     }
 
-    CleanupReport cleanUp(CleanupRules rules) {
+    public CleanupReport cleanUp(CleanupRules rules) {
         return temporal.newWorkflowStub(
                         CleanupWorkflow.class,
                         WorkflowOptions.newBuilder()
@@ -80,7 +80,7 @@ abstract class OnShortLimits {
                 .run(rules);
     }
 
-    List<String> sweptBy(Sweep sweep, CleanupRules rules) {
+    public List<String> sweptBy(Sweep sweep, CleanupRules rules) {
         return cleanUp(rules).of(sweep).map(Swept::examples).orElse(List.of());
     }
 }

@@ -20,17 +20,17 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 
 /** A server on loopback with a webhook that points to it. It answers a request only when the test says how. */
-final class Receiver implements AutoCloseable {
-    record Message(HttpHeaders headers, String body, Answer answer) {
-        interface Answer {
+public final class Receiver implements AutoCloseable {
+    public record Message(HttpHeaders headers, String body, Answer answer) {
+        public interface Answer {
             void with(int status) throws IOException;
         }
 
-        String id() {
+        public String id() {
             return headers.firstValue("webhook-id").orElseThrow();
         }
 
-        JsonNode verifiedWith(String secret) throws Exception {
+        public JsonNode verifiedWith(String secret) throws Exception {
             new Webhook(secret).verify(body, headers);
             return JsonMapper.shared().readTree(body);
         }
@@ -39,10 +39,10 @@ final class Receiver implements AutoCloseable {
     private final BlockingQueue<Message> messages = new LinkedBlockingQueue<>();
     private final Stack stack;
     private final HttpServer server;
-    final String id;
-    final String secret;
+    public final String id;
+    public final String secret;
 
-    Receiver(Stack stack, String... events) throws IOException {
+    public Receiver(Stack stack, String... events) throws IOException {
         this.stack = stack;
         server = HttpServer.create(new InetSocketAddress("127.0.0.1", 0), 0);
         server.createContext(
@@ -62,19 +62,19 @@ final class Receiver implements AutoCloseable {
         secret = created.path("secret").asString();
     }
 
-    Message next() throws InterruptedException {
+    public Message next() throws InterruptedException {
         Message message = messages.poll(App.PATIENCE.toSeconds(), TimeUnit.SECONDS);
         assertThat(message).as("a webhook").isNotNull();
         return message;
     }
 
     /** A call beneath the webhook's URL. */
-    JsonNode call(String method, String path) {
+    public JsonNode call(String method, String path) {
         return send(method, "/" + id + path, method.equals("POST") ? Map.of() : null)
                 .json();
     }
 
-    JsonNode lastDelivery() {
+    public JsonNode lastDelivery() {
         return call("GET", "/deliveries").at("/deliveries/0");
     }
 

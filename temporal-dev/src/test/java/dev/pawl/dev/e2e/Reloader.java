@@ -10,14 +10,14 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import okhttp3.Request;
 
 /** A client that asks for one path of a preview again and again. */
-final class Reloader implements AutoCloseable {
+public final class Reloader implements AutoCloseable {
     /** On the page that a browser gets during a long trial. */
-    static final String WAITING = "The preview is updating";
+    public static final String WAITING = "The preview is updating";
 
     private final AtomicBoolean stopped = new AtomicBoolean();
     private final CompletableFuture<Set<String>> replies;
 
-    Reloader(App app, String path) {
+    public Reloader(App app, String path) {
         Request.Builder request = new Request.Builder().url(app.previewUrl() + path);
         Set<String> seen = new HashSet<>(Set.of(describe(Reply.to(request))));
         replies = CompletableFuture.supplyAsync(
@@ -40,7 +40,7 @@ final class Reloader implements AutoCloseable {
     }
 
     /** Asks once more, and gives each status and body that it has had. */
-    Set<String> stop() {
+    public Set<String> stop() {
         close();
         return replies.join();
     }

@@ -14,42 +14,42 @@ import org.awaitility.core.ConditionFactory;
 import tools.jackson.databind.JsonNode;
 
 /** One project's commands, as its caller uses them. */
-final class Shell {
+public final class Shell {
     private static final String WAIT = "wait=40";
 
     private final App app;
 
-    Shell(App app) {
+    public Shell(App app) {
         this.app = app;
     }
 
-    static ConditionFactory shortly() {
+    public static ConditionFactory shortly() {
         return await().atMost(Duration.ofSeconds(30)).pollDelay(Duration.ZERO);
     }
 
-    static void assertEnded(JsonNode command, String status) {
+    public static void assertEnded(JsonNode command, String status) {
         assertThat(command.path("status").asString())
                 .as(command::toPrettyString)
                 .isEqualTo(status);
     }
 
-    JsonNode run(Map<String, ?> request) {
+    public JsonNode run(Map<String, ?> request) {
         return call("POST", "/commands", request).json();
     }
 
     /** Runs a command that must succeed. */
-    JsonNode run(String command) {
+    public JsonNode run(String command) {
         JsonNode result = run(Map.of("command", command));
         assertEnded(result, "completed");
         assertThat(result.path("exitCode").asInt()).as(result::toPrettyString).isZero();
         return result;
     }
 
-    String stdout(String command) {
+    public String stdout(String command) {
         return run(command).path("stdout").asString();
     }
 
-    int submit(String command) {
+    public int submit(String command) {
         return Reply.to(app.request("POST", "/commands", Map.of("command", command)))
                 .json()
                 .path("id")
@@ -57,19 +57,19 @@ final class Shell {
     }
 
     /** Returns once the command has done {@code before}. It does {@code after} when the test says {@link #go}. */
-    int hold(String before, String after) {
+    public int hold(String before, String after) {
         int id =
                 submit("rm -f /tmp/go; " + before + "; echo held; until [ -e /tmp/go ]; do sleep 0.05; done; " + after);
         shortly().until(() -> now(id).path("stdout").asString().contains("held"));
         return id;
     }
 
-    void go(Stack stack) {
+    public void go(Stack stack) {
         put(stack, "/tmp/go", "\n");
     }
 
     /** Behind Pawl's back, as an editor in the sandbox saves. */
-    void put(Stack stack, String path, String content) {
+    public void put(Stack stack, String path, String content) {
         SandboxRecord.Access access = sandbox(stack).access();
         stack.bean(E2bClient.class)
                 .sandbox(new SandboxRef(access.sandboxId(), access.domain(), access.envdToken(), access.trafficToken()))
@@ -77,32 +77,32 @@ final class Shell {
                 .upload(Upload.of(path, content));
     }
 
-    SandboxRecord sandbox(Stack stack) {
+    public SandboxRecord sandbox(Stack stack) {
         return stack.store().sandboxes().workspace(app.stored().id()).orElseThrow();
     }
 
     /** Behind Pawl's back. */
-    void killSandbox(Stack stack) {
+    public void killSandbox(Stack stack) {
         stack.bean(E2bClient.class).kill(sandbox(stack).access().sandboxId());
     }
 
-    JsonNode now(int id) {
+    public JsonNode now(int id) {
         return Reply.to(app.request("GET", "/commands/" + id, null)).json();
     }
 
-    JsonNode result(int id) {
+    public JsonNode result(int id) {
         return call("GET", "/commands/" + id, null).json();
     }
 
-    Reply call(String method, String path, Object body) {
+    public Reply call(String method, String path, Object body) {
         return Reply.to(app.request(method, path, body).header("Prefer", WAIT));
     }
 
-    String file(String path) {
+    public String file(String path) {
         return call("GET", "/files/" + path, null).text();
     }
 
-    List<String> paths() {
+    public List<String> paths() {
         return app.get("/files").path("files").findValuesAsString("path");
     }
 }

@@ -11,13 +11,13 @@ import java.util.TreeMap;
 import java.util.stream.Stream;
 
 /** Files to build, and changes made of them. */
-final class Sources {
-    static final Path ROOT = Path.of(System.getProperty("pawl.root"));
+public final class Sources {
+    public static final Path ROOT = Path.of(System.getProperty("pawl.root"));
 
     private Sources() {}
 
     /** An example's files, without what a developer's own run may have left there. */
-    static Map<String, String> example(String name) throws IOException {
+    public static Map<String, String> example(String name) throws IOException {
         Path folder = ROOT.resolve("examples").resolve(name);
         Map<String, String> contents = new TreeMap<>();
         try (Stream<Path> paths = Files.walk(folder)) {
@@ -32,7 +32,7 @@ final class Sources {
     }
 
     /** These files, and more as pairs of path and content. */
-    static Map<String, String> with(Map<String, String> contents, String... more) {
+    public static Map<String, String> with(Map<String, String> contents, String... more) {
         Map<String, String> all = new TreeMap<>(contents);
         for (int i = 0; i < more.length; i += 2) {
             all.put(more[i], more[i + 1]);
@@ -41,7 +41,7 @@ final class Sources {
     }
 
     /** An app with no dependencies, whose handler has {@code request}, {@code response} and {@code html(text)}. */
-    static Map<String, String> server(String handler) {
+    public static Map<String, String> server(String handler) {
         return Map.of(
                 "package.json", "{\"scripts\": {\"start\": \"node server.js\"}}", "server.js", """
                 require('http').createServer((request, response) => {
@@ -51,15 +51,15 @@ final class Sources {
                 """.formatted(handler));
     }
 
-    static Map<String, String> binary(String path, byte[] content) {
+    public static Map<String, String> binary(String path, byte[] content) {
         return Map.of("path", path, "content", Base64.getEncoder().encodeToString(content), "encoding", "base64");
     }
 
-    static Map<String, ?> onLive(Map<String, String> contents) {
+    public static Map<String, ?> onLive(Map<String, String> contents) {
         return Map.of("base", "live", "files", files(contents));
     }
 
-    static Map<String, ?> replacing(Map<String, String> contents) {
+    public static Map<String, ?> replacing(Map<String, String> contents) {
         return Map.of("replace", true, "files", files(contents));
     }
 }

@@ -52,7 +52,7 @@ public final class Stack implements AutoCloseable {
     }
 
     /** Starts in the same home, once {@link #dev} is closed. */
-    void startAgain(Map<String, String> properties) {
+    public void startAgain(Map<String, String> properties) {
         DevOptions options = DevOptions.in(home)
                 .withProperty("pawl.browser-args", LOCAL_NAMES_ONLY)
                 .withProperty("pawl.layers", "false");
@@ -83,7 +83,7 @@ public final class Stack implements AutoCloseable {
         return dev;
     }
 
-    Path data(String name) {
+    public Path data(String name) {
         return home.resolve("data").resolve(name);
     }
 

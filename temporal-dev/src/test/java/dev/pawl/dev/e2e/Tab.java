@@ -15,7 +15,7 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 
 /** A visitor's tab in a real Chromium, which resolves only local names. */
-final class Tab implements AutoCloseable {
+public final class Tab implements AutoCloseable {
     private static final Duration PATIENCE = Duration.ofSeconds(30);
 
     private final Process browser;
@@ -26,47 +26,47 @@ final class Tab implements AutoCloseable {
         ask(command, url);
     }
 
-    static Tab open(App app) throws IOException {
+    public static Tab open(App app) throws IOException {
         return open(app.previewUrl());
     }
 
-    static Tab open(String url) throws IOException {
+    public static Tab open(String url) throws IOException {
         return new Tab("open", url);
     }
 
     /** Opens another site's page, which has the preview in an iframe. */
-    static Tab embed(App app) throws IOException {
+    public static Tab embed(App app) throws IOException {
         return new Tab("embed", app.previewUrl());
     }
 
     /** The value of an expression in the app's page, or the error that it threw. */
-    String evaluate(String expression) {
+    public String evaluate(String expression) {
         return ask("evaluate", expression).asString();
     }
 
-    void awaitValue(String expression, String value) {
+    public void awaitValue(String expression, String value) {
         await().atMost(PATIENCE)
                 .untilAsserted(() -> assertThat(evaluate(expression)).contains(value));
     }
 
-    void awaitText(String text) {
+    public void awaitText(String text) {
         awaitValue("document.body.innerText", text);
     }
 
     /** Clicks once React has attached to the element. */
-    void click(String selector) {
+    public void click(String selector) {
         String element = "document.querySelector('" + selector + "')";
         awaitValue("Object.keys(" + element + ")", "__reactProps");
         evaluate(element + ".click()");
     }
 
     /** From now on, reloads the page as soon as it has shown something. */
-    void reloadAllTheWhile() {
+    public void reloadAllTheWhile() {
         ask("keepReloading", "");
     }
 
     /** Each text that the page has shown, however briefly, and each error that it has thrown. */
-    List<String> seen() {
+    public List<String> seen() {
         return ask("seen", "").valueStream().map(JsonNode::asString).toList();
     }
 

@@ -11,7 +11,7 @@ import java.util.stream.Collectors;
 import tools.jackson.databind.JsonNode;
 
 /** What tests ask of a build, and of the sandbox that it leaves. */
-final class Verdicts {
+public final class Verdicts {
     private static final String LIST_FILES = """
             find . -name node_modules -prune -o -type d -empty -printf '%P\\tempty folder\\n' -o -type f \
               -printf '%P\\t' \\( -perm -u+x -printf 'true ' -o -printf 'false ' \\) \
@@ -20,13 +20,13 @@ final class Verdicts {
 
     private Verdicts() {}
 
-    static JsonNode assertReady(JsonNode build) {
+    public static JsonNode assertReady(JsonNode build) {
         assertStatus(build, "ready");
         return build;
     }
 
     /** A fault of the code that was rolled back. The place is "file:line", "file", or empty for none. */
-    static void assertFault(JsonNode build, String code, String place, String... inMessage) {
+    public static void assertFault(JsonNode build, String code, String place, String... inMessage) {
         assertError(build, "rolled_back", code);
         JsonNode error = build.path("error");
         String line = error.hasNonNull("line") ? ":" + error.path("line") : "";
@@ -40,7 +40,7 @@ final class Verdicts {
         assertThat(warnings(build)).as(build::toPrettyString).doesNotContain("SANDBOX_REPLACED", "ROLLBACK_FAILED");
     }
 
-    static List<String> warnings(JsonNode build) {
+    public static List<String> warnings(JsonNode build) {
         return build.path("warnings")
                 .valueStream()
                 .map(each -> each.path("code").asString())
@@ -48,7 +48,7 @@ final class Verdicts {
     }
 
     /** The messages of the warnings with this code. */
-    static String warning(JsonNode build, String code) {
+    public static String warning(JsonNode build, String code) {
         return build.path("warnings")
                 .valueStream()
                 .filter(each -> each.path("code").asString().equals(code))
@@ -56,7 +56,7 @@ final class Verdicts {
                 .collect(Collectors.joining("\n"));
     }
 
-    static int attempts(JsonNode build, String step) {
+    public static int attempts(JsonNode build, String step) {
         return build.path("steps")
                 .valueStream()
                 .filter(each -> each.path("name").asString().equals(step))
@@ -65,7 +65,7 @@ final class Verdicts {
     }
 
     /** The sandbox has this version's names, modes and bytes, and beside them only what its install made. */
-    static void assertSandboxHolds(App app, String version, String... madeByInstall) {
+    public static void assertSandboxHolds(App app, String version, String... madeByInstall) {
         Map<String, String> stored = new TreeMap<>();
         for (JsonNode file : app.get("/files?version=" + version).path("files")) {
             stored.put(

@@ -1,0 +1,120 @@
+package dev.pawl.dev.e2e.builds;
+
+import static dev.pawl.dev.e2e.App.nodeApp;
+import static dev.pawl.dev.e2e.Sources.replacing;
+import static dev.pawl.dev.e2e.Sources.server;
+import static dev.pawl.dev.e2e.Sources.with;
+import static dev.pawl.dev.e2e.Verdicts.assertFault;
+import static dev.pawl.dev.e2e.Verdicts.assertReady;
+import static dev.pawl.dev.e2e.Verdicts.attempts;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import dev.pawl.dev.e2e.App;
+import dev.pawl.dev.e2e.Stack;
+import java.time.Duration;
+import java.util.Map;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+import tools.jackson.databind.JsonNode;
+
+class ServersTest {
+    private static App app;
+
+    @BeforeAll
+    static void start() {
+        app = Stack.shared().newApp("servers");
+        assertReady(app.build(nodeApp("plain")));
+    }
+
+    @AfterAll
+    static void delete() {
+        app.close();
+    }
+
+    private static JsonNode run(String source) {
+        return app.change(replacing(with(nodeApp("plain"), "server.js", source)));
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"8123", "8124, 'localhost'", "8125, '127.0.0.1'", "0"})
+    void aSilentServersOwnPortIsFound(String address) {
+        assertReady(run(nodeApp("")
+                .get("server.js")
+                .replace("process.env.PORT, () => console.log('listening')", address)
+                .replace("end(page)", "end(`on " + address + "`)")));
+
+        assertThat(app.visit("/").text()).isEqualTo("on " + address);
+    }
+
+    @Test
+    void aServerThatExitsFailsWithItsLogAndIsNotRetried() {
+        JsonNode build = run("console.error('DATABASE_URL is not set'); process.exit(3);");
+
+        assertFault(build, "SERVER_EXITED", "", "code 3");
+        assertThat(build.at("/error/logTail").asString()).contains("DATABASE_URL is not set");
+        assertThat(attempts(build, "start")).isOne();
+        assertThat(app.visit("/").status()).isEqualTo(200);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+            const = 1;                   | SYNTAX_ERROR    | Unexpected token
+            require('./never-written');  | MISSING_FILE    | ./never-written
+            require('left-pad');         | MISSING_PACKAGE | left-pad
+            null.length;                 | RUNTIME_ERROR   | reading 'length'
+            """)
+    void aServerThatCannotLoadHasItsFileAndLine(String source, String code, String inMessage) {
+        assertFault(run("// The server\n" + source), code, "server.js:2", inMessage);
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "node --max-old-space-size=16 -e 'for (const all = []; ; ) all.push({})'",
+                "node -e 'process.kill(process.pid, 9)'"
+            })
+    void aServerThatRunsOutOfMemoryHasItsOwnCode(String command) {
+        JsonNode build =
+                app.change(replacing(Map.of("package.json", "{\"scripts\": {\"start\": \"" + command + "\"}}")));
+
+        assertFault(build, "OUT_OF_MEMORY", "", "The server");
+    }
+
+    @Test
+    void newCodeAnswersEvenIfTheOldServerLeftItsParent() {
+        Map<String, String> forking = with(
+                nodeApp("old"),
+                "child.js",
+                "process.on('SIGTERM', () => {});\n" + nodeApp("").get("server.js"),
+                "server.js",
+                "require('child_process').fork('child.js', { detached: true });");
+        assertReady(app.change(replacing(forking)));
+
+        assertReady(app.build(Map.of("page.html", "<h1>new</h1>")));
+
+        assertThat(app.visit("/").text()).isEqualTo("<h1>new</h1>");
+        assertThat(app.inSandbox("grep -l 'child[.]js' /proc/[0-9]*/cmdline").stdout())
+                .hasLineCount(1);
+    }
+
+    @Test
+    @Tag("full")
+    void aServerOutlivesACommandsDeadlineAndCanBeRestarted() {
+        assertReady(app.change(replacing(server("html('process ' + process.pid);"))));
+        String first = app.visit("/").text();
+
+        await().during(Duration.ofSeconds(65))
+                .atMost(App.PATIENCE)
+                .pollInterval(Duration.ofSeconds(5))
+                .until(() -> app.visit("/").text(), first::equals);
+        app.call("POST", "/restart", null);
+
+        assertThat(app.visit("/").text()).startsWith("process ").isNotEqualTo(first);
+    }
+}
