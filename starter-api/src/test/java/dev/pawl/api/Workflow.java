@@ -57,7 +57,7 @@ public final class Workflow {
 
     private String boot() {
         String key = Hashes.randomToken();
-        store.sandboxes().claim(id, key, "template", 0);
+        store.sandboxes().claim(id, key, SandboxRecord.Role.PREVIEW, "template", 0);
         store.sandboxes()
                 .created(key, new SandboxRecord.Access("i" + key.substring(0, 8), "sandbox.test", null, TRAFFIC_TOKEN));
         return key;

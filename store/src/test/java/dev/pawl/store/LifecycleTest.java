@@ -15,6 +15,7 @@ import dev.pawl.domain.project.Wish;
 import dev.pawl.store.database.StoredJson;
 import dev.pawl.store.project.Event;
 import dev.pawl.store.project.Projects;
+import dev.pawl.store.sandbox.SandboxRecord;
 import java.time.Instant;
 import java.util.Collections;
 import java.util.List;
@@ -150,7 +151,7 @@ class LifecycleTest extends OnEachEngine {
     void theIdlestProjectPausesToMakeRoomAndOnlyOne() {
         pass(1);
         String waiting = Hashes.randomToken();
-        store.sandboxes().claim(id(), waiting, "template", 0);
+        store.sandboxes().claim(id(), waiting, SandboxRecord.Role.PREVIEW, "template", 0);
         Instant soon = Instant.now().plusSeconds(1);
 
         Project paused = store.sandboxes().makeRoomFor(waiting, soon).orElseThrow();
@@ -172,7 +173,8 @@ class LifecycleTest extends OnEachEngine {
 
         assertThat(store.trees().at(deleted.ref(), 1).all()).isEmpty();
         assertThat(store.events().after(deleted.id(), 0, null, null, 1)).isEmpty();
-        assertThat(store.sandboxes().claim(deleted.id(), Hashes.randomToken(), "template", 0))
+        assertThat(store.sandboxes()
+                        .claim(deleted.id(), Hashes.randomToken(), SandboxRecord.Role.PREVIEW, "template", 0))
                 .isEmpty();
     }
 }

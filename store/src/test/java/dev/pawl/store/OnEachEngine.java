@@ -66,7 +66,7 @@ abstract class OnEachEngine {
 
     String boot(long epoch) {
         String key = Hashes.randomToken();
-        store.sandboxes().claim(id(), key, "template", epoch);
+        store.sandboxes().claim(id(), key, SandboxRecord.Role.PREVIEW, "template", epoch);
         store.sandboxes()
                 .created(key, new SandboxRecord.Access("i" + key, "sandbox.test", "envd-secret", "traffic-secret"));
         return key;

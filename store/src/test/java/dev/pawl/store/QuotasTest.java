@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.pawl.domain.Hashes;
 import dev.pawl.domain.Refusal;
 import dev.pawl.domain.project.Wish;
+import dev.pawl.store.sandbox.SandboxRecord;
 import dev.pawl.store.tenant.Quotas;
 import java.time.Instant;
 import java.util.List;
@@ -96,7 +97,7 @@ class QuotasTest extends OnEachEngine {
                         projectId,
                         () -> in.quotas().sandboxLimitReached(tenant, key, null).isEmpty()
                                 && in.sandboxes()
-                                        .claim(projectId, key, "template", 0)
+                                        .claim(projectId, key, SandboxRecord.Role.PREVIEW, "template", 0)
                                         .isPresent());
     }
 }

@@ -164,7 +164,7 @@ class WorkspaceTest extends OnEachEngine {
             String id =
                     own.commands().submit(tenant, NAME, SPEC, null).project().id();
             bootWorkspace(own, id);
-            own.sandboxes().claim(id, "waiting", "template", 0);
+            own.sandboxes().claim(id, "waiting", SandboxRecord.Role.PREVIEW, "template", 0);
             assertThat(own.sandboxes().makeRoomFor("waiting", later)).isEmpty();
 
             own.commands().cancel(id, 1);

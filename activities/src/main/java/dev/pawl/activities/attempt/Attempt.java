@@ -3,32 +3,27 @@ package dev.pawl.activities.attempt;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.concurrent.atomic.AtomicInteger;
 
 /** One attempt at an activity, as the code that runs in it sees it. */
 public final class Attempt {
-    private final AtomicInteger number;
+
     private final List<Runnable> onTick = new CopyOnWriteArrayList<>();
     private final CompletableFuture<Boolean> over = new CompletableFuture<>();
+    private volatile boolean retry;
     private volatile long progress;
 
     Attempt(int number, long progress) {
-        this.number = new AtomicInteger(number);
+        this.retry = number > 1;
         this.progress = progress;
     }
 
     public boolean isRetry() {
-        return number() > 1;
-    }
-
-    /** From 1. */
-    public int number() {
-        return number.get();
+        return retry;
     }
 
     /** The body starts over within this attempt, and must allow for what it has done so far. */
     void startOver() {
-        number.incrementAndGet();
+        retry = true;
     }
 
     /** A number that reaches the next attempt with the heartbeat. */

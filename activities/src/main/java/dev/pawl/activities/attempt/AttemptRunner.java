@@ -22,7 +22,6 @@ import io.temporal.failure.ApplicationFailure;
 import jakarta.inject.Named;
 import java.io.IOException;
 import java.time.Duration;
-import java.util.Optional;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
@@ -54,6 +53,8 @@ public record AttemptRunner(StepFaults faults, SandboxFleet fleet, RecipeCache r
             ErrorCode onTimeout,
             @Nullable Duration limit,
             int ticksPerHeartbeat) {
+        public static final Rules USUAL = of(ErrorCode.E2B_UNAVAILABLE, ErrorCode.COMMAND_TIMEOUT);
+
         public static Rules of(ErrorCode onFault, ErrorCode onTimeout) {
             return new Rules(onFault, onTimeout, null, 1);
         }
@@ -107,7 +108,7 @@ public record AttemptRunner(StepFaults faults, SandboxFleet fleet, RecipeCache r
                     if (mends == MENDS || attempt.isOver()) {
                         throw new SidecarException(ErrorCode.CHECK_UNAVAILABLE, "Its set-up did not last.", e);
                     }
-                    handle.setUp(Optional.empty());
+                    handle.setUpAgain();
                 } catch (E2bException e) {
                     if (e.kind() != E2bException.Kind.SANDBOX_NOT_RUNNING || mends == MENDS || attempt.isOver()) {
                         throw e;

@@ -49,7 +49,6 @@ record E2bLayerSteps(
         ActivitySettings settings)
         implements LayerSteps {
 
-    private static final Rules RULES = Rules.of(ErrorCode.E2B_UNAVAILABLE, ErrorCode.COMMAND_TIMEOUT);
     private static final long EPOCH = 1;
 
     @Override
@@ -63,7 +62,7 @@ record E2bLayerSteps(
 
     @Override
     public void createLayerSandbox(Target layer) {
-        attempts.run(layer, RULES.within(settings.requestLimit()), attempt -> {
+        attempts.run(layer, Rules.USUAL.within(settings.requestLimit()), attempt -> {
             if (layers.get(layer.sandbox())
                     .filter(found -> found.state() == Layer.State.MAKING)
                     .isEmpty()) {
@@ -84,7 +83,7 @@ record E2bLayerSteps(
 
     @Override
     public String snapshotInertLayer(Target layer) {
-        return attempts.getInSandbox(layer, RULES, (attempt, handle) -> {
+        return attempts.getInSandbox(layer, Rules.USUAL, (attempt, handle) -> {
             Dependencies dependencies = layers.source(layer.sandbox());
             if (!LayerRules.canBeInert(dependencies)) {
                 return "";
@@ -96,12 +95,13 @@ record E2bLayerSteps(
 
     @Override
     public void snapshotLayer(Target layer, String inertSnapshot) {
-        attempts.runInSandbox(layer, RULES, (attempt, handle) -> {
+        attempts.runInSandbox(layer, Rules.USUAL, (attempt, handle) -> {
             Dependencies dependencies = layers.source(layer.sandbox());
-            // Read before any package's script has run, which in a retry one may have.
-            Optional<byte[]> untouched = inertSnapshot.isEmpty() || attempt.isRetry()
-                    ? Optional.empty()
-                    : handle.readLockfile(dependencies.lockfile());
+            // Read before any package's script has run, which one may have once the second install is in place.
+            Optional<byte[]> untouched =
+                    inertSnapshot.isEmpty() || handle.status(EPOCH, List.of()).newest() > 1
+                            ? Optional.empty()
+                            : handle.readLockfile(dependencies.lockfile());
             List<Warning> warnings = install(layer, attempt, handle, dependencies, false);
             byte[] lockfile = untouched
                     .or(() -> handle.readLockfile(dependencies.lockfile()))
@@ -125,7 +125,7 @@ record E2bLayerSteps(
 
     @Override
     public void releaseLayerSandbox(Target layer) {
-        attempts.run(layer, RULES, attempt -> {
+        attempts.run(layer, Rules.USUAL, attempt -> {
             access(layer).ifPresent(e2b::kill);
             e2b.killDuplicates(labels.ofLayer(layer.sandbox()), null);
             layers.setSandbox(layer.sandbox(), null);
@@ -134,7 +134,7 @@ record E2bLayerSteps(
 
     @Override
     public void abandonLayer(Target layer) {
-        attempts.run(layer, RULES, attempt -> layers.fail(layer.sandbox()));
+        attempts.run(layer, Rules.USUAL, attempt -> layers.fail(layer.sandbox()));
     }
 
     private List<Warning> install(

@@ -38,7 +38,6 @@ public record SandboxBuildSteps(
         implements BuildSteps {
     public static final Rules WRITE = Rules.of(ErrorCode.FILE_WRITE_FAILED, ErrorCode.COMMAND_TIMEOUT);
 
-    private static final Rules RUN = Rules.of(ErrorCode.E2B_UNAVAILABLE, ErrorCode.COMMAND_TIMEOUT);
     private static final Rules CHECK = Rules.of(ErrorCode.CHECK_UNAVAILABLE, ErrorCode.CHECK_UNAVAILABLE);
     private static final Rules CONFIRM = Rules.of(ErrorCode.PREVIEW_UNREACHABLE, ErrorCode.PREVIEW_UNREACHABLE);
 
@@ -62,7 +61,7 @@ public record SandboxBuildSteps(
 
     @Override
     public void install(Target target) {
-        attempts.runInSandbox(target, RUN, (attempt, handle) -> {
+        attempts.runInSandbox(target, Rules.USUAL, (attempt, handle) -> {
             steps.begin(target, Step.Name.INSTALL);
             Recipe.Install install = requireNonNull(recipes.recipe(target).install());
             steps.warn(target, installs.run(target, attempt, handle, install, logs.ofInstall(target)));
@@ -74,7 +73,7 @@ public record SandboxBuildSteps(
 
     @Override
     public void start(Target target) {
-        attempts.runInSandbox(target, RUN, (attempt, handle) -> trial.start(target, attempt, handle));
+        attempts.runInSandbox(target, Rules.USUAL, (attempt, handle) -> trial.start(target, attempt, handle));
     }
 
     @Override

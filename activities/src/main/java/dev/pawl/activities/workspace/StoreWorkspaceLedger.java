@@ -1,5 +1,7 @@
 package dev.pawl.activities.workspace;
 
+import dev.pawl.activities.attempt.StepExecutor;
+import dev.pawl.activities.sandbox.SandboxFleet;
 import dev.pawl.domain.build.BuildError;
 import dev.pawl.domain.build.ErrorCode;
 import dev.pawl.domain.command.CommandRun;
@@ -24,12 +26,17 @@ record StoreWorkspaceLedger(
         StepFaults faults,
         Events events,
         Transactions transactions,
-        WorkspaceAgenda agenda)
+        WorkspaceAgenda agenda,
+        SandboxFleet fleet,
+        StepExecutor threads)
         implements WorkspaceLedger {
 
     @Override
     public WorkspaceWork nextWorkspaceWork(ProjectRef project) {
-        return agenda.next(project);
+        WorkspaceWork work = agenda.next(project);
+        // Each signal starts the wait for a renewal anew, so a run of them would put it off for ever.
+        threads.service().execute(() -> fleet.maintain(work.target().sandbox()));
+        return work;
     }
 
     @Override

@@ -141,7 +141,6 @@ record WorkspaceAgenda(
             return sandbox != null && sandbox.nearsItsCap();
         }
 
-        /** Counted from the last renewal, so that signals cannot put the next one off. */
         private long untilRenewalMillis() {
             long due = sandbox == null
                     ? 0

@@ -1,6 +1,5 @@
 package dev.pawl.activities.workspace;
 
-import dev.pawl.activities.attempt.Attempt;
 import dev.pawl.activities.recipe.RecipeCache;
 import dev.pawl.activities.sandbox.FileWriter;
 import dev.pawl.activities.sandbox.SandboxFleet;
@@ -35,6 +34,7 @@ import dev.pawl.workflows.Target;
 import dev.pawl.workflows.workspace.WorkspaceSteps;
 import jakarta.inject.Named;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -58,12 +58,8 @@ record WorkspaceFiles(
         WorkspaceMerge merge) {
     private static final int ARTIFACTS_AT_ONCE = 1000;
 
-    /** A file that never stops changing must not hold up a write for ever. Each of these attempts keeps a copy of it. */
-    private static final int ATTEMPTS_THAT_SPARE_EDITS = 3;
-
     /** Whatever it finds was not made by the command that is about to run. */
-    WorkspaceSteps.Held prepare(Target workspace, int command, Attempt attempt, SandboxHandle handle)
-            throws IOException {
+    WorkspaceSteps.Held prepare(Target workspace, int command, SandboxHandle handle, boolean spareEdits) {
         String id = workspace.projectId();
         Found found = take(workspace, 0, handle);
         // An edit during the install would be taken for the install's own.
@@ -74,7 +70,7 @@ record WorkspaceFiles(
         Optional<BuildError> unreadable = recipes.whyNotInstallable(head.project(), head.version());
         unreadable.ifPresent(error -> installs.warn(head, command, error));
         boolean installing = needsInstall(found, command);
-        write(found, attempt, handle, plan(found).wipe() && unreadable.isEmpty(), installing);
+        write(found, handle, spareEdits, plan(found).wipe() && unreadable.isEmpty(), installing);
         attach(id, handle.workspace(workspace.epoch()), found.attachments());
         workspaces.setUnsaved(id, workspace.sandbox());
         boolean hasServices = !recipes.settings(head.project(), head.version())
@@ -93,7 +89,7 @@ record WorkspaceFiles(
      * Also moves the workspace on to head, so that what was just saved is not taken for a change again. With no
      * command, the workspace is about to sleep.
      */
-    int save(Target workspace, int command, Attempt attempt, SandboxHandle handle) throws IOException {
+    int save(Target workspace, int command, SandboxHandle handle, boolean spareEdits) {
         String id = workspace.projectId();
         if (command == 0) {
             services.shutOutVisitors(workspace, handle);
@@ -105,7 +101,7 @@ record WorkspaceFiles(
             }
             workspaces.saved(id);
         });
-        write(found, attempt, handle, false, false);
+        write(found, handle, spareEdits, false, false);
         return found.head().version();
     }
 
@@ -152,8 +148,7 @@ record WorkspaceFiles(
                 scan.attachments());
     }
 
-    private void write(Found found, Attempt attempt, SandboxHandle handle, boolean wipe, boolean install)
-            throws IOException {
+    private void write(Found found, SandboxHandle handle, boolean spareEdits, boolean wipe, boolean install) {
         SandboxMarker marker = found.marker();
         Target head = found.head();
         if (marker.isWhole() && marker.oldest() == head.version() && !wipe && !install) {
@@ -163,12 +158,12 @@ record WorkspaceFiles(
         Plan files = plan(found);
         try (StagedFiles stage = new StagedFiles()) {
             writer.fill(stage, head, marker, new Plan(files.writes(), files.deletes(), wipe, install, install), launch);
-            if (attempt.number() <= ATTEMPTS_THAT_SPARE_EDITS) {
+            if (spareEdits) {
                 stage.spareEdits();
             }
             handle.apply(head.epoch(), marker, head.version(), stage, install, wipe);
-        } catch (SandboxHandle.FilesMoved e) {
-            throw new E2bException(E2bException.Kind.CONFLICT, "A file changed between the scan and the write.");
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
         } catch (E2bException e) {
             // No reply of E2B's has this shape: the script failed, on a file that a command made read-only, say.
             boolean refused = e.kind() == E2bException.Kind.UNAVAILABLE && e.status() == 0;

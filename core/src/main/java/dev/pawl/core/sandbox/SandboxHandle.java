@@ -62,6 +62,15 @@ public final class SandboxHandle {
 
     /** Uploads the script and the sidecar, and starts that, so that its browser is warm when the install ends. */
     public void setUp(Optional<Recipe.Install> doneByLayer) {
+        boot(doneByLayer.map(install -> command("boot", "new", install.key())).orElse(command("boot", "new")));
+    }
+
+    /** The same for a sandbox that is in use, whose files stay as they are. */
+    public void setUpAgain() {
+        boot(command("boot", "again"));
+    }
+
+    private void boot(Command boot) {
         String launcher = browserArguments == null
                 ? ""
                 : "export PAWL_BROWSER_ARGS=" + ShellWords.quote(browserArguments) + "\nexec node sidecar.mjs\n";
@@ -73,11 +82,7 @@ public final class SandboxHandle {
                                 SandboxLayout.controlToken(sandbox.ref().envdToken())),
                         Upload.of(SandboxLayout.STATE + "/sidecar.sh", launcher),
                         Upload.of(SCRIPT_PATH, SCRIPT));
-        succeeded(sandbox.commands()
-                .run(
-                        command(Stream.concat(Stream.of("boot"), doneByLayer.map(Recipe.Install::key).stream())
-                                .toArray()),
-                        QUICK));
+        succeeded(sandbox.commands().run(boot, QUICK));
     }
 
     public void seal() {

@@ -97,15 +97,15 @@ seal() {
   : >layer
 }
 
-# boot [KEY]: starts the sidecar that was just uploaded. Of a layer, it keeps only the dependencies, which
-# count as the install with this key.
+# boot new [KEY] | boot again: starts the sidecar that was just uploaded. A new sandbox keeps only the dependencies of
+# its layer, which count as the install with this key.
 boot() {
   exec 9>lock
   flock 9
-  if [[ -e layer ]]; then
+  if [[ $1 == new && -e layer ]]; then
     find "$project" -mindepth 1 -maxdepth 1 ! -name node_modules -exec rm -rf {} +
     rm -f epoch files installed install.*
-    if (($#)); then echo "$1" >installed; fi
+    if (($# > 1)); then echo "$2" >installed; fi
     rm layer
   fi
   : >>server.log

@@ -40,10 +40,6 @@ public record Sandboxes(Database database, Cipher cipher, Projects projects) {
                 .findFirst();
     }
 
-    public Optional<SandboxRecord> claim(String projectId, String key, String template, long epoch) {
-        return claim(projectId, key, SandboxRecord.Role.PREVIEW, template, epoch);
-    }
-
     /** Records ownership before a create, and counts the create. Empty if the claim was released meanwhile. */
     public Optional<SandboxRecord> claim(
             String projectId, String key, SandboxRecord.Role role, String template, long epoch) {

@@ -16,6 +16,7 @@ import io.temporal.workflow.ChildWorkflowOptions;
 import io.temporal.workflow.Promise;
 import io.temporal.workflow.Workflow;
 import java.time.Duration;
+import java.util.Optional;
 import java.util.Set;
 
 public final class WorkspaceWorkflowImpl implements WorkspaceWorkflow {
@@ -92,22 +93,29 @@ public final class WorkspaceWorkflowImpl implements WorkspaceWorkflow {
                         .setTypedSearchAttributes(SearchKeys.ofProject(project))
                         .build());
         Workflow.newCancellationScope(scope -> {
-                    Promise<Boolean> failed =
-                            Async.procedure(child::run, work).handle((none, failure) -> failure != null);
-                    while (!failed.isCompleted()) {
-                        Workflow.await(() -> news || failed.isCompleted());
+                    Promise<Optional<RuntimeException>> end =
+                            Async.procedure(child::run, work).handle((_, failure) -> Optional.ofNullable(failure));
+                    while (!end.isCompleted()) {
+                        Workflow.await(() -> news || end.isCompleted());
                         news = false;
-                        if (!failed.isCompleted() && ledger.isWithdrawn(work)) {
+                        if (!end.isCompleted() && ledger.isWithdrawn(work)) {
                             scope.cancel();
                             break;
                         }
                     }
-                    if (failed.get() && !scope.isCancelRequested()) {
-                        // It may have been terminated, and still be first in the queue. This keeps the retry slow.
-                        Workflow.sleep(Duration.ofSeconds(1));
-                    }
+                    end.get().filter(_ -> !scope.isCancelRequested()).ifPresent(this::afterFailedCommand);
                 })
                 .run();
+    }
+
+    private void afterFailedCommand(RuntimeException failure) {
+        // It may have been terminated, and still be first in the queue. This keeps the retry slow.
+        Workflow.sleep(Duration.ofSeconds(1));
+        // Its end could not be stored, so another try would only meet the same fault.
+        if (failure.getCause() instanceof ActivityFailure lastingFault
+                && Workflow.getVersion("end-after-lasting-fault", Workflow.DEFAULT_VERSION, 1) == 1) {
+            throw lastingFault;
+        }
     }
 
     /** False if it is worth another try. */
