@@ -55,7 +55,9 @@ class CommandsTest {
                 .toString();
         assertThat(List.of(
                         history, stack.e2b().script().requests(Operation.START).toString()))
-                .allSatisfy(text -> assertThat(text).contains("orkspace").doesNotContain("own-words", "$token"));
+                .allSatisfy(text -> assertThat(text)
+                        .containsAnyOf("CommandWorkflow", "\"ask\"")
+                        .doesNotContain("own-words", "$token"));
 
         String flood = shell.stdout("seq 1000000");
         assertThat(flood)
