@@ -16,6 +16,8 @@ final class StoreParts implements ImportBeanDefinitionRegistrar {
             bean.setFactoryBeanName("store");
             bean.setFactoryMethodName(part.getName());
             bean.setTargetType(part.getType());
+            // The store closes its own parts.
+            bean.setDestroyMethodName("");
             registry.registerBeanDefinition("store." + part.getName(), bean);
         }
     }

@@ -100,12 +100,12 @@ class DatabaseFaultsTest {
             sql("drop function refuse cascade");
 
             App.assertError(command, "failed", "INTERNAL_ERROR");
-            refuseUpdatesOf("status on commands for each row when (new.status = 'COMPLETED')");
+            refuseUpdatesOf("ended_at on commands for each row when (new.error is null)");
             JsonNode unended =
                     app.call("POST", "/commands", Map.of("command", "true")).json();
             sql("drop function refuse cascade");
 
-            App.assertError(unended, "failed", "INTERNAL_ERROR");
+            App.assertError(unended, "completed", "INTERNAL_ERROR");
             assertStatus(app.build(Map.of("page.html", "<h1>three</h1>")), "ready");
             assertStatus(
                     app.call("POST", "/commands", Map.of("command", "true")).json(), "completed");
