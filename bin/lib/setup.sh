@@ -7,7 +7,7 @@ source "$ROOT/bin/lib/packages.sh"
 
 # The dev server cannot migrate its database, so a new version needs a new PAWL_HOME.
 PINNED_TEMPORAL=1.7.0
-PACKAGE_MANAGERS="pnpm@10.34.11 yarn@1.22.22 bun@1.5.0"
+PACKAGE_MANAGERS="pnpm@10.34.11 yarn@1.22.22 bun@1.5.0 oxlint@1.101.0"
 
 PATH=$PATH:$TOOLS/temporal/bin:$TOOLS/promtool/usr/bin
 # The folders that local sandboxes get besides the system's, separated by colons.

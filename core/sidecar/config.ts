@@ -2,6 +2,7 @@ import { homedir } from "node:os";
 import { join } from "node:path";
 
 const { env } = process;
+const state = env.PAWL_STATE ?? join(homedir(), ".pawl");
 
 /** The defaults match SandboxLayout on the Java side. */
 export const config = {
@@ -10,7 +11,9 @@ export const config = {
   servicesPort: 49102,
   address: env.PAWL_ADDRESS ?? "0.0.0.0",
   project: env.PAWL_PROJECT ?? join(homedir(), "project"),
-  state: env.PAWL_STATE ?? join(homedir(), ".pawl"),
+  state,
+  /** This file exists while visitors are held, for the process that fronts the services. */
+  heldFlag: join(state, "held"),
   browserArgs: env.PAWL_BROWSER_ARGS ?? "",
   /** How long a held visitor waits for a page before getting one that refreshes itself. */
   patienceMs: Number(env.PAWL_PATIENCE_MS ?? 10_000),

@@ -1,53 +1,81 @@
 import { createHash, timingSafeEqual } from "node:crypto";
 import { once } from "node:events";
-import { readFileSync } from "node:fs";
+import { readFileSync, rmSync, writeFileSync } from "node:fs";
 import { createServer, type IncomingMessage, type Server, type ServerResponse } from "node:http";
 import type { AddressInfo } from "node:net";
 import { join } from "node:path";
 import { json } from "node:stream/consumers";
 import type { BrowseRequest } from "./browse/journey.ts";
 import { Visitor } from "./browse/visitor.ts";
+import { WarmBrowser } from "./check/browser.ts";
 import { Checker } from "./check/checker.ts";
 import type { CheckRequest } from "./check/observation.ts";
+import { framesOf } from "./check/recorder.ts";
+import { Site } from "./check/site.ts";
+import { Sources } from "./check/sources.ts";
 import { config } from "./config.ts";
+import { Diagnostics, type DiagnosticsRequest } from "./diagnostics.ts";
 import { Gate } from "./front/gate.ts";
-import { createFront } from "./front/proxy.ts";
+import { Front } from "./front/proxy.ts";
 import { DevServer, type ServerRequest } from "./server/dev-server.ts";
 import { version } from "./version.ts";
 
-/** Opens the visitors' port and the worker's, and warms the browser. */
+/** Opens the visitors' port, the check's and the worker's, and warms the browser. */
 export async function start(): Promise<void> {
   const token = digest(readFileSync(join(config.state, "sidecar.token"), "utf8").trim());
+  const isWorker = (request: IncomingMessage) =>
+    timingSafeEqual(token, digest(String(request.headers["x-pawl-token"])));
   const ownVersion = version();
-  const gate = new Gate();
   const server = new DevServer();
-  const checker = new Checker(server);
+  const diagnostics = new Diagnostics();
+
+  const gate = new Gate();
+  const flagHold = () => writeFileSync(config.heldFlag, "");
+  gate.on("hold", flagHold).on("release", () => rmSync(config.heldFlag, { force: true }));
+  flagHold();
+  const visitors = new Front(gate, server);
+  const front = await listen(visitors.createServer(isWorker), config.frontPort, config.address);
+  const alwaysOpen = new Gate();
+  alwaysOpen.release(0);
+  const checkFront = new Front(alwaysOpen, server, (response) => response.destroy()).createServer(isWorker);
+
+  const checked = new Site("http://check.preview.test", await listen(checkFront, 0, "127.0.0.1"));
+  const browsed = new Site("http://app.preview.test", front);
+  const browser = new WarmBrowser([checked, browsed]);
+  const checker = new Checker(server, browser, checked);
+  const visitor = new Visitor(browser, gate, browsed, server);
 
   const calls: Record<string, (body: never) => object | undefined | Promise<object | undefined>> = {
     "/hold": ({ epoch }: { epoch: number }) => {
       const outcome = gate.hold(epoch);
       if (outcome === "begun") {
-        server.markLog();
+        server.beginTrial();
         checker.abandon();
+        diagnostics.abandon();
       }
       return { ok: outcome !== "stale" };
     },
     "/release": ({ epoch }: { epoch: number }) => {
       const ok = gate.release(epoch);
-      if (ok) checker.passed(epoch);
+      if (ok) setImmediate(() => gate.held || server.keepVigil());
       return { ok };
     },
     "/server": (request: ServerRequest) => server.await(request),
+    "/outlive": ({ limitMs }: { limitMs: number }) => server.outlive(limitMs),
+    "/cut": ({ withinMs }: { withinMs: number }) => ({ ok: Date.now() - visitors.cutAt < withinMs }),
     "/check": (request: CheckRequest) => {
       if (request.epoch < gate.epoch) throw new Error(`Epoch ${request.epoch} is older than ${gate.epoch}`);
       return checker.check(request);
     },
+    "/diagnose": async (request: DiagnosticsRequest) => ({
+      output: request.epoch === gate.epoch ? await diagnostics.run(request) : undefined,
+    }),
+    "/locate": async ({ origin, stack }: { origin: string; stack: string }) => ({
+      source: await new Sources(new Site(origin, front), server.folder()).locate(framesOf(stack)),
+    }),
     "/browse": (request: BrowseRequest) => visitor.browse(request),
     "/screenshot": async ({ epoch }: { epoch: number }) => ({ png: await checker.screenshot(epoch) }),
   };
-
-  const isWorker = (request: IncomingMessage) =>
-    timingSafeEqual(token, digest(String(request.headers["x-pawl-token"])));
 
   async function answer(request: IncomingMessage, response: ServerResponse): Promise<void> {
     response.setHeader("X-Pawl-Version", ownVersion);
@@ -62,11 +90,11 @@ export async function start(): Promise<void> {
     }
   }
 
-  const front = await listen(createFront(gate, server, isWorker), config.frontPort);
-  const visitor = new Visitor(checker.browser, gate, front);
+  
   const control = await listen(
     createServer((request, response) => void answer(request, response)),
     config.controlPort,
+    config.address,
   );
   console.log(`Listening on ${front} and ${control}`);
   // A stray failure in one visit or check must not take the preview down.
@@ -74,10 +102,10 @@ export async function start(): Promise<void> {
   checker.warm();
 }
 
-async function listen(server: Server, port: number): Promise<number> {
+async function listen(server: Server, port: number, address: string): Promise<number> {
   // Longer than E2B's proxy keeps an idle connection, so that it never reuses one that is closing.
   server.keepAliveTimeout = 15 * 60_000;
-  await once(server.listen(port, config.address), "listening");
+  await once(server.listen(port, address), "listening");
   return (server.address() as AddressInfo).port;
 }
 

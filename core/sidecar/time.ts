@@ -12,8 +12,8 @@ export async function within<T>(ms: number, work: Promise<T>): Promise<T | undef
 }
 
 /** Returns as soon as `condition` holds, or at the deadline. */
-export async function until(deadline: number, condition: () => boolean | Promise<boolean>): Promise<void> {
+export async function until(deadline: number, condition: () => boolean | Promise<boolean>, everyMs = 4): Promise<void> {
   while (Date.now() < deadline && !(await condition())) {
-    await sleep(4);
+    await sleep(everyMs);
   }
 }

@@ -13,8 +13,8 @@ RUN apt-get update \
   && rm -rf /var/lib/apt/lists/*
 
 # Bun's install script puts its binary in place.
-RUN npm install --global --ignore-scripts=false pnpm@10 yarn@1 bun@1 && npm cache clean --force
+RUN npm install --global --ignore-scripts=false pnpm@10 yarn@1 bun@1 oxlint@1 && npm cache clean --force
 
 # A missing tool fails the template's build, not a user's.
-RUN node --version && npm --version && pnpm --version && yarn --version && bun --version \
+RUN node --version && npm --version && pnpm --version && yarn --version && bun --version && oxlint --version \
   && python3 --version && git --version && rg --version && chromium --version

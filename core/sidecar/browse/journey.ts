@@ -3,8 +3,8 @@ import type { Tab } from "../check/browser.ts";
 import type { Ending } from "../check/observation.ts";
 import { Recorder } from "../check/recorder.ts";
 import { settle } from "../check/settle.ts";
-import { pathOf, report } from "../check/visit.ts";
-import { isLocal } from "../server/address.ts";
+import { report } from "../check/report.ts";
+import { pathOf, type Site } from "../check/site.ts";
 import { within } from "../time.ts";
 import { type Action, perform } from "./actions.ts";
 import { type Outline, readDom } from "./dom.ts";
@@ -16,7 +16,7 @@ export interface BrowseRequest {
   screenshot: boolean;
 }
 
-/** Browser.java has the same shape. */
+/** BrowsedPage.java has the same shape. */
 export interface Sight extends Partial<Outline> {
   url: string;
   status: number;
@@ -43,18 +43,20 @@ const TROUBLE: Partial<Record<Ending, string>> = {
 export class Journey {
   acted = false;
   private readonly tab: Tab;
-  private readonly port: number;
+  private readonly site: Site;
+  private readonly folder: string;
   private readonly signal: AbortSignal;
   private readonly recorder: Recorder;
   private readonly errors = new Set<string>();
   private readonly deadline = Date.now() + LIMIT_MS;
   private doing = "Opening the page";
 
-  constructor(tab: Tab, port: number, signal: AbortSignal) {
+  constructor(tab: Tab, site: Site, folder: string, signal: AbortSignal) {
     this.tab = tab;
-    this.port = port;
+    this.site = site;
+    this.folder = folder;
     this.signal = signal;
-    this.recorder = new Recorder(tab, port);
+    this.recorder = new Recorder(tab, site);
   }
 
   async run(request: BrowseRequest): Promise<Sight> {
@@ -65,7 +67,7 @@ export class Journey {
     const trouble = (await within(LIMIT_MS, steps)) ?? OUT_OF_TIME;
     const { page } = this.tab;
     const url = page.url();
-    const isOwn = isLocal(url, this.port);
+    const isOwn = this.site.owns(url);
     const look = <T>(work: () => Promise<T>) => (isOwn ? within(LOOK_MS, work()).catch(() => undefined) : undefined);
     const [outline, screenshot] = await Promise.all([
       look(async () => (await page.evaluateHandle(readDom)).evaluate((reader) => reader.outline())),
@@ -86,7 +88,7 @@ export class Journey {
     const { page, session } = this.tab;
     await page.setViewport({ width, height: 800 });
     // The recorder hears how the navigation ends.
-    session.send("Page.navigate", { url: `http://localhost:${this.port}${path}` }).catch(() => undefined);
+    session.send("Page.navigate", { url: this.site.origin + path }).catch(() => undefined);
     await this.watch();
     for (const [index, action] of actions.entries()) {
       if (Date.now() >= this.deadline) throw new Error(OUT_OF_TIME);
@@ -100,9 +102,9 @@ export class Journey {
 
   /** Waits until the page is at rest, and notes what went wrong on the way. */
   private async watch(): Promise<void> {
-    const { tab, recorder, deadline, signal } = this;
+    const { tab, site, folder, recorder, deadline, signal } = this;
     const settled = await settle(tab, recorder, deadline, signal, () => Promise.resolve(false));
-    const trip = { tab, address: { host: "127.0.0.1", port: this.port }, deadline, signal, log: () => "" };
+    const trip = { tab, site, folder, deadline, signal, log: () => "" };
     const seen = await report(trip, { ...settled, path: "", recorder });
     [
       ...(seen.overlay ? [seen.overlay] : []),

@@ -1,6 +1,8 @@
 import { once } from "node:events";
 import { prepareTab, type WarmBrowser } from "../check/browser.ts";
+import type { Site } from "../check/site.ts";
 import type { Gate } from "../front/gate.ts";
+import type { DevServer } from "../server/dev-server.ts";
 import { within } from "../time.ts";
 import { type BrowseRequest, Journey, type Sight } from "./journey.ts";
 
@@ -15,13 +17,15 @@ const PATIENCE_MS = 35_000;
 export class Visitor {
   private readonly browser: WarmBrowser;
   private readonly gate: Gate;
-  private readonly port: number;
+  private readonly site: Site;
+  private readonly server: DevServer;
   private turn: Promise<unknown> = Promise.resolve();
 
-  constructor(browser: WarmBrowser, gate: Gate, frontPort: number) {
+  constructor(browser: WarmBrowser, gate: Gate, site: Site, server: DevServer) {
     this.browser = browser;
     this.gate = gate;
-    this.port = frontPort;
+    this.site = site;
+    this.server = server;
   }
 
   /** Requests take turns, so that they cannot fill the sandbox's memory with pages. */
@@ -42,7 +46,8 @@ export class Visitor {
       );
       const context = await this.browser.newContext();
       try {
-        const journey = new Journey(await prepareTab(await context.newPage()), this.port, over.signal);
+        const tab = await prepareTab(await context.newPage());
+        const journey = new Journey(tab, this.site, this.server.folder(), over.signal);
         const sight = await Promise.race([trial, journey.run(request)]);
         if (sight) return { ...sight, repeated };
         repeated ||= journey.acted;

@@ -4,6 +4,7 @@ import { type Browser, type BrowserContext, type CDPSession, launch, type Page }
 import { config } from "../config.ts";
 import { within } from "../time.ts";
 import { installProbe } from "./probe.ts";
+import type { Site } from "./site.ts";
 
 const ARGS = [
   "--headless",
@@ -33,9 +34,14 @@ const ARGS = [
   "--disable-quic",
   "--disable-renderer-backgrounding",
   "--disable-sync",
-  "--disable-features=Translate,MediaRouter,OptimizationHints,AutofillServerCommunication,RenderDocument,ProactivelySwapBrowsingInstance,WebUIOmniboxPopup,WebUIOmniboxAimPopup,InitialWebUI,WebUIReloadButton",
+  "--disable-features=HttpsUpgrades,Translate,MediaRouter,OptimizationHints,AutofillServerCommunication,RenderDocument,ProactivelySwapBrowsingInstance,WebUIOmniboxPopup,WebUIOmniboxAimPopup,InitialWebUI,WebUIReloadButton",
   ...(process.getuid?.() === 0 ? ["--no-sandbox"] : []),
 ];
+
+const RESOLVER_RULES = "--host-resolver-rules=";
+
+/** A visitor's browser would look for these on the visitor's own machine. */
+export const LOCALHOST_URLS = ["localhost", "127.0.0.1", "0.0.0.0"].flatMap((host) => [`http://${host}:*`, `https://${host}:*`]);
 
 export interface Tab {
   page: Page;
@@ -47,6 +53,12 @@ export interface Tab {
 export class WarmBrowser {
   private browser: Browser | undefined;
   private current: Promise<Tab | undefined> = Promise.resolve(undefined);
+
+  private readonly sites: Site[];
+
+  constructor(sites: Site[]) {
+    this.sites = sites;
+  }
 
   /** A tab that shows nothing and runs nothing. Calls take turns. */
   blankTab(): Promise<Tab> {
@@ -77,7 +89,7 @@ export class WarmBrowser {
       this.browser?.process()?.kill("SIGKILL");
       this.browser = undefined;
     }
-    if (!this.browser?.connected) this.browser = await launchChromium();
+    if (!this.browser?.connected) this.browser = await launchChromium(this.sites);
     return prepareTab(await this.browser.newPage());
   }
 }
@@ -90,6 +102,7 @@ export async function prepareTab(page: Page): Promise<Tab> {
     session.send("Page.getFrameTree"),
     session.send("Page.enable"),
     session.send("Network.enable"),
+    session.send("Network.setBlockedURLs", { urls: LOCALHOST_URLS }),
     session.send("Runtime.enable"),
     session.send("Emulation.setFocusEmulationEnabled", { enabled: true }),
     session.send("Page.addScriptToEvaluateOnNewDocument", { source: `(${installProbe.toString()})()` }),
@@ -113,7 +126,7 @@ async function park({ page, session }: Tab): Promise<boolean> {
   );
 }
 
-function launchChromium(): Promise<Browser> {
+function launchChromium(sites: Site[]): Promise<Browser> {
   const executablePath = (process.env.PATH ?? "")
     .split(delimiter)
     .map((folder) => join(folder, "chromium"))
@@ -123,9 +136,23 @@ function launchChromium(): Promise<Browser> {
   rmSync(userDataDir, { recursive: true, force: true, maxRetries: 5 });
   // A flag's value may hold spaces, so flags are split where the next one begins.
   const extra = config.browserArgs.split(/\s+(?=--)/).flatMap((flag) => flag.trim() || []);
+  const hosts = sites.map(({ origin }) => new URL(origin).hostname);
+  // Chromium takes only one list of rules, and the first that matches.
+  const rules = [
+    ...sites.map(({ front }, index) => `MAP ${hosts[index]}:80 ${front.host}:${front.port}`),
+    ...hosts.map((host) => `MAP ${host} ~NOTFOUND`),
+    ...extra.flatMap((flag) => (flag.startsWith(RESOLVER_RULES) ? flag.slice(RESOLVER_RULES.length) : [])),
+  ];
   return launch({
     executablePath,
-    args: [...ARGS, `--user-data-dir=${userDataDir}`, ...extra],
+    args: [
+      ...ARGS,
+      `--user-data-dir=${userDataDir}`,
+      `--unsafely-treat-insecure-origin-as-secure=${sites.map(({ origin }) => origin).join()}`,
+      ...extra,
+      RESOLVER_RULES + rules.join(", "),
+    ],
+    env: { ...process.env, no_proxy: [...hosts, process.env.no_proxy ?? process.env.NO_PROXY ?? []].flat().join() },
     ignoreDefaultArgs: true,
     // Over a pipe, Chromium opens no port and ends with the sidecar.
     pipe: true,

@@ -1,3 +1,5 @@
+import type { Look } from "./observation.ts";
+
 /** What the page says of itself once its main thread is idle. */
 export interface PageState {
   rendered: boolean;
@@ -12,10 +14,20 @@ export interface PageState {
   overlay: string | null;
 }
 
+export interface Sight extends Look {
+  path: string;
+  /** Where the page's links lead within the app. */
+  links: string[];
+  /** Enough of the text to tell one page from another. */
+  text: string;
+}
+
 export interface Probe {
   state(): Promise<PageState>;
-  /** Stops hot updates, so that the screenshot shows the version that was checked. */
-  mute(): void;
+  /** Also stops hot updates, so that the screenshot shows the version that was checked. */
+  finish(): Sight;
+  /** Goes to a path as the back button would, which every router in a browser follows. */
+  navigate(path: string): void;
 }
 
 /** Runs in the page before the app does. It is sent as text, so it can use nothing outside itself. */
@@ -104,6 +116,29 @@ export function installProbe(): void {
     return document.querySelector("astro-island[ssr]:is([client=load], [client=only], [client=idle])") !== null;
   }
 
+  function idleClass(): string | undefined {
+    const effects: [RegExp, (style: CSSStyleDeclaration) => boolean][] = [
+      [/^p[xy]?-[1-9]\d?$/, (style) => style.padding !== "0px"],
+      [/^bg-[a-z]+-\d00$/, (style) => style.backgroundColor !== "rgba(0, 0, 0, 0)"],
+      [/^(flex|grid)$/, (style) => /flex|grid/.test(style.display)],
+    ];
+    let idle: string | undefined;
+    // A browser's own styles give padding and colour to buttons, lists and cells.
+    for (const element of document.querySelectorAll("[class]:not(button, input, select, textarea, ul, ol, td, th, dialog)")) {
+      for (const [pattern, applies] of effects) {
+        const name = [...element.classList].find((each) => pattern.test(each));
+        if (name && applies(getComputedStyle(element))) return undefined;
+        idle ??= name;
+      }
+    }
+    return idle;
+  }
+
+  function countRules(sheet: CSSStyleSheet): number {
+    // Another origin's rules cannot be read.
+    return sheet.href && !sheet.href.startsWith(location.origin) ? 1 : sheet.cssRules.length;
+  }
+
   const probe: Probe = {
     async state() {
       // No frame is drawn while a stylesheet blocks rendering.
@@ -133,8 +168,25 @@ export function installProbe(): void {
           : null,
       };
     },
-    mute() {
+    finish() {
       muted = true;
+      const text = document.body?.innerText ?? "";
+      const pathOf = ({ pathname, hash }: Location | HTMLAnchorElement) => pathname + (hash.startsWith("#/") ? hash : "");
+      const anchors = [...document.querySelectorAll("a")].filter(({ origin }) => origin === location.origin);
+      return {
+        path: pathOf(location),
+        links: [...new Set(anchors.map(pathOf))].slice(0, 1000),
+        text: text.slice(0, 20_000),
+        textLength: text.replace(/(loading|please wait)\W*|\s+/gi, "").length,
+        styleRules: [...document.styleSheets, ...document.adoptedStyleSheets].reduce((sum, each) => sum + countRules(each), 0),
+        idleClass: idleClass(),
+      };
+    },
+    navigate(path) {
+      timers.clear();
+      history.pushState(null, "", path);
+      dispatchEvent(new PopStateEvent("popstate"));
+      if (path.includes("#")) dispatchEvent(new HashChangeEvent("hashchange"));
     },
   };
   Object.defineProperty(window, "__pawl", { value: probe });

@@ -1,8 +1,11 @@
 import type { CDPEvents, Protocol } from "puppeteer-core";
-import { isLocal } from "../server/address.ts";
+import { PAGE_SCRIPT_URL } from "../front/bodies.ts";
+import { REPORT_PATH } from "../front/proxy.ts";
+import { LOCAL_ORIGIN } from "../server/address.ts";
 import { type HotProtocol, hotProtocol } from "../server/kind.ts";
 import type { Tab } from "./browser.ts";
 import type { Exception } from "./observation.ts";
+import type { Site } from "./site.ts";
 
 /** A place in a script as it was served. Both numbers count from 0. */
 export interface Frame {
@@ -14,6 +17,7 @@ export interface Frame {
 export interface Request {
   id: string;
   url: string;
+  method: string;
   type: string;
   external: boolean;
   /** Whether the page cannot work without it: its own document, scripts and styles. */
@@ -36,6 +40,9 @@ export interface HotSocket {
 
 const MOST_KEPT = 20;
 const LATE_STATUS_MS = 100;
+/** React, its router, Astro and Angular catch an error in rendering, and only log it. */
+const CAUGHT =
+  /The above error occurred in|React Router default ErrorBoundary|\[astro-island] Error hydrating|^ERROR (Type|Reference)Error/;
 const ENDLESS_TYPES = ["EventSource", "Media", "Ping", "Prefetch", "Preflight", "CSPViolationReport", "Other"];
 
 /** Notes what happens in a tab. It starts afresh with each document, so it describes the one that the visit ends on. */
@@ -52,11 +59,13 @@ export class Recorder {
   private readonly errorStatuses = new Map<string, number>();
   private readonly subscriptions: (() => void)[] = [];
   private readonly tab: Tab;
-  private readonly port: number;
+  private readonly site: Site;
 
-  constructor(tab: Tab, port: number) {
+  /** `document` is the one that the tab shows already, if it is to stay. */
+  constructor(tab: Tab, site: Site, document?: Request) {
     this.tab = tab;
-    this.port = port;
+    this.site = site;
+    this.document = document;
     this.on("Network.requestWillBeSent", (event) => this.started(event));
     this.on("Network.responseReceived", ({ requestId, response }) => this.answered(requestId, response));
     this.on("Network.responseReceivedExtraInfo", ({ requestId, statusCode }) => {
@@ -69,7 +78,9 @@ export class Recorder {
     });
     this.on("Network.loadingFinished", ({ requestId }) => this.ended(requestId));
     this.on("Network.loadingFailed", ({ requestId, errorText, canceled, blockedReason, corsErrorStatus }) => {
-      const blocked = blockedReason === "inspector" ? "no answer in time" : blockedReason;
+      const isLocal = LOCAL_ORIGIN.test(this.requests.get(requestId)?.url ?? "");
+      const refusal = isLocal ? "a visitor's localhost is not the app's" : "no answer in time";
+      const blocked = blockedReason === "inspector" ? refusal : blockedReason;
       if (!canceled) this.ended(requestId, corsErrorStatus?.corsError ?? blocked ?? errorText);
       else if (this.requests.get(requestId)?.status === 0) setTimeout(() => this.ended(requestId), LATE_STATUS_MS);
       else this.ended(requestId);
@@ -81,7 +92,7 @@ export class Recorder {
       if (protocol) this.hotSocket = { protocol, path };
     });
     this.on("Runtime.exceptionThrown", ({ exceptionDetails }) => this.thrown(exceptionDetails));
-    this.on("Runtime.consoleAPICalled", ({ type, args }) => type === "error" && this.logged(args));
+    this.on("Runtime.consoleAPICalled", ({ type, args, stackTrace }) => this.logged(type, args, framesIn(stackTrace)));
     this.on("Inspector.targetCrashed", () => (this.crashed = true));
   }
 
@@ -111,15 +122,15 @@ export class Recorder {
     requestId,
     loaderId,
     frameId,
-    request: { url, headers },
+    request: { url, method, headers },
     type = "Other",
     initiator,
   }: Protocol.Network.RequestWillBeSentEvent): void {
     // A worker's script has no loader, and its end is reported elsewhere.
-    if (!url.startsWith("http") || !loaderId) return;
+    if (!url.startsWith("http") || !loaderId || url.includes(REPORT_PATH)) return;
     const from = origin(initiator);
     if (type === "Fetch" && isViteClient(from)) return;
-    const external = !isLocal(url, this.port);
+    const external = !this.site.owns(url);
     const inMainFrame = frameId === this.tab.frameId;
     const essential = inMainFrame && !external && ["Document", "Script", "Stylesheet"].includes(type);
     // A classic script that other code adds, such as analytics, is one that the page may do without.
@@ -130,6 +141,7 @@ export class Recorder {
     const request = {
       id: requestId,
       url,
+      method,
       type,
       external,
       essential: essential && !optional,
@@ -177,18 +189,18 @@ export class Recorder {
     stackTrace,
   }: Protocol.Runtime.ExceptionDetails): void {
     const place = stackTrace?.callFrames[0]?.url || url;
-    const frames = place ? [{ url: place, line: lineNumber, column: columnNumber }] : [];
+    const frames = [...(place ? [{ url: place, line: lineNumber, column: columnNumber }] : []), ...framesIn(stackTrace?.parent)];
     this.keep(text.includes("(in promise)") ? "REJECTED" : "THROWN", exception, frames, text);
   }
 
-  private logged(args: Protocol.Runtime.RemoteObject[]): void {
+  private logged(type: string, args: Protocol.Runtime.RemoteObject[], frames: Frame[]): void {
+    if (type !== "error" && type !== "warning") return;
     const text = args.map(describe).join(" ");
     const error = args.find(({ subtype }) => subtype === "error");
     // When the stack of an error is all React's, this names the component.
-    if (!error && text.includes("The above error occurred in")) this.exceptions.at(-1)?.frames.push(...framesOf(text));
-    // React and Astro catch an error in rendering, and only log it.
-    if (error && /The above error occurred in|\[astro-island] Error hydrating/.test(text))
-      this.keep("CAUGHT_BY_BOUNDARY", error, [], text);
+    if (!error && /(above|An) error occurred in/.test(text)) this.exceptions.at(-1)?.frames.push(...framesOf(text), ...frames);
+    if (type !== "error") return;
+    if (error && CAUGHT.test(text)) this.keep("CAUGHT_BY_BOUNDARY", error, frames, text);
     else if (this.consoleErrors.length < MOST_KEPT) this.consoleErrors.push(text.slice(0, 500));
   }
 
@@ -201,9 +213,9 @@ export class Recorder {
     const stack = (error ? describe(error) : text).slice(0, 8000);
     const [message = ""] = stack.split(/\n\s+(?:at|in) /);
     if (this.exceptions.length >= MOST_KEPT || this.exceptions.some((kept) => kept.message === message)) return;
-    const frames = [...framesOf(stack), ...place];
+    const frames = [...framesOf(stack), ...place].filter(({ url }) => url !== PAGE_SCRIPT_URL);
     const isForeign = (frame: Frame) =>
-      isViteClient(frame) || (frame.url.startsWith("http") && !isLocal(frame.url, this.port));
+      isViteClient(frame) || (frame.url.startsWith("http") && !this.site.owns(frame.url));
     const foreign = frames.length > 0 && frames.every(isForeign);
     const refusal =
       error?.className === "DOMException" &&
@@ -222,17 +234,19 @@ function describe(value: Protocol.Runtime.RemoteObject): string {
   return fields ? `{${fields.join(", ")}}` : (value.description ?? String(value.value));
 }
 
-function framesOf(stack: string): Frame[] {
-  return [...stack.matchAll(/^\s+at (?:.*? \(|async )?([\w-]+:\/\/.*?):(\d+):(\d+)\)?$/gm)].map(
-    ([, url = "", line, column]) => ({
-      url,
-      line: Number(line) - 1,
-      column: Number(column) - 1,
-    }),
+/** Reads a stack as Chromium, Firefox or Safari prints it. */
+export function framesOf(stack: string): Frame[] {
+  return [...stack.matchAll(/^(?:\s+at (?:.*? \(|async )?|[^@\s]*@)([\w-]+:\/\/.*?):(\d+):(\d+)\)?$/gm)].map(
+    ([, url = "", line, column]) => ({ url, line: Number(line) - 1, column: Number(column) - 1 }),
   );
 }
 
+function framesIn(stack: Protocol.Runtime.StackTrace | undefined): Frame[] {
+  const own = stack?.callFrames.map(({ url, lineNumber, columnNumber }) => ({ url, line: lineNumber, column: columnNumber }));
+  return own ? [...own.filter(({ url }) => url.includes("://")), ...framesIn(stack?.parent)] : [];
+}
+
 function origin({ stack, url, lineNumber, columnNumber }: Protocol.Network.Initiator): Frame | undefined {
-  const place = url ? { url, lineNumber, columnNumber } : stack?.callFrames[0];
+  const place = url ? { url, lineNumber, columnNumber } : stack?.callFrames.find((frame) => frame.url !== PAGE_SCRIPT_URL);
   return place && { url: place.url, line: place.lineNumber ?? 0, column: place.columnNumber ?? 0 };
 }

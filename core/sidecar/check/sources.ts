@@ -5,30 +5,33 @@ import { unescape } from "node:querystring";
 import { AnyMap, LEAST_UPPER_BOUND, originalPositionFor } from "@jridgewell/trace-mapping";
 import type { Protocol } from "puppeteer-core";
 import { config } from "../config.ts";
-import { isLocal } from "../server/address.ts";
 import { unlessGone } from "../server/proc.ts";
 import { within } from "../time.ts";
 import type { Tab } from "./browser.ts";
 import type { Source } from "./observation.ts";
 import type { Frame } from "./recorder.ts";
+import type { Site } from "./site.ts";
 
 export class Sources {
   private mapUrls: Promise<Map<string, string>> | undefined;
-  private readonly tab: Tab;
-  private readonly port: number;
+  private readonly site: Site;
+  private readonly folder: string;
+  private readonly tab: Tab | undefined;
 
-  constructor(tab: Tab, port: number) {
+  /** `folder` is where the server runs. With no tab, only scripts that can be fetched are mapped. */
+  constructor(site: Site, folder: string, tab?: Tab) {
+    this.site = site;
+    this.folder = folder;
     this.tab = tab;
-    this.port = port;
   }
 
   /** The first of the frames that is in the project's own code. */
   async locate(frames: Frame[]): Promise<Source | undefined> {
     for (const frame of frames.filter(
-      ({ url }) => !url.includes("node_modules") && (!url.startsWith("http") || isLocal(url, this.port)),
+      ({ url }) => !url.includes("node_modules") && (!url.startsWith("http") || this.site.owns(url)),
     )) {
       const place = await this.original(frame).catch(() => ({ url: frame.url, line: undefined }));
-      const file = projectFile(place.url);
+      const file = projectFile(place.url, this.folder);
       if (file) return { file, line: place.line };
     }
     return undefined;
@@ -46,8 +49,8 @@ export class Sources {
     if (!mapUrl) return { url, line: line + 1 };
     const inline = mapUrl.startsWith("data:");
     const location = inline ? mapUrl : new URL(mapUrl, url).href;
-    if (!inline && !isLocal(location, this.port)) return { url, line: undefined };
-    const map = new AnyMap(await read(location), url.startsWith("http") ? url : null);
+    if (!inline && !this.site.owns(location)) return { url, line: undefined };
+    const map = new AnyMap(inline ? await (await fetch(location)).text() : await this.read(location), url.startsWith("http") ? url : null);
     const needle = { line: line + 1, column };
     const before = originalPositionFor(map, needle);
     const found = before.source ? before : originalPositionFor(map, { ...needle, bias: LEAST_UPPER_BOUND });
@@ -56,13 +59,14 @@ export class Sources {
 
   /** The debugger does not list a module that never ran. */
   private async mapNamedIn(url: string): Promise<string | undefined> {
-    return isLocal(url, this.port) ? /\/\/# sourceMappingURL=(\S+)\s*$/.exec(await read(url))?.[1] : undefined;
+    return this.site.owns(url) ? /\/\/# sourceMappingURL=(\S+)\s*$/.exec(await this.read(url))?.[1] : undefined;
   }
 
   /** The debugger slows a page down, so it is on only for as long as it takes to list the scripts. */
   private async listMaps(): Promise<Map<string, string>> {
-    const { session } = this.tab;
     const maps = new Map<string, string>();
+    if (!this.tab) return maps;
+    const { session } = this.tab;
     const note = ({
       url,
       sourceMapURL = "",
@@ -72,16 +76,16 @@ export class Sources {
     session.off("Debugger.scriptParsed", note);
     return maps;
   }
-}
 
-async function read(url: string): Promise<string> {
-  return (await fetch(url, { signal: AbortSignal.timeout(3000), redirect: "error" })).text();
-}
+  private async read(url: string): Promise<string> {
+    return (await (await this.site.get(url, 3000))?.text()) ?? "";
+  }
 
-/** Where one of the served files imports a specifier. */
-export function findImport(urls: string[], specifier: string): Source | undefined {
-  const quoted = [`"${specifier}"`, `'${specifier}'`];
-  return urls.flatMap((url) => projectFile(url) ?? []).flatMap((file) => findLine(file, quoted) ?? [])[0];
+  /** Where one of the served files imports a specifier. */
+  findImport(urls: string[], specifier: string): Source | undefined {
+    const quoted = [`"${specifier}"`, `'${specifier}'`];
+    return urls.flatMap((url) => projectFile(url, this.folder) ?? []).flatMap((file) => findLine(file, quoted) ?? [])[0];
+  }
 }
 
 function findLine(file: string, texts: string[]): Source | undefined {
@@ -91,14 +95,20 @@ function findLine(file: string, texts: string[]): Source | undefined {
 }
 
 /** Bundlers put their own prefixes before a path, and a server may serve a folder of the project as its root. */
-export function projectFile(url: string): string | undefined {
+export function projectFile(url: string, serverFolder: string): string | undefined {
   const path = unescape(url.replace(/[?#].*/, "").replace(/^[\w-]+:\/\/[^/]*/, "")).replace(/\/$/, "/index.html");
   if (/node_modules|\/_?\.?next\//.test(path.replace(config.project, ""))) return undefined;
   const segments = path.split("/").filter((segment) => !["", ".", ".."].includes(segment));
   const suffixes = segments.map((_, start) => segments.slice(start).join("/"));
-  const folders = readdirSync(config.project).filter((name) => name !== "node_modules" && !name.startsWith("."));
+  const inner = unlessGone(() => readdirSync(join(config.project, serverFolder)), [])
+    .filter((name) => name !== "node_modules" && !name.startsWith("."))
+    .map((name) => join(serverFolder, name));
   const [whole = "", ...shorter] = suffixes;
-  return [whole, ...folders.map((folder) => join(folder, whole)), ...shorter].find((file) =>
+  const candidates = [
+    ...[serverFolder, ...inner].map((folder) => join(folder, whole)),
+    ...[whole, ...shorter].flatMap((suffix) => [suffix, join(serverFolder, suffix)]),
+  ];
+  return candidates.find((file) => !file.startsWith("..") &&
     unlessGone(() => statSync(join(config.project, file)).isFile(), false),
   );
 }

@@ -3,19 +3,24 @@ import { basename, dirname, join } from "node:path";
 import { unescape } from "node:querystring";
 import { WebSocket } from "ws";
 import { config } from "../config.ts";
-import { type Address, get, socketUrl } from "../server/address.ts";
-import { serverProcesses } from "../server/dev-server.ts";
+import { socketUrl } from "../server/address.ts";
+import type { DevServer } from "../server/dev-server.ts";
+import { Rest, serverProcesses } from "../server/job.ts";
 import { parseHotMessage, STATIC_SERVER } from "../server/kind.ts";
-import { isBusy, openFiles, unlessGone } from "../server/proc.ts";
+import { openFiles, unlessGone } from "../server/proc.ts";
 import { until } from "../time.ts";
 import type { HotSocket, Recorder } from "./recorder.ts";
+import { pathOf, type Site } from "./site.ts";
 import { projectFile } from "./sources.ts";
-import { pathOf } from "./visit.ts";
 
 /** How long a watcher may sit on an event. Vite's holds a deletion back for 100 ms. */
 const DEBOUNCE_MS = 140;
-/** How long a busy server, or one that polls the disk, gets to notice a change. */
+/** How long a server that polls the disk gets to notice a change. */
 const LONGEST_MS = 2500;
+/** How long a server that is busy gets to deal with one. */
+const BUSY_MS = 10_000;
+/** A compiler gathers changes for a while before it starts. */
+const COMPILER_REST_MS = 800;
 const ANNOUNCEMENTS = {
   vite: ["update", "full-reload", "error"],
   next: ["built", "serverComponentChanges", "serverOnlyChanges", "addedPage", "removedPage", "reloadPage"],
@@ -34,23 +39,38 @@ export class Watcher {
   /** The paths of the modules that Vite has served to checks, without their queries. */
   private served = new Map<string, string>();
 
+  private readonly server: DevServer;
+  private readonly site: Site;
+
+  constructor(server: DevServer, site: Site) {
+    this.server = server;
+    this.site = site;
+  }
+
   /** A visit shows where the socket is, and which files the server has cached. */
-  learn(recorder: Recorder, address: Address): void {
+  learn(recorder: Recorder): void {
     this.hot = recorder.hotSocket ?? this.hot;
-    this.isStatic = recorder.document?.response?.headers.Server === STATIC_SERVER;
+    this.isStatic = recorder.document?.response?.headers.server === STATIC_SERVER;
     for (const { essential, type, url, status, failure } of recorder.requests.values()) {
       if (essential && type === "Script" && !failure && status < 400)
         this.served.set(unescape(new URL(url).pathname), pathOf(url));
     }
-    this.connect(address);
+    this.connect();
   }
 
   get connected(): boolean {
     return this.socket?.readyState === WebSocket.OPEN;
   }
 
-  async awaitSeen(files: string[], address: Address, deadline: number): Promise<void> {
+  /** `compiled` matches what a server that serves its last good bundle prints once it has tried to make a new one. */
+  async awaitSeen(files: string[], compiled: string | undefined, deadline: number): Promise<void> {
     if (files.length === 0 || this.isStatic) return;
+    if (compiled) {
+      const [rest, processes] = [new Rest(), serverProcesses()];
+      const hasCompiled = () => new RegExp(compiled, "m").test(this.server.log());
+      // Its errors follow that line.
+      return until(deadline, () => rest.of(processes) > (hasCompiled() ? 50 : COMPILER_REST_MS), 10);
+    }
     const changes = [...files, ...this.touchImportersOfMoved(files)].map((file) => ({
       ...changeOf(file),
       path: this.servedAt(file),
@@ -66,17 +86,18 @@ export class Watcher {
     // A change that does not concern the server is never announced.
     if (!announced()) {
       const processes = serverProcesses();
-      const isNotified = processes.flatMap(openFiles).includes("anon_inode:inotify");
+      const isNotified = processes.flatMap(({ pid }) => openFiles(pid)).includes("anon_inode:inotify");
       if (!isNotified && !this.hot) return;
-      const hasDealtWithIt = () => isNotified && Date.now() > writtenAt + DEBOUNCE_MS && !processes.some(isBusy);
-      await wait(writtenAt + LONGEST_MS, () => announced() || hasDealtWithIt());
+      const rest = new Rest();
+      const hasDealtWithIt = () => rest.of(processes) > 0 && Date.now() > writtenAt + (isNotified ? DEBOUNCE_MS : LONGEST_MS);
+      await wait(writtenAt + BUSY_MS, () => announced() || hasDealtWithIt());
     }
-    await wait(writtenAt + LONGEST_MS, () => !this.building);
+    await wait(writtenAt + BUSY_MS, () => !this.building);
 
     const deletions = changes.filter(({ deleted }) => deleted);
     await wait(latest(deletions) + DEBOUNCE_MS, () => false);
     for (const { path, at } of deletions) {
-      if (path) await wait(at + LONGEST_MS, async () => !(await servesScript(address, path)));
+      if (path) await wait(at + LONGEST_MS, async () => !(await servesScript(this.site, path)));
     }
   }
 
@@ -88,7 +109,7 @@ export class Watcher {
     if (moved.length === 0) return [];
     const names = moved.map((file) => basename(stem(file)));
     const importers = [...this.served.keys()]
-      .flatMap((path) => projectFile(path) ?? [])
+      .flatMap((path) => projectFile(path, this.server.folder()) ?? [])
       .filter((file) => {
         const code = readFileSync(join(config.project, file), "utf8");
         return names.some((name) => code.includes(`/${name}`));
@@ -100,15 +121,16 @@ export class Watcher {
   private servedAt(file: string): string | undefined {
     if (this.hot?.protocol !== "vite") return undefined;
     // Vite's root may be a folder of the project.
-    return this.served.get(`/${file}`) ?? this.served.get(file.slice(file.indexOf("/")));
+    const folders = file.split("/");
+    const { base } = this.server;
+    return folders.map((_, start) => this.served.get(`${base}/${folders.slice(start).join("/")}`)).find(Boolean);
   }
 
-  private connect(address: Address): void {
+  private connect(): void {
     if (!this.hot || this.socket) return;
     const { protocol, path } = this.hot;
-    const headers = { host: `localhost:${address.port}` };
-    this.socket = new WebSocket(socketUrl(address, path), protocol === "vite" ? ["vite-hmr"] : [], {
-      headers,
+    
+    this.socket = new WebSocket(socketUrl(this.site.front, path), protocol === "vite" ? ["vite-hmr"] : [], {
       handshakeTimeout: 10_000,
     })
       .on("message", (data: Buffer) => {
@@ -135,8 +157,8 @@ function changeOf(file: string): { at: number; deleted: boolean } {
   return { at: changeOf(dirname(file)).at, deleted: true };
 }
 
-async function servesScript(address: Address, path: string): Promise<boolean> {
-  const response = await get(address, path, 1000);
+async function servesScript(site: Site, path: string): Promise<boolean> {
+  const response = await site.get(path, 1000);
   await response?.body?.cancel();
   return response?.ok === true && response.headers.get("content-type")?.includes("javascript") === true;
 }

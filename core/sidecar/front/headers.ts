@@ -1,9 +1,10 @@
 // To the app, each visitor looks like a browser on localhost. To the visitor, the app looks to be at the public origin.
 import type { IncomingHttpHeaders } from "node:http";
-import { isLocal } from "../server/address.ts";
+import { type Address, LOCAL_ORIGIN } from "../server/address.ts";
 
 const HOP_BY_HOP = /^(connection|keep-alive|proxy-connection|te|upgrade|expect)$/;
 const NOT_FOR_THE_APP = /^(e2b-.*|x-pawl-.*|forwarded|x-forwarded-(host|proto|port))$/;
+const SHORTEN_A_BODY = /^(accept-encoding|if-none-match|if-modified-since)$/;
 const NAME_A_URL = [
   "location",
   "content-location",
@@ -13,38 +14,66 @@ const NAME_A_URL = [
   "access-control-allow-origin",
 ];
 
-export function toApp(visitor: IncomingHttpHeaders, port: number): IncomingHttpHeaders {
-  const headers = without(visitor, HOP_BY_HOP, NOT_FOR_THE_APP);
+/** Beneath this, a page reaches the app's other ports. */
+export const PORT_PATH = "/__pawl/port/";
+
+/** `page` is where the visitor's page is from, and `port` is where the request goes. */
+export function toApp(visitor: IncomingHttpHeaders, page: Address, port = page.port): IncomingHttpHeaders {
+  // The sidecar adds to these, so it needs them whole and as they are.
+  const isEdited = opensPage(visitor) || "service-worker" in visitor;
+  const headers = without(visitor, HOP_BY_HOP, NOT_FOR_THE_APP, ...(isEdited ? [SHORTEN_A_BODY] : []));
   const origin = publicOrigin(visitor);
   headers.host = `localhost:${port}`;
   // Another site's Origin stays as it is, so the app's own defence against forged requests still works.
   for (const name of ["origin", "referer"] as const) {
     const value = headers[name];
     if (value === origin || value?.startsWith(`${origin}/`)) {
-      headers[name] = `http://${headers.host}${value.slice(origin.length)}`;
+      headers[name] = `${page.secure ? "https" : "http"}://localhost:${page.port}${value.slice(origin.length)}`;
     }
   }
   return headers;
 }
 
-export function toVisitor(app: IncomingHttpHeaders, visitor: IncomingHttpHeaders, port: number): IncomingHttpHeaders {
+/** `port` gave the answer. `ports` are those that a visitor can reach, with the page's first. */
+export function toVisitor(
+  app: IncomingHttpHeaders,
+  visitor: IncomingHttpHeaders,
+  port: number,
+  ports: () => number[],
+  prefix = "",
+): IncomingHttpHeaders {
   const headers = without(app, HOP_BY_HOP, /^(x-frame-options|transfer-encoding)$/);
-  const origin = publicOrigin(visitor);
   for (const name of NAME_A_URL) {
     const value = headers[name];
-    if (typeof value === "string") {
-      headers[name] = value.replace(/https?:\/\/[^/?#;\s]+/, (found) => (isLocal(found, port) ? origin : found));
-    }
+    if (typeof value !== "string") continue;
+    const named = LOCAL_ORIGIN.exec(value)?.[1];
+    const reachable = named === undefined || (!prefix && Number(named) === port) ? [port] : ports();
+    headers[name] = /^\/(?!\/)/.test(value) ? prefix + value : publicUrls(value, publicOrigin(visitor), reachable);
   }
   const policy = headers["content-security-policy"];
   if (policy) headers["content-security-policy"] = String(policy).replace(/frame-ancestors[^;,]*;?/gi, "");
-  const cookies = headers["set-cookie"]?.map((cookie) => cookie.replace(/;\s*domain=\.?localhost\s*(?=;|$)/i, ""));
+  const cookies = headers["set-cookie"]?.map((cookie) =>
+    cookie.replace(/;\s*domain=\.?localhost\s*(?=;|$)/i, "").replace(/(?<=;\s*path=)(?=\/[^;\s])/i, prefix),
+  );
   if (cookies) headers["set-cookie"] = takesSecureCookies(visitor) ? cookies.map(usableInFrames) : cookies;
   return headers;
 }
 
-function publicOrigin(visitor: IncomingHttpHeaders): string {
+/** Points a URL that names one of these ports at the visitor's origin. A URL in its query stays as it is. */
+export function publicUrls(text: string, origin: string, ports: number[]): string {
+  return text.replace(/https?:\/\/[^/?#;\s]+/, (found) => {
+    const port = Number(LOCAL_ORIGIN.exec(found)?.[1]);
+    return port === ports[0] ? origin : ports.includes(port) ? origin + PORT_PATH + port : found;
+  });
+}
+
+export function publicOrigin(visitor: IncomingHttpHeaders): string {
   return String(visitor["x-pawl-origin"] ?? `http://${visitor.host}`);
+}
+
+/** Whether a browser will show the answer as a page, perhaps by way of a service worker. */
+export function opensPage(visitor: IncomingHttpHeaders): boolean {
+  return visitor.accept?.startsWith("text/html") === true && visitor["sec-fetch-mode"] !== "cors";
 }
 
 /** Browsers send Sec-Fetch-Site only to origins that they treat as secure, localhost among them. */

@@ -1,18 +1,15 @@
-import {
-  Agent,
-  createServer,
-  type IncomingMessage,
-  request as send,
-  type Server,
-  type ServerResponse,
-} from "node:http";
+import { createServer, type IncomingMessage, type Server, type ServerResponse } from "node:http";
 import { Readable } from "node:stream";
 import { config } from "../config.ts";
-import type { Address } from "../server/address.ts";
+import { type Address, learnIfSecure, send } from "../server/address.ts";
 import type { DevServer } from "../server/dev-server.ts";
+import { bodyFor } from "./bodies.ts";
 import type { Gate } from "./gate.ts";
-import { toApp, toVisitor } from "./headers.ts";
+import { PORT_PATH, toApp, toVisitor } from "./headers.ts";
 import { relaySocket } from "./sockets.ts";
+
+/** The gateway takes what the page's script sends here. One that comes straight to the sidecar is dropped. */
+export const REPORT_PATH = "/__pawl/report/";
 
 /** A script or an API call cannot refresh itself, so it waits much longer than a page. */
 const LONGEST_WAIT_MS = 300_000;
@@ -21,86 +18,121 @@ const WAITING_PAGE = `<!doctype html><html lang="en"><meta charset="utf-8"><meta
 <meta name="color-scheme" content="light dark"><title>Updating</title>
 <body style="display:grid;place-items:center;min-height:90vh;font-family:system-ui"><p>The preview is updating…</p>`;
 
-// Idle connections are dropped before a Node server's five seconds are up, so none is reused as it closes.
-const agent = new Agent({ keepAlive: true, timeout: 3000 });
-
-/** The server that visitors reach. */
-export function createFront(gate: Gate, server: DevServer, isWorker: (request: IncomingMessage) => boolean): Server {
-  return createServer({ maxHeaderSize: 65_536 }, (request, response) => {
-    if ("x-pawl-token" in request.headers && isWorker(request)) {
-      response.end(JSON.stringify({ ok: server.isListening() }));
-    } else {
-      serve(request, response, gate, server).catch(() => askToWait(response));
-    }
-  }).on("upgrade", (request: IncomingMessage, socket, head: Buffer) => {
-    socket.on("error", () => socket.destroy());
-    gate
-      .opened(LONGEST_WAIT_MS)
-      .then((open) =>
-        open && server.address ? relaySocket(request, socket, head, gate, server.address) : socket.destroy(),
-      )
-      .catch(() => socket.destroy());
-  });
+/** Where a request goes. The visitor has `prefix` before each path there. */
+export interface Route {
+  page: Address;
+  address: Address;
+  path: string;
+  prefix: string;
 }
 
-async function serve(request: IncomingMessage, response: ServerResponse, gate: Gate, server: DevServer): Promise<void> {
-  const { method, headers } = request;
-  const repeatable =
-    (method === "GET" || method === "HEAD") && !headers["content-length"] && !headers["transfer-encoding"];
-  const patience = repeatable && headers.accept?.includes("text/html") ? config.patienceMs : LONGEST_WAIT_MS;
+/** The way from a browser to the app. Visitors have one, and the check has another whose gate is always open. */
+export class Front {
+  /** When the app last took a request and dropped it with no answer. */
+  cutAt = 0;
+  private readonly gate: Gate;
+  private readonly server: DevServer;
+  private readonly giveUp: (response: ServerResponse) => void;
 
-  while ((await gate.opened(patience)) && server.address && !response.destroyed) {
-    const { address } = server;
-    const { closings } = gate;
-    const answer = await forward(request, repeatable ? Readable.from([]) : request, response, address);
-    if (closings === gate.closings) {
-      if (!answer) break;
-      return deliver(answer, request, response, gate, address);
-    }
-    // A trial began meanwhile, so the answer may come from the version on trial.
-    if (repeatable) {
-      answer?.destroy();
-    } else if (answer && (await gate.opened(patience)) && !gate.abandoned) {
-      return deliver(answer, request, response, gate, address);
-    } else {
-      break;
-    }
+  constructor(gate: Gate, server: DevServer, giveUp = askToWait) {
+    this.gate = gate;
+    this.server = server;
+    this.giveUp = giveUp;
   }
-  askToWait(response);
-}
 
-function forward(request: IncomingMessage, body: Readable, response: ServerResponse, address: Address) {
-  return new Promise<IncomingMessage | undefined>((resolve) => {
-    const { method, url: path } = request;
-    const headers = toApp(request.headers, address.port);
-    const call = send({ ...address, method, path, headers, agent, maxHeaderSize: 65_536 }, resolve);
-    call.on("error", () => resolve(undefined));
-    response.once("close", () => response.writableFinished || call.destroy());
-    body.pipe(call);
-  });
-}
+  createServer(isWorker: (request: IncomingMessage) => boolean): Server {
+    return createServer({ maxHeaderSize: 65_536 }, (request, response) => {
+      if ("x-pawl-token" in request.headers && isWorker(request)) {
+        response.end(JSON.stringify({ ok: this.server.isListening() }));
+      } else if (request.url?.startsWith(REPORT_PATH)) {
+        response.writeHead(204).end();
+      } else {
+        this.serve(request, response).catch(() => this.giveUp(response));
+      }
+    }).on("upgrade", (request: IncomingMessage, socket, head: Buffer) => {
+      socket.on("error", () => socket.destroy());
+      this.gate
+        .opened(LONGEST_WAIT_MS)
+        .then((open) => (open ? this.route(request) : undefined))
+        .then((route) => (route ? relaySocket(request, socket, head, this.gate, route) : socket.destroy()))
+        .catch(() => socket.destroy());
+    });
+  }
 
-/** A body of unknown length stops while the gate is closed, and is cut off if the trial wrote to it and failed. */
-function deliver(
-  answer: IncomingMessage,
-  request: IncomingMessage,
-  response: ServerResponse,
-  gate: Gate,
-  address: Address,
-) {
-  if (answer.destroyed) return askToWait(response);
-  response.writeHead(answer.statusCode ?? 502, toVisitor(answer.headers, request.headers, address.port));
-  if (answer.headers["content-length"]) return void answer.on("error", () => response.destroy()).pipe(response);
-  response.flushHeaders();
-  const stop = () => answer.unpipe(response);
-  const resume = (abandoned: boolean) => {
-    if (answer.readableEnded) response.end();
-    else if (answer.destroyed || (abandoned && answer.readableLength > 0)) response.destroy();
-    else answer.pipe(response);
-  };
-  gate.on("hold", stop).on("release", resume);
-  response.once("close", () => gate.off("hold", stop).off("release", resume));
-  answer.on("error", () => gate.held || response.destroy()).pipe(response);
+  private async route({ url = "/" }: IncomingMessage): Promise<Route | undefined> {
+    const page = this.server.address;
+    if (!url.startsWith(PORT_PATH)) return page && { page, address: page, path: url, prefix: "" };
+    const port = parseInt(url.slice(PORT_PATH.length));
+    const prefix = PORT_PATH + port;
+    const address = await this.server.sibling(port);
+    return page && address && { page, address, path: url.slice(prefix.length).replace(/^\/?/, "/"), prefix };
+  }
+
+  private async serve(request: IncomingMessage, response: ServerResponse): Promise<void> {
+    const { gate, server } = this;
+    const { method, headers } = request;
+    const repeatable =
+      (method === "GET" || method === "HEAD") && !headers["content-length"] && !headers["transfer-encoding"];
+    const patience = repeatable && headers.accept?.includes("text/html") ? config.patienceMs : LONGEST_WAIT_MS;
+
+    while ((await gate.opened(patience)) && server.address && !response.destroyed) {
+      const { closings } = gate;
+      const route = await this.route(request);
+      if (closings !== gate.closings) continue;
+      if (!route) return void response.writeHead(502).end("The app does not serve on that port.\n");
+      const answer = await this.forward(request, repeatable ? Readable.from([]) : request, response, route);
+      if (closings === gate.closings) {
+        if (answer) return this.deliver(answer, request, response, route);
+        if (response.destroyed || !(await learnIfSecure(route.address)) || !repeatable) break;
+      } else if (repeatable) {
+        // A trial began meanwhile, so the answer may come from the version on trial.
+        answer?.destroy();
+      } else if (answer && (await gate.opened(patience)) && !gate.abandoned) {
+        return this.deliver(answer, request, response, route);
+      } else {
+        break;
+      }
+    }
+    this.giveUp(response);
+  }
+
+  /** A body of unknown length stops while the gate is closed, and is cut off if the trial wrote to it and failed. */
+  private deliver(answer: IncomingMessage, request: IncomingMessage, response: ServerResponse, route: Route): void {
+    const { gate, server } = this;
+    if (answer.destroyed) return this.giveUp(response);
+    if (answer.statusCode === 404 && server.base && /^\/(\?|$)/.test(request.url ?? "")) {
+      answer.resume();
+      return void response.writeHead(302, { location: server.base + request.url }).end();
+    }
+    const ports = () => server.ports();
+    const headers = toVisitor(answer.headers, request.headers, route.address.port, ports, route.prefix);
+    const body = bodyFor(request, answer, headers, ports);
+    response.writeHead(answer.statusCode ?? 502, headers);
+    if (answer.headers["content-length"]) return void body.on("error", () => response.destroy()).pipe(response);
+    response.flushHeaders();
+    const stop = () => body.unpipe(response);
+    const resume = (abandoned: boolean) => {
+      if (body.readableEnded) response.end();
+      else if (body.destroyed || (abandoned && body.readableLength > 0)) response.destroy();
+      else body.pipe(response);
+    };
+    gate.on("hold", stop).on("release", resume);
+    response.once("close", () => gate.off("hold", stop).off("release", resume));
+    body.on("error", () => gate.held || response.destroy()).pipe(response);
+  }
+
+  private forward(request: IncomingMessage, body: Readable, response: ServerResponse, { page, address, path }: Route) {
+    return new Promise<IncomingMessage | undefined>((resolve) => {
+      const headers = toApp(request.headers, page, address.port);
+      const call = send(address, { method: request.method, path, headers }, resolve);
+      call.on("error", ({ code }: NodeJS.ErrnoException) => {
+        if (code === "ECONNRESET" && !response.destroyed && !this.gate.held) this.cutAt = Date.now();
+        resolve(undefined);
+      });
+      response.once("close", () => response.writableFinished || call.destroy());
+      body.pipe(call);
+    });
+  }
 }
 
 function askToWait(response: ServerResponse): void {

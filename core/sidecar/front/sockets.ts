@@ -1,11 +1,12 @@
 import type { IncomingMessage } from "node:http";
 import type { Duplex } from "node:stream";
 import { WebSocket, WebSocketServer } from "ws";
-import { type Address, socketUrl } from "../server/address.ts";
+import { socketUrl } from "../server/address.ts";
 import { hotProtocol } from "../server/kind.ts";
 import { catchUp, type Message, reportsError } from "./catch-up.ts";
 import type { Gate } from "./gate.ts";
 import { toApp } from "./headers.ts";
+import type { Route } from "./proxy.ts";
 
 /** A socket with more than this waiting, for a verdict or for a slow reader, is closed. */
 const MOST_BYTES_WAITING = 16 * 1024 * 1024;
@@ -19,16 +20,16 @@ export function relaySocket(
   socket: Duplex,
   head: Buffer,
   gate: Gate,
-  address: Address,
+  { page, address, path }: Route,
 ): void {
-  const path = request.url ?? "/";
   const protocols = request.headers["sec-websocket-protocol"]?.split(/\s*,\s*/) ?? [];
-  const headers = Object.entries(toApp(request.headers, address.port)).filter(
+  const headers = Object.entries(toApp(request.headers, page, address.port)).filter(
     ([name]) => !name.startsWith("sec-websocket-"),
   );
   const app = new WebSocket(socketUrl(address, path), protocols, {
     headers: Object.fromEntries(headers),
     perMessageDeflate: false,
+    rejectUnauthorized: false,
   });
   const refuse = () => socket.end("HTTP/1.1 502 Bad Gateway\r\nConnection: close\r\nContent-Length: 0\r\n\r\n");
   app.on("error", () => undefined).once("close", refuse);

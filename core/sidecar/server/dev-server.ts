@@ -1,13 +1,17 @@
-import { closeSync, openSync, readFileSync, readSync, statSync } from "node:fs";
-import { join } from "node:path";
+import { relative } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { config } from "../config.ts";
-import { type Address, get } from "./address.ts";
-import { type Listener, listeners, openFiles, processesOf, unlessGone } from "./proc.ts";
+import { until } from "../time.ts";
+import { exitCode, logSince, logSize, markDown, Rest, serverProcesses } from "./job.ts";
+import { type Expected, PagePort } from "./page-port.ts";
+import { ask, isMeant, openPorts, type Port, recentPorts } from "./ports.ts";
+import { folderOf } from "./proc.ts";
 
-export interface ServerRequest {
-  port: number;
-  portIsFixed: boolean;
+export interface ServerRequest extends Expected {
+  /** The path beneath which the app's configuration puts its pages, such as "/shop". */
+  base: string;
+  /** Matches what a process prints when it gives up, while a file watcher or its siblings keep the job running. */
+  lastWords: string;
   limitMs: number;
 }
 
@@ -18,132 +22,101 @@ export interface ServerState {
   log: string;
 }
 
-const LOG = join(config.state, "server.log");
-const MOST_LOG_BYTES = 64 * 1024;
-/** How long a port that serves no page waits for a sibling that does, as when one script starts an API and a site. */
-const SIBLING_WAIT_MS = 1500;
-const FIRST_EPHEMERAL_PORT = 32768;
-/** A file watcher such as nodemon outlives the crash of its app. Some say so; of others there are only Node's last words. */
-const CRASHES = [
-  { words: /(app crashed - waiting for file changes.*|Failed running .*)\s*$/, quietMs: 50 },
-  { words: /^Node\.js v[\d.]+\s*$(?![^])/m, quietMs: 2000 },
-];
+/** A file watcher starts its app again within this time, if it is going to. */
+const GIVEN_UP_MS = 1000;
 
-/** The app's server, as seen through the files that the worker keeps about it and the ports that it opens. */
+/** The app's servers, as seen through their job and the ports that they open. */
 export class DevServer {
-  private listener: Listener | undefined;
+  /** The port that has the app's pages. */
+  address: Port | undefined;
+  base = "";
+  private lastWords = /(?!)/;
   private logStart = 0;
-
-  get address(): Address | undefined {
-    return this.listener && { host: this.listener.host, port: this.listener.port };
-  }
+  private readonly meant = new WeakSet<Port>();
+  private vigil: NodeJS.Timeout | undefined;
 
   isListening(): boolean {
-    return listeners().some(({ port }) => port === this.listener?.port);
+    return openPorts().some(({ port }) => port === this.address?.port);
   }
 
-  exitCode(): number | undefined {
-    return readNumber("server.exit");
+  /** The folder of the project that the pages' server runs in. */
+  folder(): string {
+    return relative(config.project, folderOf(this.address?.owner ?? "") || config.project);
   }
 
-  /** Earlier output is not this trial's fault. */
-  markLog(): void {
+  /** The ports that a page may call, with its own first. */
+  ports(): number[] {
+    const own = this.siblings().map(({ port }) => port);
+    return this.address ? [...new Set([this.address.port, ...own])] : [];
+  }
+
+  /** Undefined for any port but one on which the app's own processes serve. */
+  async sibling(number: number): Promise<Port | undefined> {
+    const found = this.siblings().find(({ port }) => port === number);
+    return found && (await ask(found)) !== "debugger" ? found : undefined;
+  }
+
+  /** Earlier output is not this trial's fault, and ports may close during one. */
+  beginTrial(): void {
     this.logStart = logSize();
+    clearInterval(this.vigil);
   }
 
-  /** The end of what was printed since an offset: by default, since the trial began. */
-  log(since = this.logStart): string {
-    const end = logSize();
-    const start = Math.max(since > end ? 0 : since, end - MOST_LOG_BYTES);
-    if (start === end) return "";
-    const file = openSync(LOG, "r");
-    try {
-      const bytes = Buffer.alloc(end - start);
-      return bytes.toString("utf8", 0, readSync(file, bytes, { position: start }));
-    } finally {
-      closeSync(file);
-    }
+  /** What was printed since the trial began. */
+  log(): string {
+    return logSince(this.logStart);
   }
 
-  async await({ port, portIsFixed, limitMs }: ServerRequest): Promise<ServerState> {
-    const started = Date.now();
-    const probes = new Map<string, Probe>();
-    for (; Date.now() < started + limitMs; await sleep(15)) {
-      const exitCode = this.exitCode();
-      if (exitCode !== undefined) return { status: "EXITED", exitCode, log: this.log() };
-      const own = ownListeners(portIsFixed ? port : undefined);
-      const found =
-        own.find(({ inode }) => inode === this.listener?.inode) ??
-        own.find((each) => each.port === port) ??
-        this.choose(own, probes);
-      if (found) {
-        this.listener = found;
-        return { status: "LISTENING", port: found.port, log: this.log() };
+  async await(request: ServerRequest): Promise<ServerState> {
+    this.base = request.base;
+    this.lastWords = new RegExp(request.lastWords, "m");
+    const choice = new PagePort(request);
+    const rest = new Rest();
+    for (const deadline = Date.now() + request.limitMs; Date.now() < deadline; await sleep(15)) {
+      const [code, open, log] = [exitCode(), openPorts(), this.log()];
+      if (code !== undefined) return { status: "EXITED", exitCode: code, log: this.log() };
+      const kept = open.find((each) => each === this.address && (!request.portIsFixed || each.port === request.port));
+      const found = kept ?? choice.choose(open, log);
+      if (typeof found === "object") {
+        this.address = found;
+        return { status: "LISTENING", port: found.port, log };
       }
-      if (own.length === 0 && this.crashedUnderWatcher(started))
-        return { status: "EXITED", exitCode: 1, log: this.log() };
+      if (found === "gone" || (this.lastWords.test(log) && rest.of(serverProcesses()) > GIVEN_UP_MS))
+        return { status: "EXITED", exitCode: 1, log };
     }
     return { status: "TIMED_OUT", log: this.log() };
   }
 
-  /** Picks among ports that nobody named, by what they answer. */
-  private choose(own: Listener[], probes: Map<string, Probe>): Listener | undefined {
-    const waited = (probe: Probe) => Date.now() - probe.seenAt > SIBLING_WAIT_MS;
-    const candidates = own.map((listener) => {
-      const probe = probes.get(listener.inode) ?? { listener, seenAt: Date.now() };
-      probes.set(listener.inode, probe);
-      // Build tools talk to their workers on ephemeral ports, and a stray request can upset them.
-      const mayAsk = listener.port < FIRST_EPHEMERAL_PORT || waited(probe) || this.log().includes(`:${listener.port}`);
-      if (mayAsk) probe.asking ??= ask(probe);
-      return probe;
-    });
-    const api = candidates.find((probe) => probe.serves === "data" && waited(probe));
-    return (candidates.find((probe) => probe.serves === "pages") ?? api)?.listener;
+  /** Waits until the time is up, or one of the app's servers has died. */
+  async outlive(ms: number): Promise<ServerState> {
+    const hasLostOne = this.watchPorts();
+    let code: number | undefined;
+    await until(Date.now() + ms, () => (code = exitCode() ?? (hasLostOne() ? 1 : undefined)) !== undefined, 200);
+    return { status: code === undefined ? "LISTENING" : "EXITED", exitCode: code, log: this.log() };
   }
 
-  private crashedUnderWatcher(since: number): boolean {
-    const lastOutput = Math.max(since, statSync(LOG, { throwIfNoEntry: false })?.mtimeMs ?? 0);
-    const ending = this.log().slice(-500);
-    return CRASHES.some(({ words, quietMs }) => Date.now() - lastOutput > quietMs && words.test(ending));
+  /** Until the next trial, a server that dies beside others counts as the death of the whole job. */
+  keepVigil(): void {
+    const hasLostOne = this.watchPorts();
+    clearInterval(this.vigil);
+    this.vigil = setInterval(() => exitCode() === undefined && hasLostOne() && markDown(), 500).unref();
   }
-}
 
-interface Probe {
-  listener: Listener;
-  seenAt: number;
-  asking?: Promise<void>;
-  serves?: "pages" | "data";
-}
+  private watchPorts(): () => boolean {
+    const [ports, since] = [this.ports(), logSize()];
+    let rest: Rest | undefined;
+    return () => {
+      // Reading the ports costs more than reading the log, which seldom has such words.
+      const open = this.lastWords.test(logSince(since)) ? openPorts().map(({ port }) => port) : ports;
+      rest = ports.every((port) => open.includes(port)) ? undefined : (rest ?? new Rest());
+      return rest !== undefined && rest.of(serverProcesses()) > GIVEN_UP_MS;
+    };
+  }
 
-async function ask(probe: Probe): Promise<void> {
-  const response = await get(probe.listener, "/", 120_000);
-  if (!response) return;
-  // Node's inspector, and ports that only carry hot updates, refuse plain requests.
-  const refusal = response.status === 400 ? await response.text().catch(() => "") : await response.body?.cancel();
-  if (response.status === 426 || refusal?.includes("WebSocket")) return;
-  const isPage = response.status !== 404 && response.headers.get("content-type")?.includes("html");
-  probe.serves = isPage ? "pages" : "data";
-}
-
-/** A port that the settings name may be opened by anything, such as a container. Any other must be the server's own. */
-function ownListeners(fixedPort: number | undefined): Listener[] {
-  const open = listeners().filter(({ port }) => port !== config.frontPort && port !== config.controlPort);
-  if (fixedPort !== undefined) return open.filter(({ port }) => port === fixedPort);
-  const held = new Set(open.length === 0 ? [] : serverProcesses().flatMap(openFiles));
-  return open.filter(({ inode }) => held.has(`socket:[${inode}]`));
-}
-
-export function serverProcesses(): string[] {
-  const session = readNumber("server.pid");
-  return session === undefined ? [] : processesOf(session);
-}
-
-export function logSize(): number {
-  return statSync(LOG, { throwIfNoEntry: false })?.size ?? 0;
-}
-
-/** Undefined until the file exists and has been written. */
-function readNumber(name: string): number | undefined {
-  const text = unlessGone(() => readFileSync(join(config.state, name), "utf8").trim(), "");
-  return text === "" ? undefined : Number(text);
+  private siblings(): Port[] {
+    const own = recentPorts().filter(({ owner }) => owner);
+    // The line that named a port will scroll out of reach.
+    own.filter((each) => !this.meant.has(each) && isMeant(each, logSince(0))).forEach((each) => this.meant.add(each));
+    return own.filter((each) => this.meant.has(each));
+  }
 }

@@ -25,14 +25,30 @@ export function ownersOfPort(port: number): string[] {
   return allProcesses().filter((pid) => openFiles(pid).some((file) => sockets.includes(file)));
 }
 
+export interface Process {
+  pid: string;
+  parent: string;
+}
+
 /** A session's processes and their descendants. */
-export function processesOf(session: number): string[] {
+export function processesOf(session: number): Process[] {
   const processes = allProcesses().map((pid) => ({ pid, ...status(`/proc/${pid}`) }));
-  const members = new Set(processes.filter((each) => each.session === session).map((each) => each.pid));
+  const members = new Set(processes.filter((each) => each.session === session));
   for (const member of members) {
-    processes.filter((each) => each.parent === member).forEach((child) => members.add(child.pid));
+    processes.filter((each) => each.parent === member.pid).forEach((child) => members.add(child));
   }
   return [...members];
+}
+
+/** The program that a process runs, and the script that it was given, such as "node /app/.bin/vite". */
+export function programOf(pid: string): string {
+  const words = unlessGone(() => readFileSync(`/proc/${pid}/cmdline`, "utf8"), "").split("\0");
+  const isShell = words[1] === "-c";
+  return isShell ? "" : words.filter((word) => !word.startsWith("-")).slice(0, 2).join(" ");
+}
+
+export function folderOf(pid: string): string {
+  return unlessGone(() => readlinkSync(`/proc/${pid}/cwd`), "");
 }
 
 /** What a process has open, such as "socket:[123]". */

@@ -1,9 +1,13 @@
 // The one port through which the gateway reaches every service. To each, a visitor looks like one on localhost.
+import { existsSync } from "node:fs";
 import { createServer, type IncomingMessage, request as send, type Server } from "node:http";
 import { connect, type Socket } from "node:net";
 import { type Duplex, pipeline } from "node:stream";
 import { setTimeout as sleep } from "node:timers/promises";
+import { config } from "../config.ts";
+import { bodyFor } from "../front/bodies.ts";
 import { toApp, toVisitor } from "../front/headers.ts";
+import { REPORT_PATH } from "../front/proxy.ts";
 import type { Address } from "../server/address.ts";
 import type { Service } from "./service.ts";
 
@@ -32,27 +36,30 @@ export class Door {
 }
 
 export function createServiceFront(services: Map<string, Service>, door: Door): Server {
-  /** Waits for a service that is starting, or whose settings are on their way. */
+  /** Waits for a service that is starting, whose settings are on their way, or whose version is on trial. */
   const find = async (request: IncomingMessage): Promise<Address | undefined> => {
     for (const deadline = Date.now() + PATIENCE_MS; Date.now() < deadline; await sleep(25)) {
       const service = services.get(String(request.headers["x-pawl-service"]));
       if (request.socket.destroyed) break;
-      if (door.isOpen && (service?.address || service?.failure)) return service.address;
+      if (door.isOpen && !existsSync(config.heldFlag) && (service?.address || service?.failure)) return service.address;
     }
     return undefined;
   };
 
   const server = createServer({ maxHeaderSize: 65_536, requestTimeout: 0 }, (request, response) => {
+    if (request.url?.startsWith(REPORT_PATH)) return void response.writeHead(204).end();
     const refuse = () =>
       response.headersSent ? response.destroy() : response.writeHead(503, { "Retry-After": "2" }).end(NOT_UP);
     find(request)
       .then((address) => {
         if (!address) return refuse();
-        const headers = toApp(request.headers, address.port);
+        const headers = toApp(request.headers, address);
         const call = send({ ...address, method: request.method, path: request.url, headers, agent: false }, (answer) => {
-          response.writeHead(answer.statusCode ?? 502, toVisitor(answer.headers, request.headers, address.port));
-          response.flushHeaders();
-          pipeline(answer, response, () => undefined);
+          const ports = () => [address.port];
+          const adapted = toVisitor(answer.headers, request.headers, address.port, ports);
+          const body = bodyFor(request, answer, adapted, ports);
+          response.writeHead(answer.statusCode ?? 502, adapted).flushHeaders();
+          pipeline(body, response, () => undefined);
         });
         response.once("close", () => call.destroy());
         return request.pipe(call.on("error", refuse));
@@ -68,7 +75,7 @@ export function createServiceFront(services: Map<string, Service>, door: Door): 
 }
 
 function tunnel(request: IncomingMessage, socket: Duplex, head: Buffer, address: Address): void {
-  const headers = { ...toApp(request.headers, address.port), connection: "Upgrade", upgrade: request.headers.upgrade };
+  const headers = { ...toApp(request.headers, address), connection: "Upgrade", upgrade: request.headers.upgrade };
   const lines = Object.entries(headers).map(([name, value]) => `${name}: ${String(value)}\r\n`);
   const service = connect(address);
   service.write(`${request.method} ${request.url} HTTP/1.1\r\n${lines.join("")}\r\n`, "latin1");

@@ -102,7 +102,7 @@ export class Service {
 /** The port must be the service's own, or its credential would go to whatever has taken it. */
 function ownAddress(session: number, port: number): Address | undefined {
   const open = listeners().filter((listener) => listener.port === port);
-  const held = new Set(open.length === 0 ? [] : processesOf(session).flatMap(openFiles));
+  const held = new Set(open.length === 0 ? [] : processesOf(session).flatMap(({ pid }) => openFiles(pid)));
   const own = open.find(({ inode }) => held.has(`socket:[${inode}]`));
   return own && { host: own.host, port };
 }

@@ -36,6 +36,7 @@ const commands = {
     again();
     return true;
   },
+  press: (key) => page.keyboard.press(key).then(() => true),
   seen: () => [...seen],
 };
 

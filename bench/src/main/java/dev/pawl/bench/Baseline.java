@@ -2,8 +2,10 @@ package dev.pawl.bench;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.pawl.activities.diagnosis.ProcessLogs;
 import dev.pawl.bench.report.Sample;
 import dev.pawl.core.sandbox.SandboxHandle;
+import dev.pawl.core.sandbox.ServerRequest;
 import dev.pawl.core.sandbox.ShellWords;
 import dev.pawl.domain.build.SandboxLayout;
 import dev.pawl.e2b.client.Command;
@@ -69,7 +71,10 @@ abstract class Baseline implements Preview {
         poll("/", page -> true);
         watch.lap("start");
         browser.join();
-        Stack.handle(sandbox()).sidecar().awaitServer(PORT, true, Waits.LIMIT);
+        Stack.handle(sandbox())
+                .sidecar()
+                .awaitServer(
+                        new ServerRequest(PORT, true, null, true, "", ProcessLogs.LAST_WORDS, Waits.LIMIT.toMillis()));
         Check.pass(sandbox());
         watch.lap("check");
         return watch.stop();

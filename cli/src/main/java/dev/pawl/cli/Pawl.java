@@ -24,6 +24,8 @@ import picocli.CommandLine.ScopeType;
             StatusCommand.class,
             LogsCommand.class,
             HistoryCommand.class,
+            DiagnosticsCommand.class,
+            VisitorErrorsCommand.class,
             DiffCommand.class,
             RestoreCommand.class,
             RunCommand.class,

@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.util.Arrays;
 import java.util.Optional;
 
-/** Tells text files from binary ones. */
+/** Tells text from binary content, and keeps it short. */
 public final class Texts {
     private Texts() {}
 
@@ -15,5 +15,13 @@ public final class Texts {
         return text.indexOf(0) < 0 && Arrays.equals(text.getBytes(UTF_8), content)
                 ? Optional.of(text)
                 : Optional.empty();
+    }
+
+    /** The start of a text, and an ellipsis if there was more. It splits no surrogate pair. */
+    public static String shorten(String text, int limit) {
+        if (text.length() <= limit) {
+            return text;
+        }
+        return text.substring(0, Character.isHighSurrogate(text.charAt(limit - 1)) ? limit - 1 : limit) + "…";
     }
 }

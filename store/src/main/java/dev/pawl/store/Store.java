@@ -1,5 +1,6 @@
 package dev.pawl.store;
 
+import dev.pawl.store.build.BuildDiagnostics;
 import dev.pawl.store.build.BuildProgress;
 import dev.pawl.store.build.Builds;
 import dev.pawl.store.build.Lockfiles;
@@ -17,6 +18,7 @@ import dev.pawl.store.database.Transactions;
 import dev.pawl.store.project.Events;
 import dev.pawl.store.project.Projects;
 import dev.pawl.store.project.ServiceLabels;
+import dev.pawl.store.project.VisitorErrors;
 import dev.pawl.store.sandbox.CapacityWaits;
 import dev.pawl.store.sandbox.Layers;
 import dev.pawl.store.sandbox.Sandboxes;
@@ -51,6 +53,8 @@ public record Store(
         Versions versions,
         Lockfiles lockfiles,
         StepFaults faults,
+        BuildDiagnostics diagnostics,
+        VisitorErrors visitorErrors,
         Webhooks webhooks,
         Deliveries deliveries,
         HealthQueries vitals,
@@ -111,6 +115,8 @@ public record Store(
                 new Versions(database, cipher, projects, builds, trees, blobs, events),
                 new Lockfiles(database, blobs),
                 new StepFaults(database),
+                new BuildDiagnostics(database),
+                new VisitorErrors(database, events),
                 new Webhooks(database, cipher),
                 new Deliveries(database),
                 new HealthQueries(database, sandboxes),

@@ -1,13 +1,18 @@
 package dev.pawl.activities.check;
 
 import dev.pawl.domain.build.BuildError;
+import dev.pawl.domain.build.Findings;
 import dev.pawl.domain.build.Warning;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** @param error null when the version works */
-public record CheckResult(@Nullable BuildError error, List<Warning> warnings) {
+/** A verdict. The version works if its findings have no errors. */
+public record CheckResult(Findings findings, List<Warning> warnings) {
     public boolean passed() {
-        return error == null;
+        return findings.errors().isEmpty();
+    }
+
+    public @Nullable BuildError error() {
+        return passed() ? null : findings.errors().getFirst();
     }
 }

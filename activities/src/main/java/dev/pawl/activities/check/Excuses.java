@@ -17,7 +17,7 @@ final class Excuses {
             + "|Text content does not match server-rendered HTML|received an update before it finished hydrating");
     private static final Pattern UNDEFINED = Pattern.compile("^ReferenceError: (\\S+) is not defined");
     private static final Pattern NETWORK =
-            Pattern.compile("(?i)failed to (?:fetch|load)|network ?error|could not load");
+            Pattern.compile("(?i)failed to (?:fetch|load)|network ?error|could not load|^AxiosError");
 
     /** Globals that are not named after their libraries. */
     private static final Map<String, String> LIBRARIES =
@@ -29,20 +29,10 @@ final class Excuses {
         if (thrown.foreign() || HYDRATION.matcher(thrown.message()).find() || lacksLibrary(thrown, page)) {
             return true;
         }
-        if (thrown.kind() != Thrown.Kind.REJECTED) {
-            return false;
-        }
-        // A back end that fails makes the code that awaits it fail in any number of ways.
-        boolean aboutNetwork = NETWORK.matcher(thrown.message()).find();
-        return thrown.refusal()
-                || page.failedRequests().stream()
-                        .anyMatch(request -> request.external() && (request.isData() || aboutNetwork));
-    }
-
-    /** A page built on a library that the sandbox could not reach may well render for a visitor. */
-    static boolean excuseBlank(Page page) {
-        return page.exceptions().stream().anyMatch(thrown -> lacksLibrary(thrown, page))
-                || unreachableScripts(page).anyMatch(FailedRequest::imported);
+        // An outside request that failed excuses its own error, and not what the app then does wrong.
+        boolean isTheRequests = NETWORK.matcher(thrown.message()).find()
+                && page.failedRequests().stream().anyMatch(FailedRequest::external);
+        return isTheRequests || (thrown.kind() == Thrown.Kind.REJECTED && thrown.refusal());
     }
 
     /** The name must match, or an unreachable analytics script would excuse every misspelt variable. */

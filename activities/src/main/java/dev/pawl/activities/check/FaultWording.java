@@ -8,6 +8,7 @@ import com.google.re2j.Pattern;
 import dev.pawl.activities.diagnosis.LogText;
 import dev.pawl.activities.diagnosis.ServerLog;
 import dev.pawl.activities.diagnosis.Specifiers;
+import dev.pawl.core.Texts;
 import dev.pawl.core.sandbox.Observation.FailedRequest;
 import dev.pawl.core.sandbox.Observation.Page;
 import dev.pawl.core.sandbox.Observation.Source;
@@ -91,6 +92,13 @@ final class FaultWording {
         return BuildError.of(ErrorCode.BLANK_PAGE).withLog(clues.isEmpty() ? null : clues);
     }
 
+    static BuildError leftForLocalhost(String url) {
+        return BuildError.of(
+                ErrorCode.HTTP_ERROR,
+                brief("The page sends visitors to " + url.split("[?#]", 2)[0]
+                        + ", where the app does not listen. Use a path with no host."));
+    }
+
     static BuildError failedLoad(Page page, String log) {
         String overlay = page.overlay();
         BuildError plain = overlay == null
@@ -105,11 +113,11 @@ final class FaultWording {
     }
 
     static String brief(String text) {
-        return LogText.shorten(LogText.relative(LogText.clean(text)).strip(), MAX_MESSAGE_CHARS);
+        return Texts.shorten(LogText.relative(LogText.clean(text)).strip(), MAX_MESSAGE_CHARS);
     }
 
     /** An error page is about this very request, so it comes before the log, whose last error may be another's. */
-    private static Optional<BuildError> fromServer(@Nullable String body, String visitLog, String trialLog) {
+    static Optional<BuildError> fromServer(@Nullable String body, String visitLog, String trialLog) {
         return Stream.of(ErrorPages.asLog(body), visitLog, trialLog)
                 .flatMap(text -> ServerLog.find(text).stream())
                 .reduce((first, later) -> first.file() == null && later.code() == first.code() ? later : first)
@@ -126,7 +134,9 @@ final class FaultWording {
     }
 
     private static BuildError status(Page page, String text) {
-        String said = text.isEmpty() ? "." : ": " + text;
+        String said = text.isEmpty()
+                ? ServerLog.headline(page.log()).map(": "::concat).orElse(".")
+                : ": " + text;
         return withLog(
                 BuildError.of(ErrorCode.HTTP_ERROR, brief("The app answered " + page.status() + said)), page.log());
     }

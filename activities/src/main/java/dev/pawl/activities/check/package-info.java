@@ -1,3 +1,3 @@
-/** Talks to the sidecar in a preview sandbox, and judges what its browser saw. */
+/** Judges what the sidecar saw, and what a version's files show by themselves. */
 @org.jspecify.annotations.NullMarked
 package dev.pawl.activities.check;

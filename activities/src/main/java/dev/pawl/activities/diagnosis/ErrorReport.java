@@ -13,7 +13,7 @@ record ErrorReport(List<String> lines) {
 
     private static final Pattern TITLE =
             Pattern.compile("^\\s*(?:\\[\\w+\\] )?(?:\\w*(?:Error|Exception)(?: \\[\\w+\\])?: (.+)"
-                    + "|⨯ (.+)|(failed to load config from .+)|(Module not found: .+))"
+                    + "|⨯ (.+)|Internal server error: (.+)|(failed to load config from .+)|(Module not found: .+))"
                     + "|\\[vite\\] (?:\\(\\w+\\) )?(?:Internal server error|Pre-transform error|Error when evaluating SSR module \\S+): (.+)"
                     + "|^[\\d:]+ \\[ERROR\\] (.+)");
     private static final Pattern CARET = Pattern.compile("^\\s*\\^+\\s*$");
@@ -60,7 +60,10 @@ record ErrorReport(List<String> lines) {
                 .filter(ErrorReport::isTitle)
                 .reduce((outer, inner) -> inner)
                 .orElseThrow();
-        String text = line.contains("[vite]") || line.contains("[ERROR]") || line.contains("⨯")
+        String text = line.contains("[vite]")
+                        || line.startsWith("Internal server error")
+                        || line.contains("[ERROR]")
+                        || line.contains("⨯")
                 ? LogText.captured(List.of(line), TITLE).orElseThrow()
                 : line;
         return LogText.relative(text.strip());

@@ -1,5 +1,6 @@
 package dev.pawl.activities.diagnosis;
 
+import static dev.pawl.core.Texts.shorten;
 import static java.util.stream.Collectors.joining;
 
 import com.google.re2j.Matcher;
@@ -94,12 +95,5 @@ public final class LogText {
             }
             return match.group();
         });
-    }
-
-    public static String shorten(String text, int limit) {
-        if (text.length() <= limit) {
-            return text;
-        }
-        return text.substring(0, Character.isHighSurrogate(text.charAt(limit - 1)) ? limit - 1 : limit) + "…";
     }
 }

@@ -20,7 +20,8 @@ record SourceLocation(String file, @Nullable Integer line) {
             Pattern.compile("^\\s*at (?:[^(]* \\()?([^:]+)" + LINE),
             Pattern.compile("[─-]\\[ ?([^:]+)" + LINE),
             Pattern.compile("^\\s*([^:]+)" + LINE + ":\\d+:(?: ERROR|$)"),
-            Pattern.compile("^\\s*(?:⨯ )?(\\./[^:]+)" + LINE));
+            Pattern.compile("^\\s*(?:⨯ )?(\\./[^:]+)" + LINE),
+            Pattern.compile("^\\s*File: ([^:]+)" + LINE));
     private static final List<Pattern> WITHOUT_LINE = List.of(
             Pattern.compile("(?:imported from|^-|File:|failed to load config from) '?(" + IN_PROJECT + "\\w)"),
             Pattern.compile("Failed to load (next\\.config\\.\\w+)"),

@@ -1,7 +1,9 @@
 package dev.pawl.activities.preview;
 
+import dev.pawl.activities.lint.Linter;
 import dev.pawl.activities.sandbox.SandboxFleet;
 import dev.pawl.core.sandbox.NotSetUp;
+import dev.pawl.core.sandbox.SidecarClient;
 import dev.pawl.core.sandbox.SidecarException;
 import dev.pawl.domain.build.Build;
 import dev.pawl.domain.build.BuildFailure;
@@ -29,7 +31,8 @@ record Promotion(
         Sandboxes sandboxes,
         Events events,
         BuildProgress progress,
-        SandboxFleet fleet) {
+        SandboxFleet fleet,
+        Linter linter) {
     private static final Logger LOG = LoggerFactory.getLogger(Promotion.class);
 
     boolean promote(Target trial) {
@@ -75,8 +78,10 @@ record Promotion(
     /** If this fails the sandbox stays unsettled, and the project repairs it next. */
     private void admitVisitors(Target target) {
         try {
-            fleet.handle(target).sidecar().release(target.epoch());
+            SidecarClient sidecar = fleet.handle(target).sidecar();
+            sidecar.release(target.epoch());
             sandboxes.settle(target.sandbox(), target.epoch());
+            linter.inBackground(target, sidecar);
         } catch (E2bException | SidecarException | NotSetUp | BuildFailure e) {
             LOG.info("Visitors of {} are still held: {}", target.project().workflowId(), e.getMessage());
         }

@@ -1,20 +1,22 @@
 package dev.pawl.activities.preview;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.pawl.activities.ActivitySettings;
 import dev.pawl.activities.attempt.Attempt;
 import dev.pawl.activities.attempt.StepReporter;
-import dev.pawl.activities.check.CheckResult;
 import dev.pawl.activities.check.Judge;
 import dev.pawl.activities.diagnosis.LogText;
+import dev.pawl.activities.diagnosis.ProcessLogs;
 import dev.pawl.activities.diagnosis.ServerLog;
+import dev.pawl.activities.framework.Framework;
 import dev.pawl.activities.recipe.RecipeCache;
+import dev.pawl.activities.sandbox.Crashes;
 import dev.pawl.activities.sandbox.SandboxFleet;
 import dev.pawl.activities.sandbox.SandboxLogs;
 import dev.pawl.activities.sandbox.ServiceKeeper;
+import dev.pawl.activities.site.SiteMap;
 import dev.pawl.core.sandbox.Observation;
 import dev.pawl.core.sandbox.SandboxHandle;
+import dev.pawl.core.sandbox.ServerRequest;
 import dev.pawl.core.sandbox.ServerState;
 import dev.pawl.core.sandbox.SidecarClient;
 import dev.pawl.domain.build.BuildError;
@@ -23,22 +25,20 @@ import dev.pawl.domain.build.ErrorCode;
 import dev.pawl.domain.build.Recipe;
 import dev.pawl.domain.build.SandboxMarker;
 import dev.pawl.domain.build.Step;
-import dev.pawl.domain.build.Warning;
-import dev.pawl.domain.version.FileChange;
 import dev.pawl.store.project.Projects;
-import dev.pawl.store.version.Trees;
 import dev.pawl.workflows.Needs;
 import dev.pawl.workflows.Target;
 import jakarta.inject.Named;
+import java.time.Duration;
 import java.util.List;
-import java.util.function.UnaryOperator;
 
 /** Starts a version's server and services, and checks them, while visitors are held. */
 @Named
 record ServerTrial(
         Projects projects,
-        Trees trees,
         RecipeCache recipes,
+        VersionChecks checks,
+        Crashes crashes,
         StepReporter steps,
         ServiceKeeper services,
         Screenshots screenshots,
@@ -49,7 +49,7 @@ record ServerTrial(
         rejoinTrial(target, attempt, handle);
         handle.sidecar().hold(target.epoch());
         handle.startServer(target.epoch(), target.version());
-        awaitServer(target, handle.sidecar());
+        awaitServer(target, checks.site(target), handle.sidecar());
         steps.done(target, Step.Name.START);
     }
 
@@ -57,30 +57,56 @@ record ServerTrial(
         steps.begin(target, Step.Name.PREVIEW);
         rejoinTrial(target, attempt, handle);
         SidecarClient sidecar = handle.sidecar();
-        awaitServer(target, sidecar);
+        SiteMap site = checks.site(target);
+        awaitServer(target, site, sidecar);
         services.inPreview(target, handle, needs.from(), needs.start());
-        List<String> changed = needs.start()
-                ? List.of()
-                : trees.diff(target.projectId(), needs.from(), target.version()).stream()
-                        .map(FileChange::path)
-                        .toList();
-        Observation seen = sidecar.check(
-                target.epoch(),
-                recipes.settings(target.project(), target.version()).checkPaths(),
-                changed,
-                settings.checkLimit());
-        CheckResult verdict = Judge.judge(seen, trees.at(target.project(), target.version())::beneath);
-        record(target, sidecar, verdict);
-        if (verdict.error() != null) {
-            throw failure(target, verdict.error());
+        if (target.purpose() == Target.Purpose.TRIAL) {
+            tryOut(target, site, needs, sidecar);
+        } else if (!comesBack(target, site, needs, sidecar)) {
+            return;
         }
         sidecar.confirmReachable();
+    }
+
+    private void tryOut(Target trial, SiteMap site, Needs needs, SidecarClient sidecar) {
+        BuildError error = checks.trial(trial, site, needs, sidecar).error();
+        if (error != null && isInNewSandbox(trial)) {
+            screenshots.keep(trial, sidecar);
+        } else {
+            screenshots.keepInBackground(trial, sidecar);
+        }
+        if (error != null) {
+            throw failure(trial, error);
+        }
+    }
+
+    /**
+     * A live version is not judged again. Only a rollback looks at its page, for what the failed version left behind.
+     * False if its server failed its probation.
+     */
+    private boolean comesBack(Target live, SiteMap site, Needs needs, SidecarClient sidecar) {
+        Observation seen = checks.live(live, site, needs, sidecar);
+        Duration probation = crashes.probation(live);
+        if (probation.isPositive() && live.purpose() == Target.Purpose.WAKE) {
+            ServerState end = sidecar.outlive(probation);
+            if (end.exitCode() != null) {
+                crashes.failProbation(live, site.fromRoot(ServerLog.exited(end.exitCode(), end.log())));
+                return false;
+            }
+            crashes.forgive(live);
+        }
+        if (seen.exitCode() != null || (live.purpose() == Target.Purpose.ROLLBACK && !isInNewSandbox(live))) {
+            Judge.whyNotServing(seen).ifPresent(error -> {
+                throw failure(live, site.fromRoot(error));
+            });
+        }
+        return true;
     }
 
     void confirm(Target target, Attempt attempt, SandboxHandle handle) {
         rejoinTrial(target, attempt, handle);
         SidecarClient sidecar = handle.sidecar();
-        awaitServer(target, sidecar);
+        awaitServer(target, checks.site(target), sidecar);
         services.inPreview(target, handle, target.version(), false);
         sidecar.confirmReachable();
     }
@@ -96,12 +122,26 @@ record ServerTrial(
         }
     }
 
-    private void awaitServer(Target target, SidecarClient sidecar) {
+    private void awaitServer(Target target, SiteMap site, SidecarClient sidecar) {
         Recipe recipe = recipes.recipe(target);
-        ServerState server = sidecar.awaitServer(recipe.port(), recipe.portIsFixed(), settings.startLimit());
+        ServerState server = sidecar.awaitServer(new ServerRequest(
+                recipe.port(),
+                recipe.portIsFixed(),
+                recipe.frontEnd() == null ? null : recipe.frontEnd().program(),
+                site.hasPage(),
+                site.base(),
+                ProcessLogs.LAST_WORDS
+                        + site.rule(Framework::compiler)
+                                .map(own -> "|" + own.failed())
+                                .orElse(""),
+                settings.startLimit().toMillis()));
         switch (server.status()) {
             case LISTENING -> {}
-            case EXITED -> throw failure(target, ServerLog.exited(requireNonNull(server.exitCode()), server.log()));
+            case EXITED ->
+                throw failure(
+                        target,
+                        Judge.serverFaults(site, server.exitCode(), server.log())
+                                .getFirst());
             case TIMED_OUT -> {
                 String port = recipe.portIsFixed() ? "port " + recipe.port() : "any HTTP port";
                 String message = "The server did not open " + port + " within "
@@ -109,23 +149,6 @@ record ServerTrial(
                 throw failure(
                         target, BuildError.of(ErrorCode.START_TIMEOUT, message).withLog(LogText.ending(server.log())));
             }
-        }
-    }
-
-    private void record(Target target, SidecarClient sidecar, CheckResult verdict) {
-        if (target.purpose() != Target.Purpose.TRIAL) {
-            return;
-        }
-        UnaryOperator<String> mask = recipes.mask(target);
-        steps.warn(
-                target,
-                verdict.warnings().stream()
-                        .map(warning -> new Warning(warning.code(), mask.apply(warning.message())))
-                        .toList());
-        if (verdict.error() != null && isInNewSandbox(target)) {
-            screenshots.keep(target, sidecar);
-        } else {
-            screenshots.keepInBackground(target, sidecar);
         }
     }
 

@@ -2,6 +2,7 @@ package dev.pawl.activities.preview;
 
 import dev.pawl.activities.attempt.AttemptRunner;
 import dev.pawl.activities.recipe.RecipeCache;
+import dev.pawl.domain.build.Blame;
 import dev.pawl.domain.build.Build;
 import dev.pawl.domain.build.BuildError;
 import dev.pawl.domain.build.BuildFailure;
@@ -37,6 +38,7 @@ record StoreProjectLedger(
         BuildProgress progress,
         ProjectAgenda agenda,
         RecipeCache recipes,
+        VersionChecks checks,
         AttemptRunner attempts)
         implements ProjectLedger {
 
@@ -88,6 +90,9 @@ record StoreProjectLedger(
         } catch (BuildFailure failure) {
             throw attempts.report(trial, failure.error(), false);
         }
+        checks.inspect(trial).ifPresent(error -> {
+            throw attempts.report(trial, error, false);
+        });
     }
 
     @Override
@@ -98,7 +103,11 @@ record StoreProjectLedger(
     @Override
     public BuildStatus failBuild(ProjectWork build, @Nullable ErrorCode code) {
         String id = build.project().id();
-        builds.fail(id, build.version(), code == null ? null : faults.explain(id, build.epoch(), code));
+        if (code != null && code.blame() == Blame.CODE && checks.failedOnOldFaults(build.trial())) {
+            builds.requeue(id, build.version());
+        } else {
+            builds.fail(id, build.version(), code == null ? null : faults.explain(id, build.epoch(), code));
+        }
         return builds.get(id, build.version()).map(Build::status).orElse(BuildStatus.CANCELLED);
     }
 

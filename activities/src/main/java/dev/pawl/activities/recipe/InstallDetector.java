@@ -7,6 +7,7 @@ import dev.pawl.domain.Hashes;
 import dev.pawl.domain.build.BuildFailure;
 import dev.pawl.domain.build.Recipe;
 import dev.pawl.domain.project.Settings;
+import dev.pawl.domain.version.ProjectPaths;
 import dev.pawl.domain.version.SourceFiles;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -100,6 +101,13 @@ final class InstallDetector {
 
     static boolean hasOwnScripts(Manifest manifest) {
         return LIFECYCLE.stream().anyMatch(event -> manifest.script(event).isPresent());
+    }
+
+    static boolean runsAnInstaller(Manifest manifest) {
+        return LIFECYCLE.stream()
+                .flatMap(event -> manifest.script(event).stream())
+                .flatMap(script -> ScriptCommand.expand(script, manifest).stream())
+                .anyMatch(ScriptCommand::callsInstaller);
     }
 
     private void visit(String path) {
@@ -218,16 +226,7 @@ final class InstallDetector {
 
     /** The project path that a manifest means by a relative one, unless that is the root or outside it. */
     private static Optional<String> resolve(Manifest manifest, String relative) {
-        Deque<String> parts = new ArrayDeque<>();
-        for (String part : (manifest.folder() + relative).split("/")) {
-            if (part.equals("..") && parts.pollLast() == null) {
-                return Optional.empty();
-            }
-            if (!part.matches("\\.{0,2}")) {
-                parts.add(part);
-            }
-        }
-        return Optional.of(String.join("/", parts)).filter(path -> !path.isEmpty() && !relative.startsWith("/"));
+        return ProjectPaths.resolve(manifest.folder(), relative).filter(path -> !path.isEmpty());
     }
 
     private static String digest(Map<String, String> inputs) {

@@ -124,9 +124,10 @@ public final class LayerRules {
 
     /** How a clean sandbox installs them. */
     public static Recipe.Install install(Dependencies dependencies, boolean inert) {
-        Settings anyServer = new Settings(Map.of(), null, "true", null, List.of(), null);
-        Recipe.Install install = requireNonNull(
-                Recipes.detect(new InMemory(dependencies.files()), anyServer).install());
+
+        Recipe.Install install =
+                requireNonNull(Recipes.withNoServer(new InMemory(dependencies.files()), Settings.DEFAULTS)
+                        .install());
         // Where sandboxes share a machine, builds get the processors first.
         String script = "renice -n 19 $$ >/dev/null\n{ echo 19 >/proc/self/autogroup; } 2>/dev/null\n"
                 + (inert ? "inert=true\n" : "") + install.script();
@@ -140,7 +141,8 @@ public final class LayerRules {
                 && manifest.specifiers().allMatch(FROM_A_REGISTRY.asMatchPredicate())
                 && READ_THE_APP.stream().noneMatch(manifest::dependsOn)
                 && PackageWorkspaces.manifests(files, manifest).isEmpty()
-                && files.beneath("patches").isEmpty();
+                && files.beneath("patches").isEmpty()
+                && Recipes.appFolders(files, settings).isEmpty();
     }
 
     private static boolean isShareable(Dependencies dependencies) {
@@ -161,6 +163,11 @@ public final class LayerRules {
         @Override
         public Optional<byte[]> read(String path) {
             return Optional.ofNullable(files.get(path)).map(text -> text.getBytes(UTF_8));
+        }
+
+        @Override
+        public List<String> paths() {
+            return files.keySet().stream().sorted().toList();
         }
 
         @Override

@@ -1,5 +1,6 @@
 package dev.pawl.activities.recipe;
 
+import dev.pawl.activities.framework.Framework;
 import dev.pawl.domain.build.BuildError;
 import dev.pawl.domain.build.BuildFailure;
 import dev.pawl.domain.build.ErrorCode;
@@ -18,15 +19,15 @@ import tools.jackson.databind.cfg.JsonNodeFeature;
 import tools.jackson.databind.json.JsonMapper;
 
 /** One package.json. A file that does not exist reads as an empty one. */
-record Manifest(String path, JsonNode json) {
-    static final String FILE = "package.json";
+public record Manifest(String path, JsonNode json) {
+    public static final String FILE = "package.json";
 
     private static final List<String> DEPENDENCY_FIELDS =
             List.of("dependencies", "devDependencies", "optionalDependencies", "peerDependencies");
     private static final JsonMapper JSON =
             JsonMapper.builder().enable(JsonNodeFeature.WRITE_PROPERTIES_SORTED).build();
 
-    static Manifest read(SourceFiles files, String path) {
+    public static Manifest read(SourceFiles files, String path) {
         return files.read(path)
                 .map(content -> parse(path, content))
                 .orElseGet(() -> new Manifest(path, JSON.createObjectNode()));
@@ -98,12 +99,18 @@ record Manifest(String path, JsonNode json) {
         return json.path("scripts").path(name).stringValueOpt().filter(value -> !value.isBlank());
     }
 
-    boolean dependsOn(String name) {
+    public boolean dependsOn(String name) {
         return DEPENDENCY_FIELDS.stream().anyMatch(field -> json.path(field).has(name));
     }
 
+    public List<Framework> frameworks() {
+        return Framework.ALL.stream()
+                .filter(each -> dependsOn(each.dependency()))
+                .toList();
+    }
+
     /** Each dependency's name, with what it asks for. */
-    Map<String, String> dependencies() {
+    public Map<String, String> dependencies() {
         Map<String, String> all = new TreeMap<>();
         DEPENDENCY_FIELDS.forEach(field ->
                 json.path(field).forEachEntry((name, specifier) -> all.putIfAbsent(name, specifier.asString())));

@@ -2,6 +2,7 @@ package dev.pawl.activities.recipe;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.pawl.domain.build.BuildFailure;
 import dev.pawl.domain.version.SourceFiles;
 import java.util.List;
 import java.util.stream.Stream;
@@ -28,6 +29,19 @@ final class PackageWorkspaces {
         }
         return files.named(Manifest.FILE).stream()
                 .filter(path -> !path.equals(Manifest.FILE) && prefixes.stream().anyMatch(path::startsWith))
+                .toList();
+    }
+
+    /** One that cannot be read may be a template or a fixture. If an installer reads it, its log names the fault. */
+    static List<Manifest> readable(SourceFiles files, List<String> paths) {
+        return paths.stream()
+                .<Manifest>mapMulti((path, keep) -> {
+                    try {
+                        keep.accept(Manifest.read(files, path));
+                    } catch (BuildFailure _) {
+                        // Left out.
+                    }
+                })
                 .toList();
     }
 

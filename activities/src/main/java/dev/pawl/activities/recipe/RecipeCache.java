@@ -3,7 +3,7 @@ package dev.pawl.activities.recipe;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.pawl.activities.ActivitySettings;
-import dev.pawl.activities.sandbox.SecretMask;
+import dev.pawl.core.SecretMask;
 import dev.pawl.domain.build.BuildError;
 import dev.pawl.domain.build.BuildFailure;
 import dev.pawl.domain.build.Plan;
@@ -18,7 +18,6 @@ import dev.pawl.store.version.Versions;
 import dev.pawl.workflows.Target;
 import jakarta.inject.Named;
 import java.util.Collection;
-import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
@@ -87,10 +86,10 @@ public final class RecipeCache {
 
     private Plan.Launch withNoServer(ProjectRef project, int version) {
         Settings own = version == 0 ? Settings.DEFAULTS : settings(project, version);
-        Settings noServer = new Settings(own.env(), own.installCommand(), "true", null, List.of(), null);
+
         return workspaces.get(
                 new Key(project.id(), version),
-                key -> new Plan.Launch(Recipes.detect(trees.at(project, version), noServer), own.env()));
+                key -> new Plan.Launch(Recipes.withNoServer(trees.at(project, version), own), own.env()));
     }
 
     /** The recorded lockfile that an install starts from. */

@@ -1,5 +1,6 @@
 package dev.pawl.activities.recipe;
 
+import dev.pawl.activities.framework.Framework;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -16,9 +17,13 @@ import java.util.regex.Pattern;
 record ScriptCommand(List<String> words, boolean background) {
     private static final Pattern TOKEN =
             Pattern.compile("(&&|\\|\\|?|[&;\\n()])|(?:\"[^\"]*+\"|'[^']*+'|>&|[^\\s&|;()\"'])++");
+    private static final Pattern IN_BACKGROUND = Pattern.compile("\\)?\\s*&(?!&)");
     private static final Pattern ASSIGNMENT = Pattern.compile("\\w+=.*");
     private static final Set<String> WRAPPERS = Set.of("cross-env", "env", "exec", "npx", "bunx");
     private static final Set<String> INSTALLERS = Set.of("npm", "pnpm", "yarn", "bun");
+    private static final Set<String> NEVER_SERVE = Set.of("""
+            echo exit true false cd export rm rimraf cp mv mkdir sleep wait tsc vue-tsc tsup babel eslint prettier jest
+            vitest mocha playwright prisma drizzle-kit tailwindcss postcss sass svelte-kit tee pino-pretty""".split("\\s"));
     private static final int MAX_SCRIPTS_FOLLOWED = 64;
 
     static List<ScriptCommand> split(String script) {
@@ -29,7 +34,11 @@ record ScriptCommand(List<String> words, boolean background) {
             if (token.group(1) == null) {
                 words.add(token.group().replace("\"", "").replace("'", ""));
             } else if (!words.isEmpty()) {
-                commands.add(new ScriptCommand(List.copyOf(words), token.group().equals("&")));
+                boolean background = IN_BACKGROUND
+                        .matcher(script)
+                        .region(token.start(), script.length())
+                        .lookingAt();
+                commands.add(new ScriptCommand(List.copyOf(words), background));
                 words.clear();
             }
         }
@@ -73,6 +82,31 @@ record ScriptCommand(List<String> words, boolean background) {
 
     private static boolean aimsElsewhere(String word) {
         return word.matches("-[wCrF]|--(?:prefix|cwd|dir|filter|recursive|workspaces?)(?:=.*)?");
+    }
+
+    boolean mayServe() {
+        return framework().isPresent()
+                ? startsDevServer() || servesABuild()
+                : !program().isEmpty() && !NEVER_SERVE.contains(program());
+    }
+
+    /** The framework whose program this runs, to serve or not. */
+    Optional<Framework> framework() {
+        return Framework.ALL.stream()
+                .filter(each ->
+                        each.devServer() != null && each.devServer().program().equals(program()))
+                .findFirst();
+    }
+
+    boolean startsDevServer() {
+        return framework()
+                .map(Framework::devServer)
+                .filter(server -> server.subcommands().matcher(subcommand()).matches())
+                .isPresent();
+    }
+
+    boolean servesABuild() {
+        return framework().isPresent() && !startsDevServer() && subcommand().matches("start|preview|serve");
     }
 
     boolean callsInstaller() {

@@ -1,14 +1,18 @@
 package dev.pawl.activities.recipe;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
+import dev.pawl.activities.framework.Framework;
 import dev.pawl.core.sandbox.ShellWords;
 import dev.pawl.domain.build.BuildError;
 import dev.pawl.domain.build.BuildFailure;
 import dev.pawl.domain.build.ErrorCode;
 import dev.pawl.domain.build.Recipe;
 import dev.pawl.domain.project.Settings;
+import dev.pawl.domain.version.ProjectPaths;
 import dev.pawl.domain.version.SourceFiles;
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -24,9 +28,9 @@ record StartDetector(SourceFiles files, Manifest manifest, Installer installer, 
             .flatMap(name -> Stream.of(name, "src/" + name, "server/" + name))
             .flatMap(stem -> Stream.of(".js", ".mjs", ".cjs", ".ts").map(extension -> stem + extension))
             .toList();
-    private static final Set<String> NEVER_SERVE = Set.of("""
-            echo exit true false cd export rm rimraf cp mv mkdir sleep tsc vue-tsc tsup babel eslint prettier jest
-            vitest mocha playwright prisma drizzle-kit tailwindcss postcss sass svelte-kit tee pino-pretty""".split("\\s"));
+    private static final Pattern NOT_THE_APP = Pattern.compile(
+            "(?i)(?:^|/)(?:\\..*|docs?|examples?|samples?|tests?|e2e|fixtures|templates?|scripts|tools|coverage)/");
+    private static final Pattern LIKE_A_SITE = Pattern.compile("(?:.*/)?(?:web|app|client|front-?end|site|www)/");
     private static final Set<String> RUN_SEVERAL = Set.of("concurrently", "npm-run-all", "run-p", "turbo");
     private static final Pattern BUILD_OUTPUT = Pattern.compile("(?:\\./)?((?:dist|build|out|lib|\\.output)(?:/.*)?)");
     private static final Pattern LISTENS =
@@ -42,8 +46,12 @@ record StartDetector(SourceFiles files, Manifest manifest, Installer installer, 
                 .or(this::serverScript)
                 .or(this::scriptThatNeedsABuild)
                 .or(this::entryFile)
-                .or(() -> DevServer.dependedOn(manifest).map(this::devServer))
-                .or(this::staticFolder)
+                .or(() ->
+                        exists("index.html") ? Optional.empty() : appsIn(PackageWorkspaces.manifests(files, manifest)))
+                .or(() -> dependedOn().map(this::devServer))
+                .or(() -> staticFolder(Stream.of("", "public/")))
+                .or(this::appsInSubfolders)
+                .or(this::onlyStaticFolder)
                 .orElseThrow(this::nothingToStart);
     }
 
@@ -57,7 +65,7 @@ record StartDetector(SourceFiles files, Manifest manifest, Installer installer, 
     /** A framework's dev server stands in for its production server; anything else is built at each start. */
     private Optional<ServerStart> scriptThatNeedsABuild() {
         return servingScripts().findFirst().map(name -> {
-            Optional<DevServer> framework = server(commandsOf(name)).flatMap(DevServer::owning);
+            Optional<Framework> framework = server(commandsOf(name)).flatMap(ScriptCommand::framework);
             if (framework.isPresent()) {
                 return devServer(framework.get());
             }
@@ -77,20 +85,7 @@ record StartDetector(SourceFiles files, Manifest manifest, Installer installer, 
     }
 
     private static Optional<ScriptCommand> server(List<ScriptCommand> commands) {
-        return commands.stream().filter(StartDetector::mayServe).reduce((earlier, later) -> later);
-    }
-
-    private static boolean mayServe(ScriptCommand command) {
-        if (DevServer.owning(command).isPresent()) {
-            return DevServer.startedBy(command).isPresent() || servesABuild(command);
-        }
-        return !command.program().isEmpty() && !NEVER_SERVE.contains(command.program());
-    }
-
-    private static boolean servesABuild(ScriptCommand command) {
-        return DevServer.owning(command).isPresent()
-                && DevServer.startedBy(command).isEmpty()
-                && command.subcommand().matches("start|preview|serve");
+        return commands.stream().filter(ScriptCommand::mayServe).reduce((earlier, later) -> later);
     }
 
     private boolean needsABuild(List<ScriptCommand> commands) {
@@ -100,7 +95,7 @@ record StartDetector(SourceFiles files, Manifest manifest, Installer installer, 
                         || command.program().matches("tsc|tsup|esbuild|babel|webpack"));
         return !buildsFirst
                 && !RUN_SEVERAL.contains(server.program())
-                && (servesABuild(server) || server.arguments().stream().anyMatch(this::isAbsentBuildOutput));
+                && (server.servesABuild() || server.arguments().stream().anyMatch(this::isAbsentBuildOutput));
     }
 
     private boolean isAbsentBuildOutput(String argument) {
@@ -110,17 +105,64 @@ record StartDetector(SourceFiles files, Manifest manifest, Installer installer, 
                         .noneMatch(suffix -> exists(output.group(1).replaceFirst("/$", "") + suffix));
     }
 
-    private ServerStart devServer(DevServer server) {
-        return start("./node_modules/.bin/" + server.command(), Optional.of(" "));
+    private Optional<Framework> dependedOn() {
+        return manifest.frameworks().stream()
+                .filter(each -> each.devServer() != null)
+                .findFirst();
+    }
+
+    private ServerStart devServer(Framework framework) {
+        return start(
+                "./node_modules/.bin/" + requireNonNull(framework.devServer()).command(), Optional.of(" "));
+    }
+
+    private Optional<ServerStart> appsInSubfolders() {
+        return appsIn(files.named(Manifest.FILE).stream()
+                .filter(path -> path.matches("(?:[^/]+/){1,2}[^/]+"))
+                .toList());
+    }
+
+    /** For a root that starts nothing: one front end of these packages, and each other server beside it. */
+    private Optional<ServerStart> appsIn(List<String> manifests) {
+        boolean areMembers = !PackageWorkspaces.manifests(files, manifest).isEmpty();
+        List<String> commands = new ArrayList<>();
+        boolean hasFrontEnd = false;
+        for (Manifest app : manifests.stream()
+                .filter(path -> !NOT_THE_APP.matcher(path).find())
+                .sorted(Comparator.comparing(
+                        path -> !LIKE_A_SITE.matcher(ProjectPaths.folder(path)).matches()))
+                .map(path -> Manifest.read(files, path))
+                .toList()) {
+            SourceFiles inside = new Subfolder(files, app.folder());
+            Installer own = areMembers ? installer : Installer.of(inside, app);
+            var detector = new StartDetector(inside, Manifest.read(inside, Manifest.FILE), own, settings);
+            Optional<String> script = detector.servingScripts().findFirst();
+            boolean isFrontEnd = script.flatMap(name -> server(detector.commandsOf(name)))
+                    .flatMap(ScriptCommand::framework)
+                    .isPresent();
+            if (script.isPresent() && !(isFrontEnd && hasFrontEnd)) {
+                commands.add("cd " + ShellWords.quote("./" + app.folder()) + " && " + own.run(script.get()));
+                hasFrontEnd |= isFrontEnd;
+            }
+        }
+        // The first to end ends them all, so that none dies unseen.
+        String all = String.join(" & ", commands) + (commands.size() > 1 ? " & wait -n" : "");
+        return commands.isEmpty() ? Optional.empty() : Optional.of(start(all, Optional.empty()));
     }
 
     private Optional<ServerStart> entryFile() {
         return Stream.concat(
                         manifest.text("/main").map(main -> main.replaceFirst("^\\./", "")).stream(), ENTRIES.stream())
                 .filter(path -> !path.endsWith(".ts") || installer == Installer.BUN || manifest.dependsOn("tsx"))
-                .filter(path -> text(path).filter(StartDetector::isServerSource).isPresent())
+                .filter(path ->
+                        files.text(path).filter(StartDetector::isServerSource).isPresent())
                 .findFirst()
-                .map(path -> start(runtimeFor(path) + " " + ShellWords.quote("./" + path), Optional.empty()));
+                .map(path -> Optional.of(ProjectPaths.folder(path))
+                        // A server with a package of its own is likely to have a front end beside it.
+                        .filter(folder -> !folder.isEmpty() && exists(folder + Manifest.FILE))
+                        .flatMap(_ -> appsInSubfolders())
+                        .orElseGet(
+                                () -> start(runtimeFor(path) + " " + ShellWords.quote("./" + path), Optional.empty())));
     }
 
     /** A page's own script can also call something named listen, but it imports no server. */
@@ -136,28 +178,48 @@ record StartDetector(SourceFiles files, Manifest manifest, Installer installer, 
         return entry.endsWith(".ts") ? "./node_modules/.bin/tsx" : "node";
     }
 
-    private Optional<ServerStart> staticFolder() {
+    private Optional<ServerStart> staticFolder(Stream<String> folders) {
         int port = chosenPort().or(this::portInEnv).orElse(Recipe.DEFAULT_PORT);
-        return Stream.of("", "public/")
-                .filter(folder -> exists(folder + "index.html"))
+        return folders.filter(folder -> exists(folder + "index.html"))
                 .findFirst()
-                .map(folder -> "node \"$HOME/.pawl/sidecar.mjs\" static " + (folder.isEmpty() ? "." : "public"))
-                .map(command -> new ServerStart("", command, port, true));
+                .map(folder ->
+                        folder.isEmpty() ? "." : folder.equals("public/") ? "public" : ShellWords.quote("./" + folder))
+                .map(folder -> new ServerStart(
+                        "", "node \"$HOME/.pawl/sidecar.mjs\" static " + folder, port, true, null, List.of()));
+    }
+
+    /** A site that was zipped with its folder. */
+    private Optional<ServerStart> onlyStaticFolder() {
+        List<String> folders = files.named("index.html").stream()
+                .filter(path -> path.matches("[^/]+/[^/]+")
+                        && !NOT_THE_APP.matcher(path).find())
+                .map(ProjectPaths::folder)
+                .toList();
+        return folders.size() == 1 && files.named(Manifest.FILE).isEmpty()
+                ? staticFolder(folders.stream())
+                : Optional.empty();
     }
 
     /** {@code separator} is what joins the command to further options, if it takes any. */
     private ServerStart start(String command, Optional<String> separator) {
-        List<ScriptCommand> commands = ScriptCommand.expand(command, manifest);
-        Optional<ScriptCommand> server = server(commands);
-        boolean several = commands.stream()
-                .anyMatch(each -> RUN_SEVERAL.contains(each.program()) || (each.background() && mayServe(each)));
-        Optional<DevServer> dev = several ? Optional.empty() : server.flatMap(DevServer::startedBy);
-        Optional<DevServer> front = several ? DevServer.dependedOn(manifest) : dev;
+        Processes processes = new Processes(command, files, manifest);
+        boolean several = processes.areSeveral();
+        Optional<Processes.Run> last = processes.servers().reversed().stream().findFirst();
+        Optional<Processes.Run> dev = (several ? processes.servers().stream() : last.stream())
+                .filter(run -> run.command().startsDevServer())
+                .findFirst();
+        Optional<ScriptCommand> server = dev.or(() -> last).map(Processes.Run::command);
+        Optional<Framework> front = dev.flatMap(run -> run.command().framework())
+                .or(() -> dependedOn().filter(_ -> several));
+        String folder = dev.map(Processes.Run::folder).orElse("");
+        boolean hotReloads = dev.isPresent() && !several;
         int port = chosenPort()
                 .or(() -> server.flatMap(each -> port(PORT_OPTION, String.join(" ", each.words()))))
-                .or(() -> front.flatMap(this::portInConfig))
-                .or(() ->
-                        front.filter(each -> each.port() != Recipe.DEFAULT_PORT).map(DevServer::port))
+                .or(() -> front.flatMap(each -> each.configuration(files, folder))
+                        .flatMap(config -> port(PORT_IN_CONFIG, config)))
+                .or(() -> front.map(Framework::devServer)
+                        .map(Framework.DevServer::port)
+                        .filter(own -> own != Recipe.DEFAULT_PORT))
                 .or(this::portInEnv)
                 .orElse(Recipe.DEFAULT_PORT);
 
@@ -172,15 +234,30 @@ record StartDetector(SourceFiles files, Manifest manifest, Installer installer, 
         }
         boolean passesPort = chosenPort().isPresent()
                 && separator.isPresent()
-                && dev.filter(DevServer::takesPortOption).isPresent()
+                && hotReloads
+                && front.map(Framework::devServer)
+                        .filter(each -> !each.ignoresPortOption())
+                        .isPresent()
                 && takesOptionsItself(command, server.orElseThrow());
         String options = passesPort ? separator.orElseThrow() + "--port " + port : "";
-        Optional<String> script = plainScript(command, dev.isPresent());
-        if (script.isPresent()) {
-            String direct = manifest.script(script.get()).orElseThrow() + options.replaceFirst("^ -- ", " ");
-            return new ServerStart(setup + asNpmWould(script.get()), direct, port, dev.isPresent());
-        }
-        return new ServerStart(setup, command + options, port, dev.isPresent());
+        Optional<String> script = plainScript(command, hotReloads);
+        return new ServerStart(
+                setup + script.map(this::asNpmWould).orElse(""),
+                script.flatMap(manifest::script)
+                        .map(direct -> direct + options.replaceFirst("^ -- ", " "))
+                        .orElse(command + options),
+                port,
+                hotReloads,
+                front.filter(_ -> dev.isPresent())
+                        .map(each -> new Recipe.FrontEnd(folder, processOf(each)))
+                        .orElse(null),
+                processes.packageFolders());
+    }
+
+    /** npm runs a link with the program's name, and pnpm a file in its package. */
+    private static String processOf(Framework framework) {
+        String program = requireNonNull(framework.devServer()).program();
+        return "(^|/)" + program + "(\\.\\w+)?( |$)|/node_modules/" + framework.dependency() + "/";
     }
 
     /** The script that the command runs, if it is so plain that npm, which takes 0.2 s to start, adds nothing to it. */
@@ -224,15 +301,6 @@ record StartDetector(SourceFiles files, Manifest manifest, Installer installer, 
         return port(PORT_OPTION, "PORT=" + settings.env().getOrDefault("PORT", ""));
     }
 
-    private Optional<Integer> portInConfig(DevServer server) {
-        String stem = server == DevServer.ASTRO ? "astro.config." : "vite.config.";
-        return Stream.of("ts", "js", "mjs", "mts")
-                .filter(extension -> server == DevServer.ASTRO || server.port() == DevServer.VITE.port())
-                .flatMap(extension -> text(stem + extension).stream())
-                .findFirst()
-                .flatMap(config -> port(PORT_IN_CONFIG, config));
-    }
-
     private static Optional<Integer> port(Pattern pattern, String text) {
         return pattern.matcher(text)
                 .results()
@@ -249,21 +317,13 @@ record StartDetector(SourceFiles files, Manifest manifest, Installer installer, 
                                     + " or set startCommand.")
                     .at(Manifest.FILE, null));
         }
-        String advice = files.named(Manifest.FILE).stream()
-                .findFirst()
-                .map(path -> "There is " + path + ": move its folder's files to the root, or set installCommand and"
-                        + " startCommand.")
-                .orElse("Add one of them, or set startCommand.");
         return BuildFailure.of(
                 ErrorCode.NO_START_COMMAND,
-                "The project's root has no package.json, server file or index.html. " + advice);
+                "The project has no index.html, server file, or package.json with a script that starts a server."
+                        + " Add one of them, or set startCommand.");
     }
 
     private boolean exists(String path) {
         return files.hash(path).isPresent();
-    }
-
-    private Optional<String> text(String path) {
-        return files.read(path).map(content -> new String(content, UTF_8));
     }
 }

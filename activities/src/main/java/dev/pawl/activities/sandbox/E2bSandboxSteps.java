@@ -7,6 +7,7 @@ import dev.pawl.activities.attempt.AttemptRunner;
 import dev.pawl.activities.attempt.AttemptRunner.Rules;
 import dev.pawl.activities.attempt.StepReporter;
 import dev.pawl.activities.layer.LayerChoice;
+import dev.pawl.activities.lint.Linter;
 import dev.pawl.activities.preview.Screenshots;
 import dev.pawl.activities.recipe.RecipeCache;
 import dev.pawl.domain.build.BuildFailure;
@@ -35,6 +36,7 @@ record E2bSandboxSteps(
         Events events,
         Projects projects,
         Screenshots screenshots,
+        Linter linter,
         StepReporter steps,
         SandboxFleet fleet,
         SandboxCapacity capacity,
@@ -107,6 +109,9 @@ record E2bSandboxSteps(
                 progress.beginStep(id, live.build(), Step.Name.PAUSE);
             }
             screenshots.awaitBeforePause(live);
+            if (live.purpose() == Target.Purpose.UPKEEP) {
+                linter.awaitBeforePause(live);
+            }
             SandboxRecord sandbox = fleet.take(live);
             fleet.pause(sandbox);
             transactions.get(id, () -> {

@@ -3,6 +3,7 @@ package dev.pawl.activities.sandbox;
 import dev.pawl.activities.ActivitySettings;
 import dev.pawl.activities.diagnosis.LogText;
 import dev.pawl.activities.recipe.RecipeCache;
+import dev.pawl.core.SecretMask;
 import dev.pawl.core.sandbox.SandboxHandle;
 import dev.pawl.domain.build.BuildError;
 import dev.pawl.domain.build.BuildFailure;

@@ -58,7 +58,7 @@ class FrontTest {
     void serve() throws IOException {
         app.start();
         local.hold();
-        local.sidecar.awaitServer(app.getPort(), true, LIMIT);
+        local.awaitServer(app.getPort(), true, LIMIT);
         local.release();
     }
 
@@ -107,6 +107,49 @@ class FrontTest {
     }
 
     @Test
+    void aPageGetsTheScriptAfterItsHeadHoweverItIsCutUp() {
+        String page = "<!doctype html><!-- <head> --><html lang=de><head><title>Grüße</title></head>"
+                + "<form action=\"http://localhost:%d/in\"><a href='http://localhost:1/'>http://localhost:%1$d</a>"
+                        .formatted(app.getPort());
+        for (int size : new int[] {1, 7, 1000}) {
+            app.enqueue(html().chunkedBody(page, size).build());
+            assertThat(text(visit("/").header("Accept", "text/html"))
+                            .join()
+                            .replaceFirst("<script data-ports.*?</script>", "…"))
+                    .isEqualTo(page.replace("<head><title>", "<head>…<title>")
+                            .replace("\"http://localhost:" + app.getPort(), "\"" + ORIGIN));
+        }
+        app.enqueue(html().body(page).build());
+        assertThat(text(visit("/")).join()).as("what a program fetches").isEqualTo(page);
+    }
+
+    @Test
+    void onlyTheAppsOwnPortsAreReached() throws IOException {
+        for (int port : new int[] {local.controlPort, app.getPort()}) {
+            try (Response response =
+                    HTTP.newCall(visit("/__pawl/port/" + port + "/").build()).execute()) {
+                assertThat(response.code()).isEqualTo(502);
+            }
+        }
+        assertThat(app.getRequestCount()).isZero();
+    }
+
+    @Test
+    void theRootLeadsToABasePath() throws IOException {
+        local.base = "/shop";
+        local.awaitServer(app.getPort(), true, LIMIT);
+        local.base = "";
+        app.enqueue(new MockResponse.Builder().code(404).build());
+        try (Response response = HTTP.newCall(visit("/?a=1").build()).execute()) {
+            assertThat(response.header("Location")).isEqualTo("/shop/?a=1");
+        }
+    }
+
+    private static MockResponse.Builder html() {
+        return new MockResponse.Builder().addHeader("Content-Type", "text/html; charset=utf-8");
+    }
+
+    @Test
     void controlCallsNeedTheToken() {
         assertThatThrownBy(() -> local.withToken("guess").hold(Long.MAX_VALUE))
                 .isInstanceOf(SidecarException.class)
@@ -120,7 +163,7 @@ class FrontTest {
         assertThat(local.sidecar.hold(epoch)).isTrue();
         assertThat(local.sidecar.hold(epoch - 1)).isFalse();
         assertThat(local.sidecar.release(epoch - 1)).isFalse();
-        assertThatThrownBy(() -> local.sidecar.check(epoch - 1, List.of(), List.of(), LIMIT))
+        assertThatThrownBy(() -> local.judged(epoch - 1, List.of(), List.of(), LIMIT))
                 .isInstanceOf(SidecarException.class);
         assertThat(text(visit("/").header("Accept", "text/html")).join()).contains("http-equiv=\"refresh\"");
         local.release();

@@ -3,9 +3,15 @@ package dev.pawl.activities.check;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.pawl.activities.diagnosis.ProcessLogs;
+import dev.pawl.activities.recipe.Project;
+import dev.pawl.activities.site.SiteMap;
+import dev.pawl.core.sandbox.CheckRequest;
+import dev.pawl.core.sandbox.ServerRequest;
 import dev.pawl.core.sandbox.ServerState;
 import dev.pawl.core.sandbox.SidecarBundle;
 import dev.pawl.core.sandbox.SidecarClient;
+import dev.pawl.domain.build.Recipe;
 import dev.pawl.domain.build.SandboxLayout;
 import dev.pawl.e2b.client.PortReply;
 import java.io.BufferedReader;
@@ -20,6 +26,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import okhttp3.OkHttpClient;
 import okhttp3.Request;
 import okhttp3.Response;
@@ -40,6 +47,9 @@ final class LocalSidecar implements AutoCloseable {
     private final Process process;
     private Process server;
     private long epoch;
+    private Project files = Project.EMPTY;
+    String frontEnd;
+    String base = "";
 
     LocalSidecar(Path home) throws IOException {
         project = Files.createDirectories(home.resolve("project"));
@@ -83,17 +93,30 @@ final class LocalSidecar implements AutoCloseable {
     /** Makes these the project's only files, and checks them. */
     CheckResult check(Map<String, String> files, String... checkPaths) throws IOException {
         hold();
-        try (var old = Files.list(project)) {
-            old.forEach(file -> file.toFile().delete());
+        this.files = new Project(files);
+        try (var old = Files.walk(project)) {
+            old.filter(Files::isRegularFile).forEach(file -> file.toFile().delete());
         }
         for (var file : files.entrySet()) {
+            Files.createDirectories(project.resolve(file.getKey()).getParent());
             Files.writeString(project.resolve(file.getKey()), file.getValue());
         }
         return judged(epoch, List.of(checkPaths), List.copyOf(files.keySet()), LIMIT);
     }
 
     CheckResult judged(long trial, List<String> checkPaths, List<String> changed, Duration limit) {
-        return Judge.judge(sidecar.check(trial, checkPaths, changed, limit), _ -> List.of());
+        SiteMap site = new SiteMap(files, new Recipe(null, "", appPort, false, false, List.of(), null, List.of()));
+        List<CheckRequest.Route> routes = site.affectedBy(Set.of()).stream()
+                .map(route -> new CheckRequest.Route(route.name(), null, route.name(), false))
+                .toList();
+        return new Judge(site, files.files().keySet(), null)
+                .judge(sidecar.check(new CheckRequest(
+                        trial, checkPaths, changed, routes, limit.toMillis(), null, null, limit.toMillis())));
+    }
+
+    ServerState awaitServer(int port, boolean isFixed, Duration limit) {
+        return sidecar.awaitServer(new ServerRequest(
+                port, isFixed, frontEnd, frontEnd != null, base, ProcessLogs.LAST_WORDS, limit.toMillis()));
     }
 
     /** Starts a server as the worker does, in place of the last one. */
@@ -102,6 +125,7 @@ final class LocalSidecar implements AutoCloseable {
         hold();
         Files.deleteIfExists(state.resolve("server.pid"));
         Files.deleteIfExists(state.resolve("server.exit"));
+        Files.deleteIfExists(state.resolve("server.down"));
         String script = "echo $$ > $STATE/server.pid; (" + command + "); echo $? > $STATE/server.exit";
         ProcessBuilder builder = new ProcessBuilder("setsid", "bash", "-c", script)
                 .directory(project.toFile())
@@ -109,11 +133,19 @@ final class LocalSidecar implements AutoCloseable {
                 .redirectOutput(Redirect.appendTo(state.resolve("server.log").toFile()));
         builder.environment().putAll(Map.of("STATE", state.toString(), "PORT", Integer.toString(appPort)));
         server = builder.start();
-        return sidecar.awaitServer(appPort, false, LIMIT);
+        return awaitServer(appPort, false, LIMIT);
     }
 
     ServerState startNode(String code) throws IOException {
-        return start("node " + Files.writeString(state.resolve("app.cjs"), code));
+        return start("node " + script("app.cjs", code));
+    }
+
+    Path script(String name, String code) throws IOException {
+        return Files.writeString(state.resolve(name), code);
+    }
+
+    long epoch() {
+        return epoch;
     }
 
     List<ProcessHandle> browserProcesses() {

@@ -88,8 +88,33 @@ class PageCheckTest {
                         BLANK_PAGE,
                         null,
                         null),
+                argumentSet(
+                        "blank for want of a library",
+                        page("<script type=module>import 'https://cdn.example.test/ui'</script>"),
+                        BLANK_PAGE,
+                        null,
+                        null),
+                argumentSet(
+                        "own error after an outside request",
+                        module("fetch('https://api.example.test/').catch(() => null).then(reply => reply.items)"),
+                        RUNTIME_ERROR,
+                        "app.js",
+                        1),
+                argumentSet(
+                        "sent to localhost",
+                        page("<script>location = 'http://localhost:1/login'</script>"),
+                        HTTP_ERROR,
+                        null,
+                        null),
+                argumentSet(
+                        "another page",
+                        Map.of("index.html", "Shop", "cart.html", "<body>Cart\n<script>nope()</script>"),
+                        RUNTIME_ERROR,
+                        "cart.html",
+                        2),
                 argumentSet("endless reloads", page("<script>location.reload()</script>"), PAGE_TIMEOUT, null, null),
-                argumentSet("no index", Map.of("about.html", "About"), HTTP_ERROR, null, null));
+                argumentSet(
+                        "no index", Map.of("about.html", "About", "public/index.html", ""), HTTP_ERROR, null, null));
     }
 
     @ParameterizedTest
@@ -117,10 +142,19 @@ class PageCheckTest {
                         Map.of("index.html", "<script>location = '/login'</script>", "login.html", "Sign in")),
                 argumentSet(
                         "unreachable library",
-                        page("<script src=https://cdn.example.test/chart.js></script><script>new Chart()</script>")),
+                        page(
+                                "<script src=https://cdn.example.test/chart.js></script>Sales<script>new Chart()</script>")),
                 argumentSet(
-                        "unreachable import",
-                        page("<script type=module>import 'https://cdn.example.test/ui'</script>")),
+                        "secure, and not localhost",
+                        module("if (!isSecureContext || location.host.includes('localhost')) nope()")),
+                argumentSet("own nodes only", module("if (document.scripts.length > 1) nope()")),
+                argumentSet(
+                        "a page that may have an effect",
+                        Map.of(
+                                "index.html",
+                                "<a href=/delete/3>Delete</a>",
+                                "logout.html",
+                                "<body><script>nope()</script>")),
                 argumentSet(
                         "optional script",
                         module("document.body.appendChild(document.createElement('script')).src = '/stats.js'")),

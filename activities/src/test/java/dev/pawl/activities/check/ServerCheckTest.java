@@ -45,13 +45,66 @@ class ServerCheckTest {
                 """.formatted(port));
 
         assertThat(state.port()).isEqualTo(port);
-        assertThat(local.sidecar.awaitServer(local.appPort, false, LIMIT).port())
-                .isEqualTo(port);
+        assertThat(local.awaitServer(local.appPort, false, LIMIT).port()).isEqualTo(port);
         assertThat(local.check(Map.of()).passed()).isTrue();
-        assertThat(local.sidecar
-                        .awaitServer(local.appPort, true, Duration.ofMillis(100))
+        assertThat(local.awaitServer(local.appPort, true, Duration.ofMillis(100))
                         .status())
                 .isEqualTo(Status.TIMED_OUT);
+    }
+
+    @Test
+    void theDevServersPortIsChosenThoughAnApiOpensThePortThatWasExpected() throws IOException {
+        int port = LocalSidecar.freePort();
+        String api =
+                listening("process.env.PORT", "s.writeHead(200, {'content-type': 'text/html'}).end('<h1>API</h1>')");
+        String site = "setTimeout(() => "
+                + listening(port, "s.writeHead(200, {'content-type': 'text/html'}).end('<p>Shop')") + ", 2000)";
+        local.frontEnd = "/bundler\\.cjs";
+        try {
+            assertThat(local.start("node " + local.script("api.cjs", api) + " & node "
+                                    + local.script("bundler.cjs", site))
+                            .port())
+                    .isEqualTo(port);
+        } finally {
+            local.frontEnd = null;
+        }
+    }
+
+    @Test
+    void aPageReachesItsBackEndOnLocalhostAndNeverTheDebugger() throws IOException {
+        int api = LocalSidecar.freePort();
+        int debugger = LocalSidecar.freePort();
+        local.startNode("require('inspector').open(" + debugger + ");" + listening(api, "q.pipe(s)") + ";"
+                + listening("process.env.PORT", """
+                s.writeHead(200, {'content-type': 'text/html', 'content-security-policy': "default-src 'none'; script-src 'nonce-a'; connect-src localhost:%d"});
+                s.end(`<body><script nonce=a type=module>
+                  const reply = await fetch(new Request('http://localhost:%1$d/echo', {method: 'POST', body: 'Shop'}));
+                  document.body.append(await reply.text());
+                </script>`)""".formatted(api)));
+        CheckResult verdict = local.check(Map.of());
+        assertThat(verdict.error()).isNull();
+        assertThat(verdict.warnings()).isEmpty();
+        local.release();
+        try (var reply = LocalSidecar.HTTP
+                .newCall(local.visit("/__pawl/port/" + debugger + "/json").build())
+                .execute()) {
+            assertThat(reply.code()).isEqualTo(502);
+        }
+    }
+
+    @Test
+    void aBackEndThatDiesBesideThePageFailsWithItsPlace() throws IOException {
+        String page = listening("process.env.PORT", "s.writeHead(200, {'content-type': 'text/html'}).end('<p>Shop')");
+        local.start("node " + local.script("api.cjs", "\nnope()") + " & node " + local.script("site.cjs", page));
+        assertThat(local.judged(local.epoch(), List.of(), List.of(), LIMIT)
+                        .error()
+                        .logTail())
+                .contains("api.cjs:2", "nope is not defined");
+    }
+
+    private static String listening(Object port, String handler) {
+        return "require('http').createServer((q, s) => {%s}).listen(%s, '127.0.0.1', () => console.log('On port ' + %2$s))"
+                .formatted(handler, port);
     }
 
     @Test
@@ -123,7 +176,10 @@ class ServerCheckTest {
                 global.asked = true;
                 """);
 
-        assertThat(local.check(Map.of())).isEqualTo(new CheckResult(null, List.of()));
+        assertThat(local.check(Map.of()))
+                .matches(CheckResult::passed)
+                .extracting(CheckResult::warnings)
+                .isEqualTo(List.of());
     }
 
     @Test

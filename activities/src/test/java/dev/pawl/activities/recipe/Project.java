@@ -16,11 +16,11 @@ public record Project(Map<String, String> files) implements SourceFiles {
     public static final Project EMPTY = new Project(Map.of());
 
     /** A project whose package.json has these fields, written with single quotes. */
-    static Project of(String fields) {
+    public static Project of(String fields) {
         return EMPTY.withManifest("package.json", fields);
     }
 
-    Project withManifest(String path, String fields) {
+    public Project withManifest(String path, String fields) {
         return with(path, "{" + fields.replace('\'', '"') + "}");
     }
 
@@ -30,7 +30,7 @@ public record Project(Map<String, String> files) implements SourceFiles {
         return new Project(changed);
     }
 
-    Recipe recipe() {
+    public Recipe recipe() {
         return Recipes.detect(this, Settings.DEFAULTS);
     }
 
@@ -42,6 +42,11 @@ public record Project(Map<String, String> files) implements SourceFiles {
     @Override
     public Optional<byte[]> read(String path) {
         return Optional.ofNullable(files.get(path)).map(content -> content.getBytes(UTF_8));
+    }
+
+    @Override
+    public List<String> paths() {
+        return files.keySet().stream().sorted().toList();
     }
 
     @Override

@@ -154,7 +154,7 @@ class RecipesTest {
                         .code())
                 .isEqualTo(ErrorCode.NO_START_COMMAND);
         assertThat(failure(Project.EMPTY.with("web/package.json", "{}")).message())
-                .contains("web/package.json");
+                .contains("package.json with a script");
     }
 
     private static BuildError failure(Project project) {

@@ -52,6 +52,11 @@ public final class ApiClient implements AutoCloseable {
         return call(route, new Request.Builder(), ApiClient::parse);
     }
 
+    /** The server holds the reply back for a while, if what it is about has not ended. */
+    public JsonNode getWhenDone(Route route) {
+        return call(route, new Request.Builder().header("Prefer", "wait=" + SILENCE.toSeconds() / 2), ApiClient::parse);
+    }
+
     public JsonNode post(Route route, Object body) {
         var request = new Request.Builder()
                 // OkHttp may send the request again on a new connection.

@@ -17,10 +17,12 @@ public record Build(
         @Nullable String workflowUrl,
         List<Step> steps,
         @Nullable Failure error,
+        List<Failure> errors,
         List<Warning> warnings) {
 
     public Build {
         steps = Objects.requireNonNullElse(steps, List.of());
+        errors = Objects.requireNonNullElse(errors, List.of());
         warnings = Objects.requireNonNullElse(warnings, List.of());
     }
 

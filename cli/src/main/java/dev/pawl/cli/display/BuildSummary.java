@@ -15,6 +15,9 @@ public final class BuildSummary {
         if (build.error() != null) {
             text.append('\n').append(describe(build.error()).indent(2)).append('\n');
         }
+        build.errors().stream()
+                .skip(1)
+                .forEach(other -> text.append(describe(other).indent(2)).append('\n'));
         if (build.previewUrl() != null && build.liveVersion() != null) {
             text.append("  Preview   ").append(build.previewUrl());
             text.append(build.isReady() ? "\n" : "  (version " + build.liveVersion() + ")\n");

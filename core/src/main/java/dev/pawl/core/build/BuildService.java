@@ -8,6 +8,7 @@ import dev.pawl.core.SignalRelay;
 import dev.pawl.domain.Refusal;
 import dev.pawl.domain.WireNames;
 import dev.pawl.domain.build.Build;
+import dev.pawl.domain.build.BuildError;
 import dev.pawl.domain.project.Project;
 import dev.pawl.store.build.Builds;
 import dev.pawl.store.database.Transactions;
@@ -15,6 +16,7 @@ import dev.pawl.store.version.Blobs;
 import dev.pawl.store.version.Versions;
 import jakarta.inject.Named;
 import java.time.Duration;
+import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -120,12 +122,14 @@ public record BuildService(
     private BuildView view(Project project, Build build) {
         String name = project.ref().name();
         String workflowId = project.ref().buildWorkflowId(build.version());
+        Integer liveVersion = build.endedAt() == null ? project.liveVersion() : build.liveVersion();
+        List<BuildError> errors = build.errors();
         return new BuildView(
                 name,
                 build.version(),
                 WireNames.name(build.status()),
                 build.message(),
-                build.endedAt() == null ? project.liveVersion() : build.liveVersion(),
+                liveVersion,
                 build.supersededBy(),
                 links.preview(project),
                 build.screenshot() == null ? null : Links.buildPath(name, build.version()) + "/screenshot",
@@ -133,7 +137,10 @@ public record BuildService(
                 links.workflow(workflowId),
                 build.steps().stream().map(StepView::of).toList(),
                 ErrorView.of(build.error()),
+                errors.stream().map(ErrorView::of).toList(),
                 build.warnings(),
+                build.findings().checkedPaths(),
+                VerdictText.of(build, errors, liveVersion, links.preview(project)),
                 build.fileCount(),
                 build.totalBytes(),
                 build.createdAt(),

@@ -12,6 +12,9 @@ import org.jspecify.annotations.Nullable;
  * A version, and the attempt to make it live.
  *
  * @param liveVersion what was live when the build ended, or is live now if it has not run to an end
+ * @param errors all that were found, with {@code error} first
+ * @param checkedPaths the pages that the check opened
+ * @param text the verdict in words, for a model
  */
 public record BuildView(
         String project,
@@ -26,7 +29,10 @@ public record BuildView(
         @Nullable String workflowUrl,
         List<StepView> steps,
         @Nullable ErrorView error,
+        List<ErrorView> errors,
         List<Warning> warnings,
+        List<String> checkedPaths,
+        String text,
         int fileCount,
         long totalBytes,
         Instant createdAt,

@@ -4,26 +4,25 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** What the sidecar saw in one check. Its observation.ts has the same shape, and says what each field means. */
-public record Observation(
-        List<Page> pages, @Nullable Integer exitCode, Server server, boolean liveHadPage, String log) {
-    public enum Server {
-        STATIC,
-        NEXT,
-        VITE,
-        OTHER
-    }
+public record Observation(List<Page> pages, @Nullable Integer exitCode, String log) {
 
     public record Page(
             String path,
+            @Nullable String route,
+            boolean linked,
             Ending ending,
             int status,
             @Nullable String body,
+            @Nullable Look look,
             List<Thrown> exceptions,
             List<FailedRequest> failedRequests,
             List<String> consoleErrors,
             @Nullable String overlay,
             List<String> pending,
             String log) {}
+
+    public record Look(
+            int textLength, int styleRules, @Nullable String idleClass) {}
 
     public enum Ending {
         RENDERED,
@@ -52,6 +51,7 @@ public record Observation(
 
     public record FailedRequest(
             String url,
+            String method,
             boolean external,
             boolean essential,
             boolean imported,

@@ -13,7 +13,6 @@ import dev.pawl.e2b.client.E2bException.Kind;
 import dev.pawl.e2b.client.PortReply;
 import dev.pawl.e2b.client.Sandbox;
 import java.time.Duration;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import okhttp3.MediaType;
@@ -55,6 +54,10 @@ public final class SidecarClient {
     }
 
     private record Answer(boolean ok) {}
+
+    private record Printed(@Nullable String output) {}
+
+    private record Located(Observation.@Nullable Source source) {}
 
     private record Screenshot(byte @Nullable [] png) {}
 
@@ -102,20 +105,42 @@ public final class SidecarClient {
     }
 
     /** Finds the dev server's port and sends visitors and checks there. Call it before a new sidecar's first check. */
-    public ServerState awaitServer(int port, boolean portIsFixed, Duration limit) {
-        Map<String, ?> request = Map.of("port", port, "portIsFixed", portIsFixed, "limitMs", limit.toMillis());
-        return call(CONTROL_PORT, "server", request, limit.plus(QUICK), ServerState.class);
+    public ServerState awaitServer(ServerRequest request) {
+        return call(CONTROL_PORT, "server", request, QUICK.plusMillis(request.limitMs()), ServerState.class);
     }
 
-    /**
-     * Renders {@code /} and each of {@code checkPaths}, and says what it saw.
-     *
-     * @param changedFiles what was written or deleted under a running server; empty after a restart
-     */
-    public Observation check(long epoch, List<String> checkPaths, List<String> changedFiles, Duration limit) {
-        Map<String, ?> request = Map.of(
-                "epoch", epoch, "checkPaths", checkPaths, "changedFiles", changedFiles, "limitMs", limit.toMillis());
-        return call(CONTROL_PORT, "check", request, limit.plus(MARGIN), Observation.class);
+    /** Waits until the time is up, or one of the app's servers has died. */
+    public ServerState outlive(Duration time) {
+        return call(CONTROL_PORT, "outlive", Map.of("limitMs", time.toMillis()), time.plus(QUICK), ServerState.class);
+    }
+
+    /** Renders {@code /} and the other pages asked for, and says what it saw. */
+    public Observation check(CheckRequest request) {
+        return call(CONTROL_PORT, "check", request, MARGIN.plusMillis(request.limitMs()), Observation.class);
+    }
+
+    /** What a script printed in the project's root. Empty if it ran out of time, or a later trial ended it. */
+    public Optional<String> diagnose(long epoch, String script, Duration limit) {
+        Map<String, ?> request = Map.of("epoch", epoch, "script", script, "limitMs", limit.toMillis());
+        return Optional.ofNullable(call(CONTROL_PORT, "diagnose", request, limit.plus(QUICK), Printed.class)
+                .output());
+    }
+
+    /** The first place in the project's files on a stack from a visitor's page. Any release's sidecar may be asked. */
+    public Optional<Observation.Source> locate(String origin, String stack) {
+        PortReply reply = send(CONTROL_PORT, "PUT", "locate", Map.of("origin", origin, "stack", stack), QUICK);
+        return Optional.ofNullable(
+                read(CONTROL_PORT, "locate", reply, JSON, Located.class).source());
+    }
+
+    /** Whether the server dropped a visitor's request in the last few seconds. False if the sidecar cannot say. */
+    public boolean hasJustCutAVisit() {
+        try {
+            return call(CONTROL_PORT, "cut", Map.of("withinMs", 4000), QUICK, Answer.class)
+                    .ok();
+        } catch (SidecarException | NotSetUp | E2bException _) {
+            return false;
+        }
     }
 
     /** Proves that the visitors' port answers through E2B's proxy, and that the dev server behind it listens. */
@@ -141,7 +166,7 @@ public final class SidecarClient {
         return read(CONTROL_PORT, "browse", reply, WARY_JSON, BrowsedPage.class);
     }
 
-    private <T> T call(int port, String name, Map<String, ?> body, Duration limit, Class<T> type) {
+    private <T> T call(int port, String name, Object body, Duration limit, Class<T> type) {
         PortReply reply = send(port, "PUT", name, body, limit);
         if (port == CONTROL_PORT
                 && !SidecarBundle.VERSION.equals(reply.headers().get("X-Pawl-Version"))) {

@@ -2,19 +2,19 @@ package dev.pawl.core.tools;
 
 import dev.pawl.core.build.BuildService;
 import dev.pawl.core.build.BuildView;
-import dev.pawl.core.build.ErrorView;
-import dev.pawl.domain.build.Blame;
+import dev.pawl.core.build.DiagnosticsService;
 import dev.pawl.domain.build.BuildStatus;
-import dev.pawl.domain.build.Warning;
+import dev.pawl.domain.build.Diagnostic;
+import java.time.Duration;
+import java.util.Collections;
 import java.util.List;
-import java.util.Locale;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 
-/** Tells a model how a build ended, and what to do about it. */
-record BuildText(BuildService builds) {
-    private static final int LOG_CHARS = 6000;
-    private static final int MAX_WARNINGS = 10;
+/** Waits for a verdict and its diagnostics, and gives them to a model. */
+record BuildText(BuildService builds, DiagnosticsService diagnostics) {
+    private static final Duration DIAGNOSTICS_WAIT = Duration.ofSeconds(15);
+    private static final int MAX_DIAGNOSTICS = 20;
 
     /** The verdict on a version that was just stored. */
     CompletableFuture<ToolResult> on(Tool.Caller caller, CompletableFuture<BuildView> stored) {
@@ -23,13 +23,14 @@ record BuildText(BuildService builds) {
 
     /** Adds the verdict to a preface, which is written once the verdict is in. */
     CompletableFuture<ToolResult> await(Tool.Caller caller, int version, Supplier<ToolText> preface) {
-        return follow(caller, version).thenApply(last -> {
-            ToolText output = preface.get();
-            if (last.version() != version) {
-                output.line("Version " + version + " was overtaken by version " + last.version() + ".");
-            }
-            return describe(last, output);
-        });
+        return follow(caller, version)
+                .thenCompose(last -> added(caller, last).thenApply(added -> {
+                    ToolText output = preface.get();
+                    if (last.version() != version) {
+                        output.line("Version " + version + " was overtaken by version " + last.version() + ".");
+                    }
+                    return describe(last, added, output);
+                }));
     }
 
     /** A model that makes several edits at once gets the verdict of the last on each. */
@@ -40,53 +41,26 @@ record BuildText(BuildService builds) {
                         : follow(caller, build.supersededBy()));
     }
 
-    private static ToolResult describe(BuildView build, ToolText output) {
-        BuildStatus status = BuildStatus.valueOf(build.status().toUpperCase(Locale.ROOT));
-        output.line("Version " + build.version() + " " + outcome(status, build));
-        ErrorView error = build.error();
-        if (error != null) {
-            explain(error, output);
+    private CompletableFuture<List<Diagnostic>> added(Tool.Caller caller, BuildView build) {
+        Duration wait = Collections.min(List.of(caller.timeLeft(), DIAGNOSTICS_WAIT));
+        return diagnostics.added(
+                caller.tenant(), caller.project(), build.version(), build.hasEnded() ? wait : Duration.ZERO);
+    }
+
+    private static ToolResult describe(BuildView build, List<Diagnostic> added, ToolText output) {
+        output.clipped(build.text(), ToolText.MAX_CHARS / 2);
+        if (!added.isEmpty()) {
+            output.line("It has new type errors or undefined names, which may fail when that code runs:");
         }
-        warn(build.warnings(), output);
-        String cancelled = status == BuildStatus.CANCELLED ? status.name() : null;
+        added.stream()
+                .limit(MAX_DIAGNOSTICS)
+                .forEach(each -> output.offer(each.file() + ":" + each.line() + ": " + each.message()));
+        if (added.size() > MAX_DIAGNOSTICS) {
+            output.leftOut((added.size() - MAX_DIAGNOSTICS) + " more are left out.");
+        }
+        String cancelled = build.status().equals("cancelled") ? BuildStatus.CANCELLED.name() : null;
         return ToolResult.of(output, build)
-                .failedWith(error == null ? cancelled : error.code().name());
-    }
-
-    static void warn(List<Warning> warnings, ToolText output) {
-        warnings.stream()
-                .limit(MAX_WARNINGS)
-                .forEach(warning -> output.clipped(
-                        "Warning " + warning.code() + ": " + warning.message(), ToolText.MAX_LINE_CHARS));
-        if (warnings.size() > MAX_WARNINGS) {
-            output.leftOut((warnings.size() - MAX_WARNINGS) + " more warnings are left out.");
-        }
-    }
-
-    private static String outcome(BuildStatus status, BuildView build) {
-        return switch (status) {
-            case READY -> "passed its check. The preview is at " + build.previewUrl();
-            case STORED -> "is stored, and was not checked.";
-            case QUEUED, RUNNING ->
-                "is stored, and its check has not ended. Call build_status to wait for the verdict.";
-            case FAILED -> "is stored, but it does not work, and there is no preview yet.";
-            case ROLLED_BACK ->
-                "is stored, but it does not work. The preview stays on version " + build.liveVersion() + ".";
-            case SUPERSEDED, CANCELLED -> "is stored, and its check was " + build.status() + ".";
-        };
-    }
-
-    private static void explain(ErrorView error, ToolText output) {
-        String place =
-                error.file() == null ? "" : " in " + error.file() + (error.line() == null ? "" : ":" + error.line());
-        String cause = error.packageName() == null ? "" : " (package " + error.packageName() + ")";
-        output.clipped(error.code() + place + cause + ": " + error.message(), LOG_CHARS);
-        if (error.logTail() != null && !error.logTail().isBlank()) {
-            output.line("End of the log:").clipped(error.logTail().strip(), LOG_CHARS);
-        }
-        output.line(
-                error.code().blame() == Blame.CODE
-                        ? "The files keep this change, so fix it with another, or go back with restore."
-                        : "The fault is the platform's and not the code's. Call apply_changes with no arguments to try again.");
+                .failedWith(
+                        build.error() == null ? cancelled : build.error().code().name());
     }
 }

@@ -5,6 +5,7 @@ import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 import com.fasterxml.jackson.annotation.JsonSetter;
 import com.fasterxml.jackson.annotation.Nulls;
 import dev.pawl.core.build.ErrorView;
+import dev.pawl.core.build.VerdictText;
 import dev.pawl.core.workspace.ArtifactView;
 import dev.pawl.core.workspace.CommandRequest;
 import dev.pawl.core.workspace.CommandService;
@@ -122,7 +123,7 @@ record CommandTools(CommandService commands, BuildText verdicts) {
                 "These files were edited meanwhile, and keep that edit in place of the command's:",
                 String.join("\n", command.conflicts()),
                 ToolText.MAX_LINE_CHARS);
-        BuildText.warn(command.warnings(), output);
+        VerdictText.warnings(command.warnings()).forEach(output::line);
         return output;
     }
 

@@ -59,7 +59,7 @@ stop() {
   if runs "$1"; then group=-$pid; fi
   rm -f "$1.pid"
   kill_marked "PAWL_JOB=$1" "$group"
-  rm -f "$1.exit"
+  rm -f "$1.exit" "$1.down"
 }
 
 remove_dependencies() {
@@ -128,7 +128,7 @@ status() {
   load files '0 0' && echo "files=$value"
   load installed && echo "installed=$value"
   load lockfile && echo "lockfile=$value"
-  runs server && echo server=runs
+  runs server && [[ ! -e server.down ]] && echo server=runs
   printf missing=
   for tool in "${@:2}"; do command -v "$tool" >/dev/null || printf '%s ' "$tool"; done
 }
@@ -225,8 +225,10 @@ follow() {
   tail -c "+$(($1 + 1))" -f -s 0.2 --pid=$$ server.log 2>/dev/null &
   while sleep 0.5; do
     runs sidecar || exit $SIDECAR_DIED
-    if ! runs server && [[ -e server.pid ]]; then
-      load server.exit 137
+    # The sidecar marks the server as down when one of its processes dies beside the others.
+    if [[ -e server.down ]] || { ! runs server && [[ -e server.pid ]]; }; then
+      load server.down 137
+      load server.exit "$value"
       echo "$value" >&2
       exit $SERVER_DIED
     fi

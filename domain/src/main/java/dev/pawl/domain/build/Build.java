@@ -2,6 +2,7 @@ package dev.pawl.domain.build;
 
 import java.time.Instant;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,6 +18,7 @@ public record Build(
         List<Step> steps,
         @Nullable BuildError error,
         List<Warning> warnings,
+        Findings findings,
         @Nullable Integer liveVersion,
         @Nullable Integer supersededBy,
         boolean cancelRequested,
@@ -25,4 +27,11 @@ public record Build(
         long totalBytes,
         Instant createdAt,
         @Nullable Instant startedAt,
-        @Nullable Instant endedAt) {}
+        @Nullable Instant endedAt) {
+    /** The verdict's error, and the others that were found with it. */
+    public List<BuildError> errors() {
+        return error != null && findings.errors().indexOf(error) == 0
+                ? findings.errors()
+                : Stream.ofNullable(error).toList();
+    }
+}

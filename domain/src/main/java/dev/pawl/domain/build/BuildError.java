@@ -38,6 +38,10 @@ public record BuildError(
         return new BuildError(code, message, file, line, packageName, logTail);
     }
 
+    public BuildError withMessage(String message) {
+        return new BuildError(code, message, file, line, packageName, logTail);
+    }
+
     /** This error with its free text passed through {@code edit}. */
     public BuildError mapText(UnaryOperator<String> edit) {
         return new BuildError(

@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param portIsFixed whether the settings name the port; otherwise any port that the server opens will do
  * @param hotReloads whether the running server picks up changed source files by itself
  * @param tools programs that the template must have on its PATH for these scripts
+ * @param folders those of the packages beneath the root that the start script runs, each with its final slash
  */
 public record Recipe(
         @Nullable Install install,
@@ -19,9 +20,19 @@ public record Recipe(
         int port,
         boolean portIsFixed,
         boolean hotReloads,
-        List<String> tools) {
+        List<String> tools,
+        @Nullable FrontEnd frontEnd,
+        List<String> folders) {
 
     public static final int DEFAULT_PORT = 3000;
+
+    /**
+     * The dev server that the start script runs.
+     *
+     * @param folder empty for the root, or with its final slash
+     * @param program matches its process
+     */
+    public record FrontEnd(String folder, String program) {}
 
     /**
      * One set of dependencies.

@@ -5,9 +5,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.pawl.domain.Limits;
 import dev.pawl.domain.Refusal;
 import dev.pawl.domain.build.SandboxLayout;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Deque;
 import java.util.List;
+import java.util.Optional;
 import java.util.regex.Pattern;
 
 /** The one place where a caller's path becomes a path inside a project. */
@@ -66,5 +69,24 @@ public final class ProjectPaths {
 
     private static Refusal refused(String path, String why) {
         return new Refusal(Refusal.Code.INVALID_PATH, "The path \"" + path + "\" " + why + ".");
+    }
+
+    /** The folder of a path, with its final slash, or nothing for the root. */
+    public static String folder(String path) {
+        return path.substring(0, path.lastIndexOf('/') + 1);
+    }
+
+    /** The path that a relative one means in a folder, unless that is outside the project. The root is "". */
+    public static Optional<String> resolve(String folder, String relative) {
+        Deque<String> parts = new ArrayDeque<>();
+        for (String part : (folder + relative).split("/", -1)) {
+            if (part.equals("..") && parts.pollLast() == null) {
+                return Optional.empty();
+            }
+            if (!part.isEmpty() && !part.equals(".") && !part.equals("..")) {
+                parts.add(part);
+            }
+        }
+        return Optional.of(String.join("/", parts)).filter(_ -> !relative.startsWith("/"));
     }
 }

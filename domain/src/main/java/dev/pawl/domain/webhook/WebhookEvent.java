@@ -19,6 +19,7 @@ public enum WebhookEvent {
     PROJECT_DELETED,
     PROJECT_NOTICE,
     COMMAND_ENDED,
+    VISITOR_ERROR,
     WEBHOOK_TEST;
 
     public static WebhookEvent of(BuildStatus verdict) {

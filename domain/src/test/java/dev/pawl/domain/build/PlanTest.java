@@ -96,7 +96,7 @@ class PlanTest {
     }
 
     private static Plan.Launch launch(Recipe.Install install, boolean hot, Map<String, String> env) {
-        return new Plan.Launch(new Recipe(install, "serve", 3000, false, hot, List.of()), env);
+        return new Plan.Launch(new Recipe(install, "serve", 3000, false, hot, List.of(), null, List.of()), env);
     }
 
     private static FileChange edit(String path) {

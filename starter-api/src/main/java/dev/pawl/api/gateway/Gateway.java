@@ -89,7 +89,13 @@ public final class Gateway implements AutoCloseable {
         Context context = vertx.getOrCreateContext();
         Visit.on(context, previews.find(host.group(1)))
                 .onSuccess(found -> found.ifPresentOrElse(
-                        preview -> new Visit(context, request, preview, upstream, patience).begin(),
+                        preview -> {
+                            if (request.path().equals(ErrorReports.PATH)) {
+                                preview.errors().take(request, settings.publicScheme());
+                            } else {
+                                new Visit(context, request, preview, upstream, patience).begin();
+                            }
+                        },
                         () -> Page.NOT_FOUND.send(request)))
                 .onFailure(failure -> Page.UNREACHABLE.send(request));
     }

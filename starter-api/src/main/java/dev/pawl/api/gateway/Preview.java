@@ -16,16 +16,22 @@ final class Preview implements AutoCloseable {
     private final ChangeNotices changes;
     private final Supplier<CompletableFuture<Optional<Route>>> read;
     private final Waker waker;
-    private final VisitFilter habits = new VisitFilter();
+    private final ErrorReports errors;
     private final ChangeNotices.Subscription subscription;
     private @Nullable CompletableFuture<Optional<Route>> route;
     private long readAtNanos;
 
-    Preview(String projectId, ChangeNotices changes, Supplier<CompletableFuture<Optional<Route>>> read, Waker waker) {
+    Preview(
+            String projectId,
+            ChangeNotices changes,
+            Supplier<CompletableFuture<Optional<Route>>> read,
+            Waker waker,
+            ErrorReports errors) {
         this.projectId = projectId;
         this.changes = changes;
         this.read = read;
         this.waker = waker;
+        this.errors = errors;
         subscription = changes.subscribe(projectId, this::forgetRoute);
     }
 
@@ -61,8 +67,8 @@ final class Preview implements AutoCloseable {
         return waker;
     }
 
-    VisitFilter habits() {
-        return habits;
+    ErrorReports errors() {
+        return errors;
     }
 
     @Override

@@ -10,9 +10,12 @@ import dev.pawl.core.SignalRelay;
 import dev.pawl.store.database.ChangeNotices;
 import java.time.Duration;
 import java.util.Optional;
+import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /** The previews that have visitors, by label. All reads of the store run on this class's threads. */
@@ -30,6 +33,16 @@ final class Previews implements AutoCloseable {
     /** Apart from the readers, which a long write to the database must not hold up. */
     private final ExecutorService writers = Executors.newFixedThreadPool(
             2, Thread.ofPlatform().name("gateway-write-", 1).factory());
+
+    /** Each report asks a sandbox, so a flood of them is dropped and holds nothing else up. */
+    private final ExecutorService reporters = new ThreadPoolExecutor(
+            2,
+            2,
+            0,
+            TimeUnit.SECONDS,
+            new ArrayBlockingQueue<>(200),
+            Thread.ofPlatform().name("gateway-report-", 1).factory(),
+            new ThreadPoolExecutor.DiscardPolicy());
 
     private final Cache<String, Preview> known = Caffeine.newBuilder()
             .maximumSize(MAX_REMEMBERED)
@@ -59,7 +72,8 @@ final class Previews implements AutoCloseable {
                 site.projectId(),
                 changes,
                 () -> CompletableFuture.supplyAsync(site::route, readers),
-                new Waker(site, relay, watches, writers, patience));
+                new Waker(site, relay, watches, writers, patience),
+                new ErrorReports(site, reporters));
     }
 
     @Override
@@ -67,5 +81,6 @@ final class Previews implements AutoCloseable {
         known.invalidateAll();
         readers.shutdownNow();
         writers.shutdownNow();
+        reporters.shutdownNow();
     }
 }

@@ -1,5 +1,6 @@
 package dev.pawl.api.gateway;
 
+import dev.pawl.core.project.VisitorErrorService;
 import dev.pawl.domain.project.Project;
 import java.util.Optional;
 
@@ -14,6 +15,9 @@ interface Site {
     Optional<Project> read();
 
     void recordVisit();
+
+    /** Only the preview's own pages are the app's, so a service's errors are dropped. */
+    default void recordError(String origin, VisitorErrorService.Report report) {}
 
     /** A visitor's wish, which gives way to any that is pending. */
     void wake();

@@ -1,5 +1,6 @@
 package dev.pawl.api.gateway;
 
+import dev.pawl.core.project.VisitorErrorService;
 import dev.pawl.core.sandbox.SandboxAccess;
 import dev.pawl.domain.build.SandboxLayout;
 import dev.pawl.domain.project.Project;
@@ -29,7 +30,8 @@ public record Sites(
         Sandboxes sandboxes,
         Workspaces workspaces,
         Versions versions,
-        SandboxAccess handles) {
+        SandboxAccess handles,
+        VisitorErrorService visitorErrors) {
 
     Optional<Site> find(String label) {
         return projects.byPreviewLabel(label)
@@ -85,6 +87,11 @@ public record Sites(
         @Override
         public void wake() {
             projects.wakeForVisit(projectId);
+        }
+
+        @Override
+        public void recordError(String origin, VisitorErrorService.Report report) {
+            projects.byPreviewLabel(label).ifPresent(project -> visitorErrors.record(project, origin, report));
         }
     }
 

@@ -35,6 +35,7 @@ final class Visit {
     private long holdUntilMs;
     private int forwards;
     private int holds;
+    private boolean stirred;
 
     Visit(Context context, HttpServerRequest request, Preview preview, Upstream upstream, WaitLimits patience) {
         this.context = context;
@@ -42,7 +43,7 @@ final class Visit {
         this.preview = preview;
         this.upstream = upstream;
         this.patience = patience;
-        counts = preview.habits().countsAsVisit(request);
+        counts = VisitFilter.countsAsVisit(request);
     }
 
     /** Brings a result to the event loop, with no detour if it is there already. */
@@ -90,6 +91,9 @@ final class Visit {
             hold(project, waker.started());
         } else if (project.liveVersion() == null) {
             (project.lastError() == null ? Page.EMPTY : Page.BROKEN).send(request);
+        } else if (!stirred && VisitFilter.mayFollowInput(request)) {
+            stirred = true;
+            on(context, waker.stirred()).onComplete(_ -> routeAfresh());
         } else {
             (waker.hasFailed() ? Page.WAKE_FAILED : Page.ASLEEP).send(request);
         }

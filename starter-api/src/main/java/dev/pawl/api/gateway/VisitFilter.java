@@ -2,52 +2,43 @@ package dev.pawl.api.gateway;
 
 import io.vertx.core.http.HttpMethod;
 import io.vertx.core.http.HttpServerRequest;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.regex.Pattern;
 
 /**
  * Tells a visit from what a forgotten tab does by itself, which must neither keep a project awake nor wake it.
  *
- * <p>Sockets, pings and a page that reloads itself never count. No header tells a page's polling from a click, but
- * polling repeats itself. So a page's request counts only while it is new since a person last opened a page, and all a
- * tab can ever add is bounded.
+ * <p>No header tells a page's polling from a click, so a page's own requests never count. Pawl's script in the page
+ * reports real input instead.
  */
 final class VisitFilter {
     /** The button on the page of a sleeping preview sends it. */
     static final String WAKE_HEADER = "X-Pawl-Wake";
 
-    private static final int COUNTED_READS = 1;
-    private static final int COUNTED_WRITES = 20;
-    private static final int MAX_PATHS = 2000;
+    private static final String INPUT_PATH = "/__pawl/report/input";
     private static final Pattern SOCKET_PATH =
             Pattern.compile("/_next/(?:webpack-)?hmr|/__webpack_hmr|/socket\\.io(?:/|$)|/sockjs-node(?:/|$)");
 
-    private final Map<Integer, Integer> repeats = new HashMap<>();
+    private VisitFilter() {}
 
-    synchronized boolean countsAsVisit(HttpServerRequest request) {
+    /** A person who opens or uses a page counts, and so does a program that calls the app. */
+    static boolean countsAsVisit(HttpServerRequest request) {
         if (isUpgrade(request) || isPing(request) || isReconnect(request)) {
             return false;
         }
-        if (request.headers().contains(WAKE_HEADER) || (isNavigation(request) && !isSelfMade(request))) {
-            repeats.clear();
-            return true;
-        }
-        boolean fromPage = request.headers().contains("Sec-Fetch-Site")
-                || request.headers().contains("Referer");
-        return !isNavigation(request) && (!fromPage || isNew(request));
+        return request.headers().contains(WAKE_HEADER)
+                || request.path().equals(INPUT_PATH)
+                || (isNavigation(request) ? !isSelfMade(request) : !isFromAPage(request));
     }
 
-    private boolean isNew(HttpServerRequest request) {
-        int allowed = isRead(request) ? COUNTED_READS : COUNTED_WRITES;
-        return repeats.size() < MAX_PATHS
-                && repeats.merge(
-                                Objects.hash(request.method().name(), request.path()),
-                                1,
-                                (seen, one) -> Math.min(seen, allowed) + one)
-                        <= allowed;
+    /** Whether a click may have made it, and so word of that click may be on its way. */
+    static boolean mayFollowInput(HttpServerRequest request) {
+        return isFromAPage(request) && !isUpgrade(request) && !isPing(request) && !isReconnect(request);
+    }
+
+    private static boolean isFromAPage(HttpServerRequest request) {
+        return request.headers().contains("Sec-Fetch-Site") || request.headers().contains("Referer");
     }
 
     /** Browsers send Sec-Fetch headers only to https and localhost. Elsewhere, a page that reloads itself is its own referrer. */

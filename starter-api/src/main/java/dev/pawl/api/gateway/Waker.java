@@ -21,6 +21,8 @@ final class Waker {
     private static final Logger LOG = LoggerFactory.getLogger(Waker.class);
     private static final Duration VISIT_INTERVAL = Duration.ofSeconds(5);
 
+    private static final Duration INPUT_LAG = Duration.ofSeconds(1);
+
     private final Site site;
     private final SignalRelay relay;
     private final ProjectWatches watches;
@@ -71,6 +73,17 @@ final class Waker {
             starting = until(project -> project.state() != ProjectState.STARTING);
         }
         return starting;
+    }
+
+    /** Completes when another request has begun to wake the project, or after a moment. */
+    CompletableFuture<?> stirred() {
+        return watches.until(
+                site.projectId(),
+                INPUT_LAG,
+                site::read,
+                found -> found.map(Project::state)
+                        .filter(state -> state == ProjectState.PAUSED || state == ProjectState.STOPPED)
+                        .isEmpty());
     }
 
     /**

@@ -89,6 +89,8 @@ paths:
       summary: Get a picture of the checked page
       responses:
         "200": { description: It is stored shortly after the verdict., content: { image/png: *bytes } }
+  /v1/projects/{project}/builds/{version}/diagnostics:
+    get: { operationId: getDiagnostics, tags: [Builds], summary: "Get type errors and undefined names, or wait for them" }
   /v1/projects/{project}/restore:
     post: { operationId: restoreVersion, tags: [Builds], summary: Make a new version from an old one, responses: *waited }
   /v1/projects/{project}/imports:
@@ -158,9 +160,19 @@ paths:
                   - &project { $ref: "#/components/schemas/StreamEventProject" }
                   - &notice { $ref: "#/components/schemas/StreamEventNotice" }
                   - &command { $ref: "#/components/schemas/StreamEventCommand" }
-              x-events: { build: *build, step: *step, log: *log, project: *project, notice: *notice, command: *command }
+                  - &visitorError { $ref: "#/components/schemas/StreamEventVisitorError" }
+              x-events:
+                build: *build
+                step: *step
+                log: *log
+                project: *project
+                notice: *notice
+                command: *command
+                visitor_error: *visitorError
   /v1/projects/{project}/logs:
     get: { operationId: listLogs, tags: [Events], summary: "List log lines, oldest first" }
+  /v1/projects/{project}/visitor-errors:
+    get: { operationId: listVisitorErrors, tags: [Events], summary: "List errors from visitors' browsers, latest first" }
   /v1/projects/{project}/tokens:
     post:
       operationId: createToken
@@ -285,6 +297,7 @@ webhooks:
   project.deleted: { post: { summary: A project was deleted } }
   project.notice: { post: { summary: "Something happened outside a build, such as a crash" } }
   command.ended: { post: { summary: A command ended } }
+  visitor.error: { post: { summary: "A visitor's browser reported an error that is new for its version" } }
   webhook.test: { post: { summary: You asked for a test } }
 
 components:
@@ -316,6 +329,9 @@ components:
         liveVersion: { description: "What was live when the build ended, or is live now if it has not." }
         previewUrl: { description: "The same for a project's life. Anyone who has it can open it." }
         screenshotUrl: { description: A path of this API. }
+        errors: { description: "All that were found, with `error` first." }
+        checkedPaths: { description: The pages that the check opened. }
+        text: { description: "The verdict in words, for a model." }
         workflowUrl: { description: The build in Temporal's UI. }
       examples:
         - project: shop
@@ -338,7 +354,10 @@ components:
             message: lucide-react has no export named Basket.
             file: src/App.tsx
             line: 2
+          errors: [*error]
           warnings: []
+          checkedPaths: [/]
+          text: Version 4 is stored, but it does not work. The preview stays on version 3.
           fileCount: 12
           totalBytes: 20480
           createdAt: &time "2027-01-04T09:30:12.480Z"

@@ -1,8 +1,10 @@
 package dev.pawl.api.gateway;
 
 import dev.pawl.api.Workflow;
+import dev.pawl.core.ProjectLookup;
 import dev.pawl.core.ProjectWatches;
 import dev.pawl.core.SignalRelay;
+import dev.pawl.core.project.VisitorErrorService;
 import dev.pawl.core.sandbox.SandboxAccess;
 import dev.pawl.domain.Hashes;
 import dev.pawl.domain.version.Change;
@@ -75,7 +77,14 @@ final class Rig implements AutoCloseable {
                         store.sandboxes(),
                         store.workspaces(),
                         store.versions(),
-                        new SandboxAccess(e2b)),
+                        new SandboxAccess(e2b),
+                        new VisitorErrorService(
+                                store.visitorErrors(),
+                                store.sandboxes(),
+                                store.versions(),
+                                store.trees(),
+                                new SandboxAccess(e2b),
+                                new ProjectLookup(store.projects(), store.builds()))),
                 store.changes(),
                 relay,
                 watches);

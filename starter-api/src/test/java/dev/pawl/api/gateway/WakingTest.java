@@ -178,7 +178,7 @@ class WakingTest {
     }
 
     @Test
-    void aPagesPollingDoesNotWakeButANewRequestDoes() {
+    void aPagesPollingDoesNotWakeButRealInputDoes() {
         rig.get(url, Rig.PERSON);
         rig.get(url + "/api/poll?t=1", Rig.PAGE_FETCH);
         workflow.pause();
@@ -186,6 +186,7 @@ class WakingTest {
         assertThat(workflow.project().wishNumber()).isZero();
 
         CompletableFuture<Rig.Reply> held = rig.start(url + "/src/Lazy.tsx", null, Rig.PAGE_FETCH);
+        rig.start(url + "/__pawl/report/input", RequestBody.EMPTY, Rig.PAGE_FETCH);
         awaitWake();
         workflow.wake();
         assertThat(held.join().status()).isEqualTo(200);

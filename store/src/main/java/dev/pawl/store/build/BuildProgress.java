@@ -1,6 +1,7 @@
 package dev.pawl.store.build;
 
 import dev.pawl.domain.build.BuildStatus;
+import dev.pawl.domain.build.Findings;
 import dev.pawl.domain.build.Step;
 import dev.pawl.domain.build.Warning;
 import dev.pawl.domain.project.ProjectRef;
@@ -15,7 +16,7 @@ import java.util.stream.Stream;
 import org.jdbi.v3.core.Handle;
 import org.jspecify.annotations.Nullable;
 
-/** What a build gathers as it goes: steps, warnings and a screenshot. */
+/** What a build gathers as it goes: steps, warnings, findings and a screenshot. */
 public record BuildProgress(Database database, Events events, Blobs blobs) {
     private static final int MAX_WARNINGS = 20;
 
@@ -115,6 +116,25 @@ public record BuildProgress(Database database, Events events, Blobs blobs) {
                                     projectId,
                                     version);
                         }));
+    }
+
+    /** The trial's own, which a stalled worker must not write once the verdict is in. */
+    public void keepFindings(String projectId, int version, Findings findings) {
+        setFindings(projectId, version, findings, BuildStatus.RUNNING);
+    }
+
+    /** For what is learned about a version while it is live. */
+    public void reviseFindings(String projectId, int version, Findings findings) {
+        setFindings(projectId, version, findings, BuildStatus.READY);
+    }
+
+    private void setFindings(String projectId, int version, Findings findings, BuildStatus status) {
+        database.execute(
+                "update builds set findings = ? where project = ? and version = ? and status = ?",
+                StoredJson.write(findings),
+                projectId,
+                version,
+                status);
     }
 
     public void keepScreenshot(ProjectRef project, int version, byte[] png) {

@@ -3,6 +3,7 @@ package dev.pawl.store.build;
 import dev.pawl.domain.build.Build;
 import dev.pawl.domain.build.BuildError;
 import dev.pawl.domain.build.BuildStatus;
+import dev.pawl.domain.build.Findings;
 import dev.pawl.domain.build.Step;
 import dev.pawl.domain.build.Warning;
 import dev.pawl.domain.project.Project;
@@ -15,12 +16,13 @@ import dev.pawl.store.sandbox.Sandboxes;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.statement.StatementContext;
 import org.jspecify.annotations.Nullable;
 
-/** The queue of builds and their verdicts. A build that has ended keeps its status, whoever writes late. */
+/** The queue of builds and their verdicts. No late write changes a verdict. */
 public record Builds(Database database, Projects projects, Sandboxes sandboxes, BuildProgress progress, Events events) {
 
     public Optional<Build> get(String projectId, int version) {
@@ -139,6 +141,36 @@ public record Builds(Database database, Projects projects, Sandboxes sandboxes, 
         });
     }
 
+    /** Puts a running build back in the queue, for a new trial. */
+    public void requeue(String projectId, int version) {
+        database.update(projectId, handle -> {
+            if (has(projectId, version, BuildStatus.RUNNING)) {
+                handle.execute(
+                        "update builds set status = 'QUEUED', steps = '[]', warnings = '[]', findings = null where project = ? and version = ?",
+                        projectId,
+                        version);
+                events.build(projectId, version, BuildStatus.QUEUED);
+            }
+        });
+    }
+
+    /** The newest version before this one that is ready. */
+    public Optional<Integer> readyBefore(String projectId, int version) {
+        return database.find(
+                Integer.class,
+                "select version from builds where project = ? and status = 'READY' and version < ? order by version desc limit 1",
+                projectId,
+                version);
+    }
+
+    /** Takes back the verdict on the live version, and makes an earlier one live. */
+    public void withdraw(String projectId, int version, int earlier, BuildError error) {
+        database.update(projectId, handle -> {
+            projects.set(projectId, "live_version = ?, last_error = ?", earlier, StoredJson.write(error));
+            conclude(handle, projectId, version, BuildStatus.ROLLED_BACK, error);
+        });
+    }
+
     private boolean has(String projectId, int version, BuildStatus status) {
         return database.find(
                         int.class,
@@ -172,6 +204,7 @@ public record Builds(Database database, Projects projects, Sandboxes sandboxes, 
                 StoredJson.readList(row.getString("steps"), Step.class),
                 StoredJson.read(row.getString("error"), BuildError.class),
                 StoredJson.readList(row.getString("warnings"), Warning.class),
+                Objects.requireNonNullElse(StoredJson.read(row.getString("findings"), Findings.class), Findings.NONE),
                 Rows.integer(row, "live_version"),
                 Rows.integer(row, "superseded_by"),
                 row.getBoolean("cancel_requested"),

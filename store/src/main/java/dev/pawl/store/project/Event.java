@@ -18,6 +18,7 @@ public record Event(long id, @Nullable Integer version, Type type, String data, 
         PROJECT(StreamEvent.Project.class),
         NOTICE(StreamEvent.Notice.class),
         COMMAND(StreamEvent.Command.class),
+        VISITOR_ERROR(StreamEvent.VisitorError.class),
         OUTPUT(StreamEvent.Output.class);
 
         private final Class<? extends StreamEvent> data;
@@ -40,6 +41,7 @@ public record Event(long id, @Nullable Integer version, Type type, String data, 
         SANDBOX_EXPIRED,
         SERVER_CRASHED,
         SERVER_GAVE_UP,
+        VERSION_WITHDRAWN,
         WAKE_FAILED,
         PAUSE_FAILED,
         WAITING_FOR_PLAN,

@@ -5,6 +5,7 @@ import dev.pawl.domain.build.BuildStatus;
 import dev.pawl.domain.build.Step;
 import dev.pawl.domain.command.CommandStatus;
 import dev.pawl.domain.project.ProjectState;
+import dev.pawl.domain.project.VisitorError;
 import dev.pawl.domain.webhook.WebhookEvent;
 import dev.pawl.store.database.Database;
 import dev.pawl.store.database.Rows;
@@ -117,6 +118,13 @@ public final class Events {
     public void command(String projectId, int command, CommandStatus status) {
         append(projectId, null, Event.Type.COMMAND, List.of(new StreamEvent.Command(command, WireNames.name(status))));
         outbox.command(projectId, command, status);
+    }
+
+    void visitorError(String projectId, VisitorError error) {
+        StreamEvent data = new StreamEvent.VisitorError(
+                error.version(), error.message(), error.file(), error.line(), error.path());
+        append(projectId, null, Event.Type.VISITOR_ERROR, List.of(data));
+        outbox.visitorError(projectId, error);
     }
 
     void project(String projectId, ProjectState state) {

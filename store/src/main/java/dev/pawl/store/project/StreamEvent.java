@@ -29,6 +29,13 @@ public sealed interface StreamEvent {
 
     record Command(int command, @OneOf(CommandStatus.class) String status) implements StreamEvent {}
 
+    record VisitorError(
+            int version,
+            String message,
+            @Nullable String file,
+            @Nullable Integer line,
+            String path) implements StreamEvent {}
+
     /** Only in the stream of one command. */
     record Output(String stdout, String stderr) implements StreamEvent {}
 }

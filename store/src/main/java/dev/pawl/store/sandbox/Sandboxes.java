@@ -153,7 +153,11 @@ public record Sandboxes(Database database, Cipher cipher, Projects projects) {
     }
 
     public void forgiveCrashes(String key) {
-        set("crashes = 0 where id = ?", key);
+        set("crashes = 0, probation_ms = 0 where id = ?", key);
+    }
+
+    public void setProbation(String key, Duration time) {
+        set("probation_ms = ? where id = ?", time.toMillis(), key);
     }
 
     /** Only one reader stores each part of the log. */
@@ -287,6 +291,8 @@ public record Sandboxes(Database database, Cipher cipher, Projects projects) {
                 row.getBoolean("settled"),
                 row.getBoolean("capped"),
                 row.getInt("crashes"),
+                Rows.instant(row, "crashed_at"),
+                Duration.ofMillis(row.getLong("probation_ms")),
                 Rows.instant(row, "renewed_at"),
                 row.getLong("log_offset"),
                 Rows.instant(row, "created_at"));

@@ -7,6 +7,7 @@ import dev.pawl.store.database.Database;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.Arrays;
+import java.util.Collection;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -14,11 +15,14 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.function.BiConsumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One version's files, for one thread. Each question is an indexed query, until {@link #all} has loaded them. */
 public final class Tree implements SourceFiles {
+    private static final int ASKED_SINGLY = 20;
+
     private final Database database;
     private final Blobs blobs;
     private final ProjectRef project;
@@ -51,6 +55,21 @@ public final class Tree implements SourceFiles {
     @Override
     public Optional<byte[]> read(String path) {
         return hash(path).flatMap(hash -> blobs.get(project.tenant(), hash));
+    }
+
+    @Override
+    public List<String> paths() {
+        return List.copyOf(all().keySet());
+    }
+
+    @Override
+    public void readEach(Collection<String> paths, BiConsumer<String, byte[]> reader) {
+        if (paths.size() > ASKED_SINGLY) {
+            all();
+        }
+        Map<String, FileEntry> entries = new TreeMap<>();
+        paths.forEach(path -> entry(path).ifPresent(entry -> entries.put(path, entry)));
+        blobs.readEach(project.tenant(), entries, reader);
     }
 
     @Override

@@ -4,6 +4,7 @@ import dev.pawl.domain.WireNames;
 import dev.pawl.domain.build.BuildError;
 import dev.pawl.domain.build.BuildStatus;
 import dev.pawl.domain.command.CommandStatus;
+import dev.pawl.domain.project.VisitorError;
 import dev.pawl.domain.webhook.WebhookEvent;
 import dev.pawl.store.database.Database;
 import dev.pawl.store.database.Rows;
@@ -45,6 +46,14 @@ public final class WebhookOutbox {
 
     public void notice(String projectId, Event.Notice code, String message) {
         tell(projectId, WebhookEvent.PROJECT_NOTICE, name -> new WebhookPayload.NoticeData(name, code, message));
+    }
+
+    public void visitorError(String projectId, VisitorError error) {
+        tell(
+                projectId,
+                WebhookEvent.VISITOR_ERROR,
+                name -> new WebhookPayload.VisitorErrorData(
+                        name, error.version(), error.message(), error.file(), error.line(), error.path()));
     }
 
     /** A deleted project is silent, since its name may belong to another by now. */

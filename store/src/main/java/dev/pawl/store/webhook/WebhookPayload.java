@@ -53,6 +53,14 @@ public record WebhookPayload(String type, Instant timestamp, Data data) {
             int command,
             @OneOf(CommandStatus.class) String status) implements Data {}
 
+    public record VisitorErrorData(
+            String project,
+            int version,
+            String message,
+            @Nullable String file,
+            @Nullable Integer line,
+            String path) implements Data {}
+
     public record TestData(String webhook) implements Data {}
 
     public static Class<? extends Data> dataOf(WebhookEvent event) {
@@ -63,6 +71,7 @@ public record WebhookPayload(String type, Instant timestamp, Data data) {
                 ProjectData.class;
             case PROJECT_NOTICE -> NoticeData.class;
             case COMMAND_ENDED -> CommandData.class;
+            case VISITOR_ERROR -> VisitorErrorData.class;
             case WEBHOOK_TEST -> TestData.class;
         };
     }

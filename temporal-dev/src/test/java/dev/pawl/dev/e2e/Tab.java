@@ -60,6 +60,11 @@ public final class Tab implements AutoCloseable {
         evaluate(element + ".click()");
     }
 
+    /** Real input, which an event that a script makes is not. */
+    public void press(String key) {
+        ask("press", key);
+    }
+
     /** From now on, reloads the page as soon as it has shown something. */
     public void reloadAllTheWhile() {
         ask("keepReloading", "");

@@ -25,9 +25,9 @@ public final class Verdicts {
         return build;
     }
 
-    /** A fault of the code that was rolled back. The place is "file:line", "file", or empty for none. */
+    /** A fault of the code, which was rolled back if a version is live. The place is "file:line", "file", or empty for none. */
     public static void assertFault(JsonNode build, String code, String place, String... inMessage) {
-        assertError(build, "rolled_back", code);
+        assertError(build, build.hasNonNull("liveVersion") ? "rolled_back" : "failed", code);
         JsonNode error = build.path("error");
         String line = error.hasNonNull("line") ? ":" + error.path("line") : "";
         assertThat(error.path("file").asString("") + line)

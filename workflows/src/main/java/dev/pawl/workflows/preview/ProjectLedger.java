@@ -24,7 +24,10 @@ public interface ProjectLedger {
 
     boolean isLive(Target trial);
 
-    /** Ends a build that did not become live, and gives its status. No code means that it was cancelled. */
+    /**
+     * Ends a build that did not become live, and gives its status. No code means that it was cancelled. One that failed
+     * only on pages that live has broken too is queued again.
+     */
     BuildStatus failBuild(ProjectWork build, @Nullable ErrorCode code);
 
     /** Reports that the live version could not be brought back. */

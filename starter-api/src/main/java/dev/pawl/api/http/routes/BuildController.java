@@ -6,6 +6,8 @@ import dev.pawl.core.build.BuildPage;
 import dev.pawl.core.build.BuildRequest;
 import dev.pawl.core.build.BuildService;
 import dev.pawl.core.build.BuildView;
+import dev.pawl.core.build.DiagnosticsService;
+import dev.pawl.core.build.DiagnosticsView;
 import dev.pawl.core.build.RestoreRequest;
 import java.net.URI;
 import java.util.Objects;
@@ -25,7 +27,7 @@ import org.springframework.web.bind.annotation.RestController;
 
 @RestController
 @RequestMapping("/v1/projects/{project}")
-record BuildController(BuildService builds) {
+record BuildController(BuildService builds, DiagnosticsService diagnostics) {
 
     @PostMapping("/builds")
     CompletableFuture<ResponseEntity<BuildView>> submit(
@@ -88,6 +90,15 @@ record BuildController(BuildService builds) {
             @RequestHeader(name = "Prefer", required = false) @Nullable String prefer) {
         return builds.screenshot(tenant, project, version, Prefer.parse(prefer).limit())
                 .thenApply(png -> FileController.inert(MediaType.IMAGE_PNG).body(png));
+    }
+
+    @GetMapping("/builds/{version}/diagnostics")
+    CompletableFuture<DiagnosticsView> diagnostics(
+            @RequestAttribute String tenant,
+            @PathVariable String project,
+            @PathVariable String version,
+            @RequestHeader(name = "Prefer", required = false) @Nullable String prefer) {
+        return diagnostics.get(tenant, project, version, Prefer.parse(prefer).limit());
     }
 
     private static CompletableFuture<ResponseEntity<BuildView>> accepted(

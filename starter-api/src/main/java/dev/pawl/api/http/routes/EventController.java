@@ -6,6 +6,8 @@ import dev.pawl.core.access.Credential;
 import dev.pawl.core.access.Credentials;
 import dev.pawl.core.project.EventService;
 import dev.pawl.core.project.LogPage;
+import dev.pawl.core.project.VisitorErrorPage;
+import dev.pawl.core.project.VisitorErrorService;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
@@ -22,7 +24,8 @@ import org.springframework.web.bind.annotation.RestController;
 
 @RestController
 @RequestMapping("/v1/projects/{project}")
-record EventController(EventService events, ProjectWatches watches, Credentials credentials) {
+record EventController(
+        EventService events, ProjectWatches watches, Credentials credentials, VisitorErrorService visitorErrors) {
 
     @GetMapping("/events")
     void stream(
@@ -48,6 +51,15 @@ record EventController(EventService events, ProjectWatches watches, Credentials 
         if (!request.getMethod().equals("HEAD")) {
             EventStream.open(request.startAsync(), cursor, watches);
         }
+    }
+
+    @GetMapping("/visitor-errors")
+    VisitorErrorPage visitorErrors(
+            @RequestAttribute String tenant,
+            @PathVariable String project,
+            @RequestParam(required = false) @Nullable String version,
+            @RequestParam(defaultValue = "1000") int limit) {
+        return visitorErrors.list(tenant, project, version, limit);
     }
 
     @GetMapping("/logs")

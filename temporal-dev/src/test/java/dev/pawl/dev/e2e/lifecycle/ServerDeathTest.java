@@ -4,15 +4,21 @@ import static dev.pawl.dev.e2e.Life.live;
 import static dev.pawl.dev.e2e.Life.sandboxId;
 import static dev.pawl.dev.e2e.Life.soon;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import dev.pawl.dev.e2e.App;
 import dev.pawl.dev.e2e.Life;
+import dev.pawl.dev.e2e.Sources;
 import dev.pawl.dev.e2e.Stack;
+import dev.pawl.dev.e2e.Verdicts;
 import dev.pawl.domain.build.SandboxLayout;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 @Timeout(240)
 @Tag("full")
@@ -20,26 +26,75 @@ class ServerDeathTest {
     private final Stack stack = Stack.shared();
 
     @Test
-    void aServerThatKeepsDyingIsRestartedThreeTimesAndThenStopped() {
-        try (App app = live(stack, "crash")) {
-            for (int crash = 1; crash <= 3; crash++) {
-                String run = Life.serverRun(app);
-                int reported = crash;
-                crash(app);
-                soon().until(() -> app.notices().size() == reported);
-                awaitRepair(app);
-                assertThat(Life.serverRun(app)).isNotEqualTo(run);
-            }
-            assertThat(app.project().at("/lastError/code").asString()).isEqualTo("SERVER_EXITED");
+    void aVersionThatDiesByItselfGivesWayToTheLastGoodOne() {
+        try (App app = stack.newApp("dies")) {
+            Verdicts.assertReady(app.build(Sources.server("html('good')")));
+            Verdicts.assertReady(app.build(dyingAfter(3000)));
+
+            // Visits go on all the while, and are not taken for the cause.
+            soon().until(() -> app.visit("/").text(), "good"::equals);
+
+            assertThat(app.notices()).containsExactly("SERVER_CRASHED", "VERSION_WITHDRAWN");
+            Verdicts.assertFault(app.verdict(2), "RUNTIME_ERROR", "server.js:5", "out of luck");
+            assertThat(app.project().path("liveVersion").asInt()).isEqualTo(1);
+        }
+    }
+
+    @Test
+    void withNoVersionToGoBackToItIsRestartedAndThenStopped() {
+        try (App app = stack.newApp("dies")) {
+            Verdicts.assertReady(app.build(dyingAfter(2500)));
+
+            await().atMost(App.PATIENCE).until(app::state, "stopped"::equals);
+
+            assertThat(app.notices()).hasSize(5).endsWith("SERVER_CRASHED", "SERVER_GAVE_UP");
             assertThat(app.project().at("/lastError/logTail").asString()).contains("out of luck");
-
-            crash(app);
-
-            soon().until(app::state, "stopped"::equals);
-            assertThat(app.notices())
-                    .containsExactly("SERVER_CRASHED", "SERVER_CRASHED", "SERVER_CRASHED", "SERVER_GAVE_UP");
             soon().until(app::sandboxes, List::isEmpty);
         }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"nope()", "html('bye'), setTimeout(() => nope(), 100)"})
+    void aCrashThatAVisitorCausesOnlyRestartsTheServer(String crash) {
+        try (App app = stack.newApp("crash")) {
+            Verdicts.assertReady(app.build(Sources.server("html('one')")));
+            Verdicts.assertReady(app.build(Sources.server("request.url === '/crash' ? (" + crash + ") : html('two')")));
+            for (int crashes = 1; crashes <= 5; crashes++) {
+                int reported = crashes;
+                app.visit("/crash");
+                soon().until(() -> app.notices().size() == reported);
+                awaitRepair(app);
+            }
+
+            assertThat(app.notices()).containsOnly("SERVER_CRASHED");
+            assertThat(app.visit("/").text()).isEqualTo("two");
+        }
+    }
+
+    @Test
+    void aBackEndThatDiesBesideThePagesServerIsRestarted() {
+        Map<String, String> files = Sources.with(
+                Sources.server(
+                        "fetch('http://localhost:3001' + request.url).then(reply => reply.text()).then(html, () => html('down'))"),
+                "package.json",
+                "{\"scripts\": {\"start\": \"node api.js & node server.js\"}}",
+                "api.js",
+                "require('http').createServer((q, s) => q.url === '/crash' ? nope() : s.end('<p>up')).listen(3001)");
+        try (App app = stack.newApp("beside")) {
+            Verdicts.assertReady(app.build(files));
+            assertThat(app.visit("/crash").text()).isEqualTo("down");
+
+            soon().until(() -> app.visit("/").text(), "<p>up"::equals);
+            assertThat(app.notices()).containsExactly("SERVER_CRASHED");
+        }
+    }
+
+    private static Map<String, String> dyingAfter(int millis) {
+        Map<String, String> files = Sources.server("html('dying')");
+        return Sources.with(
+                files,
+                "server.js",
+                files.get("server.js") + "setTimeout(() => { throw Error('out of luck') }, " + millis + ");");
     }
 
     @Test
@@ -64,11 +119,5 @@ class ServerDeathTest {
                         .get(app.stored().sandbox())
                         .orElseThrow()
                         .settled());
-    }
-
-    /** A death during a repair is that repair's to handle, so this waits until none is under way. */
-    private void crash(App app) {
-        awaitRepair(app);
-        app.inSandbox("kill -USR2 $(cat /tmp/server.pid)");
     }
 }

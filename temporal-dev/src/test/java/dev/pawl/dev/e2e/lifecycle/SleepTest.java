@@ -13,6 +13,7 @@ import dev.pawl.dev.e2e.App;
 import dev.pawl.dev.e2e.Life;
 import dev.pawl.dev.e2e.Reply;
 import dev.pawl.dev.e2e.Stack;
+import dev.pawl.dev.e2e.Tab;
 import dev.pawl.e2b.client.E2bClient;
 import dev.pawl.e2b.client.SandboxState;
 import dev.pawl.e2b.local.Fault;
@@ -102,6 +103,32 @@ class SleepTest {
                 .header("Upgrade", "websocket")
                 .header("Sec-WebSocket-Version", "13")
                 .header("Sec-WebSocket-Key", "AAAAAAAAAAAAAAAAAAAAAA=="));
+    }
+
+    @Test
+    void realInputKeepsAProjectAwakeAndAForgottenTabThatPostsDoesNot() throws IOException {
+        String page = """
+                <p id=saved>Notes</p><script>
+                setInterval(() => { dispatchEvent(new Event('keydown')); fetch('/save', {method: 'POST'}) }, 100);
+                onkeyup = async () => saved.textContent = 'Saved ' + (await fetch('/save', {method: 'POST'})).status;
+                </script>""";
+        try (App app = stack.newApp("input")) {
+            assertStatus(app.build(App.nodeApp(page)), "ready");
+            try (Tab tab = Tab.open(app)) {
+                app.call("PATCH", "", Map.of("pauseAfterSeconds", 5));
+                soon().during(Duration.ofSeconds(9)).until(() -> {
+                    tab.press("a");
+                    return app.state().equals("running");
+                });
+                assertThat(stack.e2b().script().requests(Operation.PAUSE))
+                        .noneMatch(request -> request.sandboxId().equals(sandboxId(app)));
+                app.awaitState("paused");
+
+                tab.evaluate("saved.textContent = ''");
+                tab.press("a");
+                tab.awaitText("Saved 200");
+            }
+        }
     }
 
     private static List<String> readUntil(Response stream, String text) throws IOException {

@@ -1,4 +1,4 @@
-package dev.pawl.activities.sandbox;
+package dev.pawl.core;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 

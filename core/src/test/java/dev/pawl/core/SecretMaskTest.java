@@ -1,4 +1,4 @@
-package dev.pawl.activities.sandbox;
+package dev.pawl.core;
 
 import static org.assertj.core.api.Assertions.assertThat;
 

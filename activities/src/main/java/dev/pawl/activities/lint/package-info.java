@@ -1,0 +1,3 @@
+/** Finds type errors and undefined names in a version that has passed. */
+@org.jspecify.annotations.NullMarked
+package dev.pawl.activities.lint;

@@ -1,0 +1,2 @@
+dependency: "unplugin-auto-import"
+autoImports: true

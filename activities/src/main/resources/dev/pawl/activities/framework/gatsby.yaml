@@ -1,0 +1,5 @@
+dependency: "gatsby"
+devServer:
+  command: gatsby develop
+  subcommands: 'develop'
+  port: 8000

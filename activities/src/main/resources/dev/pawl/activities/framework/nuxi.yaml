@@ -1,0 +1,5 @@
+dependency: "nuxi"
+devServer:
+  command: nuxi dev
+  subcommands: 'dev'
+  port: 3000

@@ -1,0 +1,6 @@
+dependency: "react-scripts"
+devServer:
+  command: react-scripts start
+  subcommands: 'start'
+  port: 3000
+  ignoresPortOption: true

@@ -1,0 +1,5 @@
+dependency: "vinxi"
+devServer:
+  command: vinxi dev
+  subcommands: 'dev'
+  port: 3000

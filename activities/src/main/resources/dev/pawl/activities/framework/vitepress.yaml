@@ -1,0 +1,5 @@
+dependency: "vitepress"
+devServer:
+  command: vitepress dev
+  subcommands: '|dev'
+  port: 5173

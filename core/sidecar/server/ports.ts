@@ -1,0 +1,74 @@
+import type { IncomingMessage } from "node:http";
+import { learnIfSecure, send } from "./address.ts";
+import { serverProcesses } from "./job.ts";
+import { type Listener, listeners, openFiles } from "./proc.ts";
+
+/** What a port gives for "/". A "debugger" would let a visitor run code, and "sockets" refuses plain requests. */
+export type Answer = "page" | "data" | "sockets" | "debugger" | "nothing";
+
+export interface Port extends Listener {
+  /** The process that holds it, if that is one of the app's. */
+  owner?: string;
+  asking?: Promise<Answer>;
+  answer?: Answer;
+}
+
+const FIRST_EPHEMERAL_PORT = 32768;
+const RECENT_MS = 1000;
+const MOST_CHARS_READ = 2000;
+
+let known = new Map<string, Port>();
+let readAt = 0;
+
+/** The machine's open ports. What is learned about one is kept for as long as it stays open. */
+export function openPorts(): Port[] {
+  readAt = Date.now();
+  const open = listeners();
+  const isNew = open.some(({ inode }) => !known.has(inode));
+  const owners = new Map(
+    (isNew ? serverProcesses() : []).flatMap(({ pid }) => openFiles(pid).map((file) => [file, pid] as const)),
+  );
+  known = new Map(
+    open.map((each) => [each.inode, known.get(each.inode) ?? { ...each, owner: owners.get(`socket:[${each.inode}]`) }]),
+  );
+  return [...known.values()];
+}
+
+/** For what each request needs to know, since the kernel takes some milliseconds to list the ports. */
+export function recentPorts(): Port[] {
+  return Date.now() - readAt < RECENT_MS ? [...known.values()] : openPorts();
+}
+
+/** Build tools talk to their workers on ephemeral ports, and a stray request can upset them. */
+export function isMeant({ port }: Port, log: string): boolean {
+  return port < FIRST_EPHEMERAL_PORT || new RegExp(`(:|port\\W*)${port}\\b`, "i").test(log);
+}
+
+export function ask(port: Port): Promise<Answer> {
+  return (port.asking ??= (async () => {
+    const reply = (await root(port)) ?? ((await learnIfSecure(port)) ? await root(port) : undefined);
+    port.answer = reply ? await classify(reply).catch(() => "data" as const) : "nothing";
+    return port.answer;
+  })());
+}
+
+function root(port: Port): Promise<IncomingMessage | undefined> {
+  const headers = { host: `localhost:${port.port}`, accept: "text/html,*/*" };
+  return new Promise((resolve) => send(port, { headers }, resolve).on("error", () => resolve(undefined)).end());
+}
+
+async function classify(reply: IncomingMessage): Promise<Answer> {
+  const { statusCode: status = 0, headers } = reply;
+  let start = "";
+  if (status === 400 || headers["content-type"]?.includes("html")) {
+    for await (const chunk of reply) {
+      start += String(chunk);
+      if (start.includes("<") || start.length > MOST_CHARS_READ) break;
+    }
+  }
+  reply.destroy();
+  if (status === 400 && start.includes("WebSockets request was expected")) return "debugger";
+  if (status === 426) return "sockets";
+  // Express calls any string HTML, such as "The API is running".
+  return headers.location || (status !== 404 && start.includes("<")) ? "page" : "data";
+}
