@@ -33,6 +33,7 @@ export async function settle(
   deadline: number,
   signal: AbortSignal,
   examine: () => Promise<boolean>,
+  stallMs = STALL_MS,
 ): Promise<Settled> {
   let examined: Request | undefined;
   let loadedAt: number | undefined;
@@ -46,7 +47,7 @@ export async function settle(
     const stalled = recorder
       .pending()
       .filter(blocksPage)
-      .filter(({ startedAt }) => Date.now() - startedAt > STALL_MS);
+      .filter(({ startedAt }) => Date.now() - startedAt > stallMs);
     if (stalled.length > 0) return { ending: "TIMED_OUT", stalled };
     if (navigations !== recorder.navigations) [navigations, loadedAt] = [recorder.navigations, undefined];
 

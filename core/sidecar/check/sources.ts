@@ -12,6 +12,9 @@ import type { Source } from "./observation.ts";
 import type { Frame } from "./recorder.ts";
 import type { Site } from "./site.ts";
 
+const MOST_FRAMES = 200;
+const MOST_SEGMENTS = 30;
+
 export class Sources {
   private mapUrls: Promise<Map<string, string>> | undefined;
   private readonly site: Site;
@@ -27,7 +30,7 @@ export class Sources {
 
   /** The first of the frames that is in the project's own code. */
   async locate(frames: Frame[]): Promise<Source | undefined> {
-    for (const frame of frames.filter(
+    for (const frame of frames.slice(0, MOST_FRAMES).filter(
       ({ url }) => !url.includes("node_modules") && (!url.startsWith("http") || this.site.owns(url)),
     )) {
       const place = await this.original(frame).catch(() => ({ url: frame.url, line: undefined }));
@@ -98,7 +101,7 @@ function findLine(file: string, texts: string[]): Source | undefined {
 export function projectFile(url: string, serverFolder: string): string | undefined {
   const path = unescape(url.replace(/[?#].*/, "").replace(/^[\w-]+:\/\/[^/]*/, "")).replace(/\/$/, "/index.html");
   if (/node_modules|\/_?\.?next\//.test(path.replace(config.project, ""))) return undefined;
-  const segments = path.split("/").filter((segment) => !["", ".", ".."].includes(segment));
+  const segments = path.split("/").filter((segment) => !["", ".", ".."].includes(segment)).slice(-MOST_SEGMENTS);
   const suffixes = segments.map((_, start) => segments.slice(start).join("/"));
   const inner = unlessGone(() => readdirSync(join(config.project, serverFolder)), [])
     .filter((name) => name !== "node_modules" && !name.startsWith("."))

@@ -13,6 +13,7 @@ import type { Watcher } from "./watcher.ts";
 export const NO_ANSWER = /EMPTY_RESPONSE|ERR_CONNECTION/;
 
 const MOST_ATTEMPTS = 4;
+const PATIENT_MS = 20_000;
 /** How long a URL that stalled is refused at once, so that each edit does not wait for it again. */
 const STALL_MEMORY_MS = 60_000;
 
@@ -86,7 +87,12 @@ export class Tour {
 
   private async load(path: string): Promise<Page> {
     const trip = this.trip();
-    const page = await report(trip, await this.visitSteadily(trip, path));
+    let page = await report(trip, await this.visitSteadily(trip, path));
+    if (page.ending === "BLANK" && this.outfit.stalled.size > 0) {
+      // The page cannot do without what was slow, so a visitor would wait for it too.
+      this.outfit.stalled.clear();
+      page = await report(trip, await this.visitSteadily(Object.assign(trip, { stallMs: PATIENT_MS }), path));
+    }
     if (!page.exceptions.some(({ source, foreign, stack }) => !source && !foreign && stack.includes("react-dom"))) return page;
     // The stack is all React's. With this, which is too slow to leave on, it goes on to where the element was made.
     const { session } = this.tab;

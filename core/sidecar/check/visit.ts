@@ -18,6 +18,8 @@ export interface Trip {
   /** The folder of the project that the server runs in. */
   folder: string;
   deadline: number;
+  /** How long another origin may keep the page from running, if not the usual time. */
+  stallMs?: number;
   signal: AbortSignal;
   /** What the server has printed since the trip began. */
   log: () => string;
@@ -61,7 +63,7 @@ export async function visitInPage(trip: Trip, path: string, last: Visit): Promis
 async function watch(trip: Trip, path: string, recorder: Recorder, examine: () => Promise<boolean>): Promise<Visit> {
   const { tab, deadline, signal } = trip;
   try {
-    const settled = await settle(tab, recorder, deadline, signal, examine);
+    const settled = await settle(tab, recorder, deadline, signal, examine, trip.stallMs);
     if (settled.ending === "FAILED")
       await until(Date.now() + STRAGGLERS_MS, () => !recorder.pending().some(({ essential }) => essential));
     const finished = tab.session

@@ -29,17 +29,20 @@ export function pageScript(): void {
   }
 
   const reported = new Set<string>();
+  const describe = (thrown: unknown) => String(thrown);
   function reportError(error: unknown, place = "") {
-    const message = String(error).slice(0, 1000);
+    // An object with no prototype cannot be made a string.
+    const message = (Object(error) !== error || error instanceof Object ? describe(error) : "Error").slice(0, 1000);
     const stack = (error instanceof Error ? String(error.stack) : "").slice(0, 4000);
     const isNoise = /^(Script error|ResizeObserver loop)/.test(message) || (stack + place).includes("-extension://");
     if (isNoise || reported.size === 10 || reported.has(message)) return;
     reported.add(message);
     report("errors", JSON.stringify({ message, stack, place, path: location.pathname.slice(0, 300) }));
   }
-  addEventListener("error", ({ error, message, filename, lineno, colno }) =>
-    reportError(error ?? message, `${filename.slice(0, 500)}:${lineno}:${colno}`),
-  );
+  addEventListener("error", (event: Event) => {
+    if (!(event instanceof ErrorEvent) || !event.isTrusted) return;
+    reportError(event.error ?? event.message, `${event.filename.slice(0, 500)}:${event.lineno}:${event.colno}`);
+  });
   addEventListener("unhandledrejection", ({ reason }) => reportError(reason));
 
   /** The same URL, unless it names one of the app's ports. Vite's socket belongs to the app whatever its port. */

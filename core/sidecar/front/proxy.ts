@@ -14,6 +14,9 @@ export const REPORT_PATH = "/__pawl/report/";
 /** A script or an API call cannot refresh itself, so it waits much longer than a page. */
 const LONGEST_WAIT_MS = 300_000;
 
+/** A request that had waited longer than this when the server died was only waiting. */
+const LONG_POLL_MS = 2000;
+
 const WAITING_PAGE = `<!doctype html><html lang="en"><meta charset="utf-8"><meta http-equiv="refresh" content="1">
 <meta name="color-scheme" content="light dark"><title>Updating</title>
 <body style="display:grid;place-items:center;min-height:90vh;font-family:system-ui"><p>The preview is updating…</p>`;
@@ -124,9 +127,11 @@ export class Front {
   private forward(request: IncomingMessage, body: Readable, response: ServerResponse, { page, address, path }: Route) {
     return new Promise<IncomingMessage | undefined>((resolve) => {
       const headers = toApp(request.headers, page, address.port);
+      const sentAt = Date.now();
       const call = send(address, { method: request.method, path, headers }, resolve);
       call.on("error", ({ code }: NodeJS.ErrnoException) => {
-        if (code === "ECONNRESET" && !response.destroyed && !this.gate.held) this.cutAt = Date.now();
+        const mayBeTheCause = code === "ECONNRESET" && Date.now() - sentAt < LONG_POLL_MS;
+        if (mayBeTheCause && !response.destroyed && !this.gate.held) this.cutAt = Date.now();
         resolve(undefined);
       });
       response.once("close", () => response.writableFinished || call.destroy());

@@ -1,7 +1,7 @@
 import { relative } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { config } from "../config.ts";
-import { until } from "../time.ts";
+import { until, within } from "../time.ts";
 import { exitCode, logSince, logSize, markDown, Rest, serverProcesses } from "./job.ts";
 import { type Expected, PagePort } from "./page-port.ts";
 import { ask, isMeant, openPorts, type Port, recentPorts } from "./ports.ts";
@@ -12,16 +12,20 @@ export interface ServerRequest extends Expected {
   base: string;
   /** Matches what a process prints when it gives up, while a file watcher or its siblings keep the job running. */
   lastWords: string;
+  /** Whether to wait on after such words. */
+  patient: boolean;
   limitMs: number;
 }
 
 export interface ServerState {
-  status: "LISTENING" | "EXITED" | "TIMED_OUT";
+  status: "LISTENING" | "EXITED" | "SILENT" | "TIMED_OUT";
   port?: number;
   exitCode?: number;
   log: string;
 }
 
+/** The usual ports of those of Chromium, Node, Wrangler and Bun. */
+const DEBUGGERS = /^(9222|9229|923\d|6499)$/;
 /** A file watcher starts its app again within this time, if it is going to. */
 const GIVEN_UP_MS = 1000;
 
@@ -53,7 +57,8 @@ export class DevServer {
   /** Undefined for any port but one on which the app's own processes serve. */
   async sibling(number: number): Promise<Port | undefined> {
     const found = this.siblings().find(({ port }) => port === number);
-    return found && (await ask(found)) !== "debugger" ? found : undefined;
+    // A server that only takes sockets may never answer.
+    return found && (await within(2000, ask(found))) !== "debugger" ? found : undefined;
   }
 
   /** Earlier output is not this trial's fault, and ports may close during one. */
@@ -81,8 +86,9 @@ export class DevServer {
         this.address = found;
         return { status: "LISTENING", port: found.port, log };
       }
-      if (found === "gone" || (this.lastWords.test(log) && rest.of(serverProcesses()) > GIVEN_UP_MS))
-        return { status: "EXITED", exitCode: 1, log };
+      if (found === "gone") return { status: "EXITED", exitCode: 1, log };
+      if (this.lastWords.test(log) && rest.of(serverProcesses()) > GIVEN_UP_MS && !request.patient)
+        return { status: "SILENT", log };
     }
     return { status: "TIMED_OUT", log: this.log() };
   }
@@ -114,7 +120,7 @@ export class DevServer {
   }
 
   private siblings(): Port[] {
-    const own = recentPorts().filter(({ owner }) => owner);
+    const own = recentPorts().filter(({ owner, port }) => owner && !DEBUGGERS.test(String(port)));
     // The line that named a port will scroll out of reach.
     own.filter((each) => !this.meant.has(each) && isMeant(each, logSince(0))).forEach((each) => this.meant.add(each));
     return own.filter((each) => this.meant.has(each));

@@ -73,8 +73,8 @@ abstract class Baseline implements Preview {
         browser.join();
         Stack.handle(sandbox())
                 .sidecar()
-                .awaitServer(
-                        new ServerRequest(PORT, true, null, true, "", ProcessLogs.LAST_WORDS, Waits.LIMIT.toMillis()));
+                .awaitServer(new ServerRequest(
+                        PORT, true, null, true, "", ProcessLogs.LAST_WORDS, false, Waits.LIMIT.toMillis()));
         Check.pass(sandbox());
         watch.lap("check");
         return watch.stop();

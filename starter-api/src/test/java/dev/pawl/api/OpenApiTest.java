@@ -8,8 +8,10 @@ import dev.pawl.domain.WireNames;
 import dev.pawl.domain.build.BuildError;
 import dev.pawl.domain.build.ErrorCode;
 import dev.pawl.domain.build.Step;
+import dev.pawl.domain.project.VisitorError;
 import dev.pawl.domain.webhook.WebhookEvent;
 import dev.pawl.store.project.Event;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -129,7 +131,18 @@ class OpenApiTest {
         api.call("PUT", project + "/attachments/a.txt", "a");
         api.call("PATCH", project, "{\"services\": [{\"name\": \"s\", \"command\": \"serve\", \"port\": 6060}]}");
         api.post(webhook + "/test", "");
-        for (String path : List.of("", "/commands", "/commands/1", "/attachments", "/artifacts", "/logs")) {
+        api.store()
+                .visitorErrors()
+                .add(id, new VisitorError(1, "Error: no", "a.js", 2, "/", 1, Instant.now(), Instant.now()));
+        for (String path : List.of(
+                "",
+                "/commands",
+                "/commands/1",
+                "/attachments",
+                "/artifacts",
+                "/logs",
+                "/visitor-errors",
+                "/builds/1/diagnostics")) {
             assertThat(api.get(project + path).status()).isEqualTo(200);
         }
         JsonNode deliveries = api.get(webhook + "/deliveries").json().path("deliveries");

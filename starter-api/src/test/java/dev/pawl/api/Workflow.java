@@ -4,9 +4,11 @@ import dev.pawl.domain.Hashes;
 import dev.pawl.domain.build.BuildError;
 import dev.pawl.domain.project.Project;
 import dev.pawl.store.Store;
+import dev.pawl.store.build.BuildDiagnostics;
 import dev.pawl.store.sandbox.SandboxRecord;
 import dev.pawl.store.tenant.Tenants;
 import java.util.Base64;
+import java.util.List;
 
 /** Makes the writes to the store that a project's workflow would. */
 public final class Workflow {
@@ -28,6 +30,7 @@ public final class Workflow {
     public void pass(int version) {
         store.builds().begin(id, version);
         store.builds().promote(id, version, boot(), 0);
+        store.diagnostics().keep(id, version, new BuildDiagnostics.Outcome(BuildDiagnostics.Status.DONE, List.of()));
     }
 
     public void fail(int version, BuildError error) {

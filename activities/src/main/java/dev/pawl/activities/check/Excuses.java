@@ -17,7 +17,7 @@ final class Excuses {
             + "|Text content does not match server-rendered HTML|received an update before it finished hydrating");
     private static final Pattern UNDEFINED = Pattern.compile("^ReferenceError: (\\S+) is not defined");
     private static final Pattern NETWORK =
-            Pattern.compile("(?i)failed to (?:fetch|load)|network ?error|could not load|^AxiosError");
+            Pattern.compile("(?i)failed to (?:fetch|load)|network ?error|could not load");
 
     /** Globals that are not named after their libraries. */
     private static final Map<String, String> LIBRARIES =
@@ -31,7 +31,11 @@ final class Excuses {
         }
         // An outside request that failed excuses its own error, and not what the app then does wrong.
         boolean isTheRequests = NETWORK.matcher(thrown.message()).find()
-                && page.failedRequests().stream().anyMatch(FailedRequest::external);
+                && page.failedRequests().stream()
+                        .anyMatch(request -> request.external()
+                                && (request.isData()
+                                        || request.isScript()
+                                        || thrown.message().contains(request.place())));
         return isTheRequests || (thrown.kind() == Thrown.Kind.REJECTED && thrown.refusal());
     }
 

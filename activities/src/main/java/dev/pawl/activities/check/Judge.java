@@ -119,22 +119,22 @@ public record Judge(
         Stream<Subject> calls = page.failedRequests().stream()
                 .filter(call -> faults.isEmpty() && call.isData() && !call.external() && call.status() >= 500)
                 .flatMap(call ->
-                        PageFaults.ofCall(call, page).map(site::fromRoot).map(fault -> subject(call, fault)).stream());
+                        PageFaults.ofCall(call, page)
+                                .map(site::fromRoot)
+                                .map(fault -> subject(call, key, fault))
+                                .stream());
         return Stream.concat(Stream.of(new Subject(key, state, faults, weigh(route, page, faults))), calls);
     }
 
     /** An app's first version may lack a database or a signed-in user, and its pages may allow for that. */
-    private Subject subject(FailedRequest call, BuildError fault) {
+    private Subject subject(FailedRequest call, String caller, BuildError fault) {
         boolean isInTheCode =
                 fault.code() != ErrorCode.RUNTIME_ERROR || fault.message().contains("ReferenceError");
         Weight weight = isInTheCode || (live != null && call.method().equals("GET"))
                 ? Weight.FAILS_UNLESS_LIVE_DOES
                 : Weight.WARNS;
         return new Subject(
-                call.method() + " " + call.place(),
-                new Findings.Page(call.place(), true, 0, 0),
-                List.of(fault),
-                weight);
+                call.method() + " " + call.place(), new Findings.Page(caller, true, 0, 0), List.of(fault), weight);
     }
 
     /** "/" and the pages that the settings name have no route here. */
@@ -152,7 +152,7 @@ public record Judge(
         boolean isUnfair = isBlank
                 ? needsContext || !page.linked()
                 : !page.linked() && ((needsContext && lacksAValue) || (route.stray() && !isEdited));
-        if (isUnfair) {
+        if (isUnfair && !hasShownText(route.name())) {
             return Weight.WARNS;
         }
         return faults.stream().anyMatch(fault -> changed.contains(Objects.toString(fault.file(), "")))
@@ -184,11 +184,20 @@ public record Judge(
         if (!page.path().equals(Route.ROOT)) {
             return page.route() != null;
         }
-        Findings.Page before = known().pages().get(Route.ROOT);
-        boolean namesItsPages = seen.pages().stream().skip(1).anyMatch(other -> other.route() == null);
-        return page.status() != 404
-                || namesItsPages
-                || !(site.hasPage() || (before != null && before.textLength() > 0));
+        List<Page> named = seen.pages().stream()
+                .skip(1)
+                .filter(other -> other.route() == null)
+                .toList();
+        // Naming an API route does not say that the home page may go.
+        boolean mayBeMissing = hasShownText(Route.ROOT)
+                ? named.stream().anyMatch(other -> other.ending() == Observation.Ending.RENDERED)
+                : !named.isEmpty() || !site.hasPage();
+        return page.status() != 404 || mayBeMissing;
+    }
+
+    private boolean hasShownText(String key) {
+        Findings.Page before = known().pages().get(key);
+        return before != null && !before.broken() && before.textLength() > 0;
     }
 
     /** An error inside a library or a framework is still about the code that it was running. */
@@ -221,11 +230,11 @@ public record Judge(
                 .toList();
     }
 
-    /** An API call that no longer fails leaves no trace, so it counts as mended once "/" has been seen without it. */
+    /** An API call that no longer fails leaves no trace, so it counts as mended once its page has been seen without it. */
     private Map<String, Findings.Page> states(List<Subject> subjects, List<Page> pages) {
         Map<String, Findings.Page> states = new HashMap<>();
         known().pages().forEach((key, state) -> {
-            if (!key.startsWith("/") && !pages.isEmpty()) {
+            if (!key.startsWith("/") && pages.stream().map(Judge::keyOf).anyMatch(state.path()::equals)) {
                 states.put(key, new Findings.Page(state.path(), false, 0, 0));
             }
         });

@@ -8,6 +8,7 @@ import dev.pawl.domain.build.ErrorCode;
 import dev.pawl.domain.build.Warning;
 import dev.pawl.domain.version.SourceFiles;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.Collection;
 import java.util.List;
 import java.util.function.BiConsumer;
@@ -42,10 +43,12 @@ public final class ModelSlips {
             int[] filled = IntStream.range(0, lines.size())
                     .filter(line -> !lines.get(line).isEmpty())
                     .toArray();
+            BitSet comments = insideComments(lines);
             IntStream.of(filled)
                     .filter(line -> (line == filled[0] || line == filled[filled.length - 1])
                             ? WRAPPING.matcher(lines.get(line)).matches()
                             : (path.endsWith("css")
+                                    && !comments.get(line)
                                     && FENCE.matcher(lines.get(line)).matches()))
                     .limit(1)
                     .forEach(line -> errors.add(BuildError.of(
@@ -72,6 +75,17 @@ public final class ModelSlips {
                                 "%s:%d has a placeholder where code should be: %s. Write the whole file."
                                         .formatted(path, line + 1, Texts.shorten(lines.get(line), 100))))));
         return warnings.stream().limit(MOST_FOUND).toList();
+    }
+
+    private static BitSet insideComments(List<String> lines) {
+        BitSet inside = new BitSet();
+        for (int line = 1; line < lines.size(); line++) {
+            String before = lines.get(line - 1);
+            int opens = before.lastIndexOf("/*");
+            int closes = before.lastIndexOf("*/");
+            inside.set(line, opens == closes ? inside.get(line - 1) : opens > closes);
+        }
+        return inside;
     }
 
     private static void eachFile(SourceFiles files, Collection<String> paths, BiConsumer<String, List<String>> reader) {

@@ -16,11 +16,12 @@ import java.util.Set;
 /** Takes apart a log that several processes share, and finds one that has died while the job goes on. */
 public final class ProcessLogs {
     private static final String CRASH =
-            "Node\\.js v\\d|\\[nodemon\\] app crashed|Failed running |\\[ERROR\\] \\d\\d:\\d\\d:\\d\\d |Bun v[\\d.]+ \\(Linux";
+            "Node\\.js v\\d|\\[nodemon\\] app crashed|Failed running '|\\[ERROR\\] \\d\\d:\\d\\d:\\d\\d |Bun v[\\d.]+ \\(Linux";
 
     /** Matches any line of which {@link #ofTheDead} may make something. */
     public static final String LAST_WORDS = CRASH + "| exited with code [1-9]";
 
+    private static final int BANNER_LINES = 20;
     private static final Pattern CRASHED = Pattern.compile("^(?:" + CRASH + ")");
     private static final Pattern EXITED = Pattern.compile("^.+ exited with code [1-9]\\d*$");
     private static final Pattern LIKE_A_SERVER = Pattern.compile(
@@ -68,6 +69,10 @@ public final class ProcessLogs {
         if (EXITED.matcher(line).matches()) {
             return LIKE_A_SERVER.matcher(line).find()
                     && !LIKE_A_CHORE.matcher(line).find();
+        }
+        if (line.startsWith("[ERROR]")) {
+            return CRASHED.matcher(line).find()
+                    && own.stream().limit(BANNER_LINES).anyMatch(each -> each.contains("ts-node-dev ver."));
         }
         return CRASHED.matcher(line).find()
                 && (!line.startsWith("Node.js")

@@ -124,20 +124,14 @@ record ServerTrial(
 
     private void awaitServer(Target target, SiteMap site, SidecarClient sidecar) {
         Recipe recipe = recipes.recipe(target);
-        ServerState server = sidecar.awaitServer(new ServerRequest(
-                recipe.port(),
-                recipe.portIsFixed(),
-                recipe.frontEnd() == null ? null : recipe.frontEnd().program(),
-                site.hasPage(),
-                site.base(),
-                ProcessLogs.LAST_WORDS
-                        + site.rule(Framework::compiler)
-                                .map(own -> "|" + own.failed())
-                                .orElse(""),
-                settings.startLimit().toMillis()));
+        ServerState server = sidecar.awaitServer(request(recipe, site, false));
+        if (server.status() == ServerState.Status.SILENT
+                && Judge.serverFaults(site, null, server.log()).isEmpty()) {
+            server = sidecar.awaitServer(request(recipe, site, true));
+        }
         switch (server.status()) {
             case LISTENING -> {}
-            case EXITED ->
+            case EXITED, SILENT ->
                 throw failure(
                         target,
                         Judge.serverFaults(site, server.exitCode(), server.log())
@@ -150,6 +144,21 @@ record ServerTrial(
                         target, BuildError.of(ErrorCode.START_TIMEOUT, message).withLog(LogText.ending(server.log())));
             }
         }
+    }
+
+    private ServerRequest request(Recipe recipe, SiteMap site, boolean patient) {
+        return new ServerRequest(
+                recipe.port(),
+                recipe.portIsFixed(),
+                recipe.frontEnd() == null ? null : recipe.frontEnd().program(),
+                site.hasPage(),
+                site.base(),
+                ProcessLogs.LAST_WORDS
+                        + site.rule(Framework::compiler)
+                                .map(own -> "|" + own.failed())
+                                .orElse(""),
+                patient,
+                settings.startLimit().toMillis());
     }
 
     private BuildFailure failure(Target target, BuildError error) {

@@ -1,5 +1,7 @@
 package dev.pawl.activities.preview;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.pawl.activities.ActivitySettings;
 import dev.pawl.activities.check.CheckResult;
 import dev.pawl.activities.check.Judge;
@@ -89,6 +91,11 @@ record VersionChecks(
     Observation live(Target live, SiteMap site, Needs needs, SidecarClient sidecar) {
         Findings failed = findings(live, live.build());
         List<Route> suspects = failed.suspects().stream()
+                .map(key -> key.startsWith("/")
+                        ? key
+                        : requireNonNull(failed.pages().get(key)).path())
+                .filter(key -> !key.equals(Route.ROOT))
+                .distinct()
                 .flatMap(key -> Stream.ofNullable(site.routes().get(key)))
                 .toList();
         Observation seen = sidecar.check(request(live, site, needs, List.of(), suspects, failed, EDIT));
@@ -143,7 +150,8 @@ record VersionChecks(
             progress.keepFindings(
                     trial.projectId(),
                     trial.build(),
-                    new Findings(found.checkedPaths(), errors, found.pages(), found.suspects()));
+                    new Findings(
+                            found.checkedPaths().stream().map(mask).toList(), errors, found.pages(), found.suspects()));
         }
         progress.warn(
                 trial.projectId(),

@@ -26,7 +26,7 @@ public record Outline(List<Import> imports, List<RouterTable.Entry> routes, Set<
             "(?m)(?:(?:^|[;>])[ \\t]*+(?:import|export)\\b(?!\\s++type\\b)(?<names>[\\w\\s{},*$]{0,2000}?)(?:\\bfrom)?"
                     + "|(?:\\b(?<lazy>\\w++)\\s*+=[^;=\\n]{0,60}=>\\s*+)?\\b(?:import|require)\\s*+\\("
                     + "|@(?:import|use)|(?<tag><(?:script|link)\\b[^<>]{0,200}?\\b(?:src|href)=))"
-                    + "\\s*+[\"'](?<specifier>[^\"'\\s]++)[\"']");
+                    + "\\s{0,100}+[\"'](?<specifier>[^\"'\\s]++)[\"']");
 
     /**
      * @param names those under which the file knows it
@@ -35,14 +35,14 @@ public record Outline(List<Import> imports, List<RouterTable.Entry> routes, Set<
     public record Import(String specifier, int line, Set<String> names, boolean isModule) {}
 
     public enum Trait {
-        MODULE("(?m)^\\s*(?:import|export)\\b|\\brequire\\("),
+        MODULE("(?m)^[ \\t]*+(?:import|export)\\b|\\brequire\\("),
         WHOLE_DOCUMENT("(?i)<html|<!doctype|<body"),
         HASH_ROUTER(
                 "\\b(?:HashRouter|createWebHashHistory|createHashHistory|withHashLocation|useHashLocation)\\b|createHashRouter|useHash: true"),
         /** It expects to be reached from another page, or by somebody who has signed in. */
         NEEDS_CONTEXT(
                 "\\b(?:location(?:\\(\\))?\\??\\.state|useLocation|[sS]earchParams|useSearchParams|(?:local|session)Storage"
-                        + "|use(?:Auth|Session|User)\\w*|currentUser|route\\.query)\\b");
+                        + "|use(?:Auth|Session|User|Selector|Context)\\w*|use\\w{0,20}Store|user|currentUser|route\\.query)\\b");
 
         private final Pattern pattern;
 

@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads the routes that a source file declares for a router: as elements, as objects, or as calls. */
 final class RouterTable {
+    private static final int DEEPEST = 20;
     private static final String STRING = "\"[^\"\\n]*+\"|'[^'\\n]*+'|`[^`\\n]*+`";
     private static final Pattern TOKEN = Pattern.compile(
             STRING
@@ -55,7 +56,7 @@ final class RouterTable {
     static List<Entry> of(String source) {
         RouterTable table = new RouterTable(source);
         if (HAS_ROUTES.matcher(source).find()) {
-            table.parse().children.forEach(node -> table.collect(node, "", Set.of()));
+            table.parse().children.forEach(node -> table.collect(node, "", Set.of(), 0));
         }
         return table.entries;
     }
@@ -110,7 +111,7 @@ final class RouterTable {
         return hasCalls && node.opener.matches("\\w+\\(");
     }
 
-    private void collect(Node node, String parentPath, Set<String> parentWords) {
+    private void collect(Node node, String parentPath, Set<String> parentWords, int depth) {
         StringBuilder own = new StringBuilder();
         int from = node.start;
         for (Node child : node.children) {
@@ -128,6 +129,8 @@ final class RouterTable {
         if (showsSomething && (node.path != null || node.children.isEmpty())) {
             entries.add(new Entry(path, words));
         }
-        node.children.forEach(child -> collect(child, path, words));
+        if (depth < DEEPEST) {
+            node.children.forEach(child -> collect(child, path, words, depth + 1));
+        }
     }
 }

@@ -235,6 +235,8 @@ class JudgeTest {
     @ValueSource(
             strings = {
                 "Node.js v26.1.0",
+                "[ERROR] 12:00:01 No Redis, using memory",
+                "Failed running a migration, skipping",
                 "[1] tsc --noEmit exited with code 2",
                 "Error: no dist;Node.js v26.1.0;[nodemon] app crashed - waiting for file changes;[nodemon] restarting due to changes..."
             })

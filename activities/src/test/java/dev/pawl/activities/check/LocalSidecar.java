@@ -116,7 +116,7 @@ final class LocalSidecar implements AutoCloseable {
 
     ServerState awaitServer(int port, boolean isFixed, Duration limit) {
         return sidecar.awaitServer(new ServerRequest(
-                port, isFixed, frontEnd, frontEnd != null, base, ProcessLogs.LAST_WORDS, limit.toMillis()));
+                port, isFixed, frontEnd, frontEnd != null, base, ProcessLogs.LAST_WORDS, false, limit.toMillis()));
     }
 
     /** Starts a server as the worker does, in place of the last one. */

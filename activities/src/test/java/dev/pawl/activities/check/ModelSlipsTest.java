@@ -18,6 +18,7 @@ class ModelSlipsTest {
                 "a.css|Here it is:~```css~h1 {}~```~Enjoy!|2",
                 "a.js|~go()~</file>~|3",
                 "index.html|\uFEFF<file path=\"index.html\">~<h1>|1",
+                "a.css|/*~```html~<b>~```~*/~b {}|",
                 "README.md|```sh~npm test~```|",
                 "a.js|const help = `~```~`;|",
                 "a.xml|<file>~</file>|"

@@ -147,6 +147,9 @@ class PageCheckTest {
                 argumentSet(
                         "secure, and not localhost",
                         module("if (!isSecureContext || location.host.includes('localhost')) nope()")),
+                argumentSet(
+                        "an event named error",
+                        module("document.body.dispatchEvent(new CustomEvent('error', {bubbles: true}))")),
                 argumentSet("own nodes only", module("if (document.scripts.length > 1) nope()")),
                 argumentSet(
                         "a page that may have an effect",

@@ -4,6 +4,7 @@ import static dev.pawl.activities.check.LocalSidecar.LIMIT;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.pawl.activities.diagnosis.ServerLog;
 import dev.pawl.core.sandbox.ServerState;
 import dev.pawl.core.sandbox.ServerState.Status;
 import dev.pawl.core.sandbox.SidecarException;
@@ -121,8 +122,8 @@ class ServerCheckTest {
     void aCrashUnderAFileWatcherIsAnExit() throws IOException {
         ServerState state = local.start("echo 'nope()' > crash.js; node --watch crash.js");
 
-        assertThat(state.status()).isEqualTo(Status.EXITED);
-        assertThat(state.log()).contains("nope is not defined");
+        assertThat(state.status()).isEqualTo(Status.SILENT);
+        assertThat(ServerLog.death(state.log()).orElseThrow().logTail()).contains("nope is not defined");
     }
 
     @ParameterizedTest

@@ -32,6 +32,7 @@ public record VisitorErrorService(
         SandboxAccess handles,
         ProjectLookup lookups) {
     private static final int MESSAGE_CHARS = 500;
+    private static final int STACK_CHARS = 4000;
     private static final int PATH_CHARS = 200;
     private static final Pattern NOT_PLAIN = Pattern.compile("[\\p{Cc}\\p{Cf}\\p{Cs}\\p{Zl}\\p{Zp}]+");
 
@@ -59,10 +60,14 @@ public record VisitorErrorService(
                 new SecretMask(versions.settings(project.id(), live).env().values());
         // The preview's URL is a secret too, and webhooks carry this text.
         UnaryOperator<String> plain = text -> NOT_PLAIN
-                .matcher(mask.apply(text).replace(origin, ""))
+                .matcher(mask.apply(text).replace(origin, "").replace(project.previewLabel(), "***"))
                 .replaceAll(" ")
                 .strip();
-        Optional<Observation.Source> source = locate(project, origin, report.stack + "\n    at " + report.place)
+        Optional<Observation.Source> source = locate(
+                        project,
+                        origin,
+                        Texts.shorten(report.stack, STACK_CHARS) + "\n    at "
+                                + Texts.shorten(report.place, MESSAGE_CHARS))
                 .filter(found ->
                         trees.at(project.ref(), live).hash(found.file()).isPresent());
         Instant now = Instant.now();

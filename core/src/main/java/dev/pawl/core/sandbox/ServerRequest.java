@@ -12,4 +12,5 @@ public record ServerRequest(
         boolean hasPage,
         String base,
         String lastWords,
+        boolean patient,
         long limitMs) {}

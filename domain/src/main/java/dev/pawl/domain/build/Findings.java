@@ -15,7 +15,7 @@ public record Findings(
         List<String> checkedPaths, List<BuildError> errors, Map<String, Page> pages, List<String> suspects) {
     public static final Findings NONE = new Findings(List.of(), List.of(), Map.of(), List.of());
 
-    /** @param path where it was seen, which for a dynamic route is one example */
+    /** @param path where it was seen, which for a dynamic route is one example; for an API call, the key of its page */
     public record Page(String path, boolean broken, int textLength, int styleRules) {}
 
     public boolean hasBroken(String key) {

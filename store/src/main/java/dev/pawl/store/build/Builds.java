@@ -68,7 +68,7 @@ public record Builds(Database database, Projects projects, Sandboxes sandboxes, 
     public boolean begin(String projectId, int version) {
         return database.write(projectId, handle -> {
             if (handle.execute(
-                            "update builds set status = 'RUNNING', started_at = ? where project = ? and version = ? and status = 'QUEUED'",
+                            "update builds set status = 'RUNNING', findings = null, started_at = ? where project = ? and version = ? and status = 'QUEUED'",
                             Database.now(),
                             projectId,
                             version)
@@ -146,7 +146,7 @@ public record Builds(Database database, Projects projects, Sandboxes sandboxes, 
         database.update(projectId, handle -> {
             if (has(projectId, version, BuildStatus.RUNNING)) {
                 handle.execute(
-                        "update builds set status = 'QUEUED', steps = '[]', warnings = '[]', findings = null where project = ? and version = ?",
+                        "update builds set status = 'QUEUED', steps = '[]', warnings = '[]' where project = ? and version = ?",
                         projectId,
                         version);
                 events.build(projectId, version, BuildStatus.QUEUED);

@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param settled whether it is known to serve the live version, with no visitors held
  * @param capped whether the plan's limit on one run will end it before the next renewal
  * @param crashes how often the live server died, each time soon after the last
+ * @param crashedAt when it last died, or its crashes were last forgiven
  * @param probation how long its next server is watched with no visitors, to see whether it dies by itself
  * @param logOffset how many bytes of its server's log are stored
  */

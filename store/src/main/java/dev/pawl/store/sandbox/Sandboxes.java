@@ -153,7 +153,7 @@ public record Sandboxes(Database database, Cipher cipher, Projects projects) {
     }
 
     public void forgiveCrashes(String key) {
-        set("crashes = 0, probation_ms = 0 where id = ?", key);
+        set("crashes = 0, probation_ms = 0, crashed_at = ? where id = ?", Database.now(), key);
     }
 
     public void setProbation(String key, Duration time) {

@@ -140,4 +140,13 @@ class ProcessesTest {
             assertThat(Reply.to(new Request.Builder().url(url)).text()).isEqualTo("good");
         }
     }
+
+    @Test
+    void aServerThatGreetsAndThenWaitsIsNotTakenForDead() {
+        String server = "console.log('Running on Node.js ' + process.version); setTimeout(() => {%s}, 2000)"
+                .formatted(Sources.server("html('Shop')").get("server.js"));
+        try (App app = Stack.shared().newApp("greeting")) {
+            assertReady(app.build(Map.of("server.js", server)));
+        }
+    }
 }
