@@ -13,7 +13,7 @@ import tools.jackson.databind.DeserializationFeature;
 import tools.jackson.dataformat.yaml.YAMLMapper;
 
 /**
- * All that Pawl knows of one framework, from its YAML file beside this class. Patterns that the sidecar gets are strings.
+ * How one framework is started and checked, from its YAML file beside this class. Patterns that the sidecar gets are strings.
  *
  * @param dependency the package that shows a project to use it
  * @param config the name of its configuration file, less the extension
