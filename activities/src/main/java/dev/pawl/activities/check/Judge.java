@@ -211,7 +211,7 @@ public record Judge(
                 Optional.ofNullable(site.routes().get(key)).map(Route::files).orElse(Set.of());
         return Stream.of(changed, own)
                 .map(files -> files.stream()
-                        .filter(file -> file.matches(".*\\.(?:[jt]sx|vue|svelte)"))
+                        .filter(file -> file.matches(".*\\.(?:[jt]sx?|vue|svelte)"))
                         .toList())
                 .filter(files -> files.size() == 1)
                 .findFirst()

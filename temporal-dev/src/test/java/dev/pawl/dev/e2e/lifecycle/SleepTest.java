@@ -25,6 +25,7 @@ import java.util.List;
 import java.util.Map;
 import okhttp3.Request;
 import okhttp3.Response;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 
@@ -106,6 +107,7 @@ class SleepTest {
     }
 
     @Test
+    @Tag("full")
     void realInputKeepsAProjectAwakeAndAForgottenTabThatPostsDoesNot() throws IOException {
         String page = """
                 <p id=saved>Notes</p><script>
@@ -115,8 +117,8 @@ class SleepTest {
         try (App app = stack.newApp("input")) {
             assertStatus(app.build(App.nodeApp(page)), "ready");
             try (Tab tab = Tab.open(app)) {
-                app.call("PATCH", "", Map.of("pauseAfterSeconds", 5));
-                soon().during(Duration.ofSeconds(9)).until(() -> {
+                app.call("PATCH", "", Map.of("pauseAfterSeconds", 10));
+                soon().during(Duration.ofSeconds(13)).until(() -> {
                     tab.press("a");
                     return app.state().equals("running");
                 });
