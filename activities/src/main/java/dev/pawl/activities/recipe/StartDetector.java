@@ -11,8 +11,6 @@ import dev.pawl.domain.build.Recipe;
 import dev.pawl.domain.project.Settings;
 import dev.pawl.domain.version.ProjectPaths;
 import dev.pawl.domain.version.SourceFiles;
-import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -28,9 +26,7 @@ record StartDetector(SourceFiles files, Manifest manifest, Installer installer, 
             .flatMap(name -> Stream.of(name, "src/" + name, "server/" + name))
             .flatMap(stem -> Stream.of(".js", ".mjs", ".cjs", ".ts").map(extension -> stem + extension))
             .toList();
-    private static final Pattern NOT_THE_APP = Pattern.compile(
-            "(?i)(?:^|/)(?:\\..*|docs?|examples?|samples?|tests?|e2e|fixtures|templates?|scripts|tools|coverage)/");
-    private static final Pattern LIKE_A_SITE = Pattern.compile("(?:.*/)?(?:web|app|client|front-?end|site|www)/");
+
     private static final Set<String> RUN_SEVERAL = Set.of("concurrently", "npm-run-all", "run-p", "turbo");
     private static final Pattern BUILD_OUTPUT = Pattern.compile("(?:\\./)?((?:dist|build|out|lib|\\.output)(?:/.*)?)");
     private static final Pattern LISTENS =
@@ -42,16 +38,17 @@ record StartDetector(SourceFiles files, Manifest manifest, Installer installer, 
 
     ServerStart detect() {
         return Optional.ofNullable(settings.startCommand())
-                .map(command -> start(command, Optional.empty()))
+                .map(this::start)
                 .or(this::serverScript)
                 .or(this::scriptThatNeedsABuild)
                 .or(this::entryFile)
-                .or(() ->
-                        exists("index.html") ? Optional.empty() : appsIn(PackageWorkspaces.manifests(files, manifest)))
+                .or(() -> exists("index.html")
+                        ? Optional.empty()
+                        : apps().ofWorkspace().map(this::start))
                 .or(() -> dependedOn().map(this::devServer))
                 .or(() -> staticFolder(Stream.of("", "public/")))
-                .or(this::appsInSubfolders)
-                .or(this::onlyStaticFolder)
+                .or(() -> apps().ofFolders().map(this::start))
+                .or(() -> staticFolder(apps().onlySite().stream()))
                 .orElseThrow(this::nothingToStart);
     }
 
@@ -116,38 +113,23 @@ record StartDetector(SourceFiles files, Manifest manifest, Installer installer, 
                 "./node_modules/.bin/" + requireNonNull(framework.devServer()).command(), Optional.of(" "));
     }
 
-    private Optional<ServerStart> appsInSubfolders() {
-        return appsIn(files.named(Manifest.FILE).stream()
-                .filter(path -> path.matches("(?:[^/]+/){1,2}[^/]+"))
-                .toList());
+    private SubfolderApps apps() {
+        return new SubfolderApps(files, manifest, installer, settings);
     }
 
-    /** For a root that starts nothing: one front end of these packages, and each other server beside it. */
-    private Optional<ServerStart> appsIn(List<String> manifests) {
-        boolean areMembers = !PackageWorkspaces.manifests(files, manifest).isEmpty();
-        List<String> commands = new ArrayList<>();
-        boolean hasFrontEnd = false;
-        for (Manifest app : manifests.stream()
-                .filter(path -> !NOT_THE_APP.matcher(path).find())
-                .sorted(Comparator.comparing(
-                        path -> !LIKE_A_SITE.matcher(ProjectPaths.folder(path)).matches()))
-                .map(path -> Manifest.read(files, path))
-                .toList()) {
-            SourceFiles inside = new Subfolder(files, app.folder());
-            Installer own = areMembers ? installer : Installer.of(inside, app);
-            var detector = new StartDetector(inside, Manifest.read(inside, Manifest.FILE), own, settings);
-            Optional<String> script = detector.servingScripts().findFirst();
-            boolean isFrontEnd = script.flatMap(name -> server(detector.commandsOf(name)))
-                    .flatMap(ScriptCommand::framework)
-                    .isPresent();
-            if (script.isPresent() && !(isFrontEnd && hasFrontEnd)) {
-                commands.add("cd " + ShellWords.quote("./" + app.folder()) + " && " + own.run(script.get()));
-                hasFrontEnd |= isFrontEnd;
-            }
-        }
-        // The first to end ends them all, so that none dies unseen.
-        String all = String.join(" & ", commands) + (commands.size() > 1 ? " & wait -n" : "");
-        return commands.isEmpty() ? Optional.empty() : Optional.of(start(all, Optional.empty()));
+    private ServerStart start(String command) {
+        return start(command, Optional.empty());
+    }
+
+    /** The script that serves this package, and whether it runs a framework. */
+    Optional<SubfolderApps.Script> firstServingScript() {
+        return servingScripts()
+                .findFirst()
+                .map(name -> new SubfolderApps.Script(
+                        installer.run(name),
+                        server(commandsOf(name))
+                                .flatMap(ScriptCommand::framework)
+                                .isPresent()));
     }
 
     private Optional<ServerStart> entryFile() {
@@ -160,7 +142,8 @@ record StartDetector(SourceFiles files, Manifest manifest, Installer installer, 
                 .map(path -> Optional.of(ProjectPaths.folder(path))
                         // A server with a package of its own is likely to have a front end beside it.
                         .filter(folder -> !folder.isEmpty() && exists(folder + Manifest.FILE))
-                        .flatMap(_ -> appsInSubfolders())
+                        .flatMap(_ -> apps().ofFolders())
+                        .map(this::start)
                         .orElseGet(
                                 () -> start(runtimeFor(path) + " " + ShellWords.quote("./" + path), Optional.empty())));
     }
@@ -186,18 +169,6 @@ record StartDetector(SourceFiles files, Manifest manifest, Installer installer, 
                         folder.isEmpty() ? "." : folder.equals("public/") ? "public" : ShellWords.quote("./" + folder))
                 .map(folder -> new ServerStart(
                         "", "node \"$HOME/.pawl/sidecar.mjs\" static " + folder, port, true, null, List.of()));
-    }
-
-    /** A site that was zipped with its folder. */
-    private Optional<ServerStart> onlyStaticFolder() {
-        List<String> folders = files.named("index.html").stream()
-                .filter(path -> path.matches("[^/]+/[^/]+")
-                        && !NOT_THE_APP.matcher(path).find())
-                .map(ProjectPaths::folder)
-                .toList();
-        return folders.size() == 1 && files.named(Manifest.FILE).isEmpty()
-                ? staticFolder(folders.stream())
-                : Optional.empty();
     }
 
     /** {@code separator} is what joins the command to further options, if it takes any. */
