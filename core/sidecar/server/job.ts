@@ -7,8 +7,12 @@ import { isBusy, type Process, processesOf, unlessGone } from "./proc.ts";
 const LOG = join(config.state, "server.log");
 const MOST_LOG_BYTES = 64 * 1024;
 
+export function serverSession(): number | undefined {
+  return readNumber("server.pid");
+}
+
 export function serverProcesses(): Process[] {
-  const session = readNumber("server.pid");
+  const session = serverSession();
   return session === undefined ? [] : processesOf(session);
 }
 

@@ -1,6 +1,6 @@
 import type { IncomingMessage } from "node:http";
 import { learnIfSecure, send } from "./address.ts";
-import { serverProcesses } from "./job.ts";
+import { serverProcesses, serverSession } from "./job.ts";
 import { type Listener, listeners, openFiles } from "./proc.ts";
 
 /** What a port gives for "/". A "debugger" would let a visitor run code, and "sockets" refuses plain requests. */
@@ -19,10 +19,15 @@ const MOST_CHARS_READ = 2000;
 
 let known = new Map<string, Port>();
 let readAt = 0;
+let session: number | undefined;
 
 /** The machine's open ports. What is learned about one is kept for as long as it stays open. */
 export function openPorts(): Port[] {
   readAt = Date.now();
+  // A port of the last server may stay open for a moment after it was killed.
+  const last = session;
+  session = serverSession();
+  if (session !== last) known.clear();
   const open = listeners();
   const isNew = open.some(({ inode }) => !known.has(inode));
   const owners = new Map(
