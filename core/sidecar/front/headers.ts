@@ -24,6 +24,9 @@ export function toApp(visitor: IncomingHttpHeaders, page: Address, port = page.p
   const headers = without(visitor, HOP_BY_HOP, NOT_FOR_THE_APP, ...(isEdited ? [SHORTEN_A_BODY] : []));
   const origin = publicOrigin(visitor);
   headers.host = `localhost:${port}`;
+  // These agree with Origin, which Next.js compares them with. What the app builds from them is mended on the way out.
+  headers["x-forwarded-host"] = headers.host;
+  headers["x-forwarded-proto"] = page.secure ? "https" : "http";
   // Another site's Origin stays as it is, so the app's own defence against forged requests still works.
   for (const name of ["origin", "referer"] as const) {
     const value = headers[name];

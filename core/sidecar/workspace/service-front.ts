@@ -74,11 +74,21 @@ export function createServiceFront(services: Map<string, Service>, door: Door): 
   return server.on("connection", (socket: Socket) => door.watch(socket));
 }
 
+/** An open socket waits during a trial, as a new request does. */
+async function* afterTrial(source: AsyncIterable<Buffer>): AsyncGenerator<Buffer> {
+  for await (const chunk of source) {
+    while (existsSync(config.heldFlag)) await sleep(25);
+    yield chunk;
+  }
+}
+
 function tunnel(request: IncomingMessage, socket: Duplex, head: Buffer, address: Address): void {
   const headers = { ...toApp(request.headers, address), connection: "Upgrade", upgrade: request.headers.upgrade };
   const lines = Object.entries(headers).map(([name, value]) => `${name}: ${String(value)}\r\n`);
   const service = connect(address);
   service.write(`${request.method} ${request.url} HTTP/1.1\r\n${lines.join("")}\r\n`, "latin1");
   service.write(head);
-  pipeline(socket, service, socket, () => [socket, service].forEach((end) => end.destroy()));
+  const close = () => [socket, service].forEach((end) => end.destroy());
+  pipeline(socket, afterTrial, service, close);
+  pipeline(service, afterTrial, socket, close);
 }

@@ -38,6 +38,7 @@ export interface Build {
   workflowUrl: string | null;
   steps: Step[];
   error: Fault | null;
+  errors: Fault[];
   warnings: { code: string; message: string }[];
   createdAt: string;
   startedAt: string | null;

@@ -220,6 +220,7 @@ final class Rig implements AutoCloseable {
             case "nextWork" -> Objects.requireNonNullElse(agenda.poll(), work(ProjectWork.Kind.SLEEP));
             case "shouldCancel" -> cancelRequested;
             case "beginBuild" -> true;
+            case "hasSuspects" -> false;
             case "isLive" -> "ready".equals(verdict);
             case "nextWorkspaceWork" ->
                 Objects.requireNonNullElse(workspaceAgenda.poll(), workspaceWork(WorkspaceWork.Kind.SLEEP, ""));

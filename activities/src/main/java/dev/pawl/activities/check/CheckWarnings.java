@@ -9,6 +9,7 @@ import dev.pawl.core.sandbox.Observation.Page;
 import dev.pawl.core.sandbox.Observation.Thrown;
 import dev.pawl.domain.build.BuildError;
 import dev.pawl.domain.build.Findings;
+import dev.pawl.domain.build.Places;
 import dev.pawl.domain.build.Warning;
 import dev.pawl.domain.build.Warning.Code;
 import java.util.Comparator;
@@ -52,7 +53,7 @@ record CheckWarnings(SiteMap site, Findings live) {
     static Warning broken(BuildError fault) {
         String place = fault.file() == null
                 ? ""
-                : " (" + fault.file() + (fault.line() == null ? "" : ":" + fault.line()) + ")";
+                : " (" + Places.in(fault.file(), fault.line()).strip() + ")";
         return new Warning(Code.BROKEN_PAGE, fault.message() + place);
     }
 

@@ -12,7 +12,7 @@ record ErrorReport(List<String> lines) {
     private static final int MAX_GAP = 2;
 
     private static final Pattern TITLE =
-            Pattern.compile("^\\s*(?:\\[\\w+\\] )?(?:\\w*(?:Error|Exception)(?: \\[\\w+\\])?: (.+)"
+            Pattern.compile("^\\s*(?:\\[\\w+\\] |✖ )?(?:\\w*(?:Error|Exception)(?: \\[\\w+\\])?(?: \\(\\d+\\))?: (.+)"
                     + "|⨯ (.+)|Internal server error: (.+)|(failed to load config from .+)|(Module not found: .+))"
                     + "|\\[vite\\] (?:\\(\\w+\\) )?(?:Internal server error|Pre-transform error|Error when evaluating SSR module \\S+): (.+)"
                     + "|^[\\d:]+ \\[ERROR\\] (.+)");
@@ -66,6 +66,6 @@ record ErrorReport(List<String> lines) {
                         || line.contains("⨯")
                 ? LogText.captured(List.of(line), TITLE).orElseThrow()
                 : line;
-        return LogText.relative(text.strip());
+        return LogText.relative(text.strip().replaceFirst("^✖ ", ""));
     }
 }

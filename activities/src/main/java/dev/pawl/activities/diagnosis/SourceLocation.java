@@ -16,8 +16,8 @@ record SourceLocation(String file, @Nullable Integer line) {
 
     private static final List<Pattern> WITH_LINE = List.of(
             Pattern.compile("(" + IN_PROJECT + ")" + LINE),
-            // A frame of Next.js, a code frame's title, esbuild, and the title of an error of Next.js.
-            Pattern.compile("^\\s*at (?:[^(]* \\()?([^:]+)" + LINE),
+            // A frame of Next.js or Nuxt, a code frame's title, esbuild, and the title of an error of Next.js.
+            Pattern.compile("^\\s*at (?:[^(]* \\(|[\\w<>.$]+ )?([^:]+)" + LINE),
             Pattern.compile("[─-]\\[ ?([^:]+)" + LINE),
             Pattern.compile("^\\s*([^:]+)" + LINE + ":\\d+:(?: ERROR|$)"),
             Pattern.compile("^\\s*(?:⨯ )?(\\./[^:]+)" + LINE),

@@ -65,8 +65,10 @@ public record SandboxBuildSteps(
             steps.begin(target, Step.Name.INSTALL);
             Recipe.Install install = requireNonNull(recipes.recipe(target).install());
             steps.warn(target, installs.run(target, attempt, handle, install, logs.ofInstall(target)));
-            handle.readLockfile(install.lockfile())
-                    .ifPresent(content -> lockfiles.record(target.project(), target.version(), install, content));
+            for (Recipe.Install part : install.parts()) {
+                handle.readLockfile(part.lockfile())
+                        .ifPresent(content -> lockfiles.record(target.project(), target.version(), part, content));
+            }
             steps.done(target, Step.Name.INSTALL);
         });
     }

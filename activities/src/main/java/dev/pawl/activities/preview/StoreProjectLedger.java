@@ -101,6 +101,11 @@ record StoreProjectLedger(
     }
 
     @Override
+    public boolean hasSuspects(Target trial) {
+        return !checks.suspects(trial).isEmpty();
+    }
+
+    @Override
     public BuildStatus failBuild(ProjectWork build, @Nullable ErrorCode code) {
         String id = build.project().id();
         if (code != null && code.blame() == Blame.CODE && checks.failedOnOldFaults(build.trial())) {

@@ -107,9 +107,13 @@ record VersionChecks(
         return seen;
     }
 
+    List<String> suspects(Target trial) {
+        return findings(trial, trial.version()).suspects();
+    }
+
     /** Whether a trial failed only on pages that live has since been seen to have broken too. */
     boolean failedOnOldFaults(Target trial) {
-        List<String> suspects = findings(trial, trial.version()).suspects();
+        List<String> suspects = suspects(trial);
         return !suspects.isEmpty() && suspects.stream().allMatch(findings(trial, liveVersion(trial))::hasBroken);
     }
 

@@ -97,6 +97,9 @@ public final class RecipeCache {
         String liveKey = projects.byId(project.id())
                 .map(Project::liveVersion)
                 .map(live -> of(project, live).recipe().install())
+                .flatMap(live -> live.parts().stream()
+                        .filter(part -> part.lockfile().equals(install.lockfile()))
+                        .findFirst())
                 .map(Recipe.Install::key)
                 .orElse("");
         return lockfiles.best(project, install, liveKey);

@@ -6,6 +6,7 @@ import dev.pawl.domain.build.BuildFailure;
 import dev.pawl.domain.build.Recipe;
 import dev.pawl.domain.project.Settings;
 import dev.pawl.domain.version.SourceFiles;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -96,10 +97,11 @@ public final class Recipes {
                 .toList();
     }
 
-    /** The root goes first, since its install may clear every tree beneath it. The last one's lockfile is recorded. */
+    /** The root goes first, since its install may clear every tree beneath it. */
     private static Recipe.Install oneAfterAnother(Map<String, Recipe.Install> installs) {
         StringBuilder script = new StringBuilder();
         StringBuilder keys = new StringBuilder();
+        List<Recipe.Install> parts = new ArrayList<>();
         installs.forEach((folder, install) -> {
             script.append("(\ncd %s || exit\n%s\n) || { status=$?; echo %s; exit $status; }\n"
                     .formatted(
@@ -107,12 +109,14 @@ public final class Recipes {
                             install.script(),
                             ShellWords.quote("pawl: failed in ./" + folder)));
             keys.append(folder).append(install.key());
+            parts.add(new Recipe.Install(
+                    "",
+                    Hashes.sha256(folder + " " + install.key()),
+                    folder + install.lockfile(),
+                    Hashes.sha256(folder + install.lineage())));
         });
-        var last = List.copyOf(installs.entrySet()).getLast();
+        Recipe.Install last = parts.removeLast();
         return new Recipe.Install(
-                script.toString(),
-                Hashes.sha256(keys.toString()),
-                last.getKey() + last.getValue().lockfile(),
-                Hashes.sha256(last.getKey() + last.getValue().lineage()));
+                script.toString(), Hashes.sha256(keys.toString()), last.lockfile(), last.lineage(), List.copyOf(parts));
     }
 }

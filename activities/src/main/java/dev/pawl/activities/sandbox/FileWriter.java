@@ -69,10 +69,12 @@ public record FileWriter(Trees trees, Blobs blobs, SandboxFleet fleet, RecipeCac
         }
         Recipe.Install install = launch.recipe().install();
         if (install != null && (plan.install() || marker.oldest() == 0)) {
-            put(
-                    stage,
-                    install.lockfile(),
-                    recipes.recordedLockfile(target.project(), install).or(() -> tree.read(install.lockfile())));
+            for (Recipe.Install part : install.parts()) {
+                put(
+                        stage,
+                        part.lockfile(),
+                        recipes.recordedLockfile(target.project(), part).or(() -> tree.read(part.lockfile())));
+            }
         }
         if (plan.start()) {
             stage.launchWith(

@@ -74,7 +74,7 @@ final class WorkspaceChanges {
     /** The paths that an install changed, but for its lockfile, which nobody would miss. Empty if there are none. */
     static String changedByInstall(WorkspaceClient.Scan scan) {
         return firstFew(scan.installed().stream()
-                .filter(path -> !Installer.allLockfiles().contains(path)));
+                .filter(path -> !Installer.allLockfiles().contains(ProjectPaths.fileName(path))));
     }
 
     private void choose(WorkspaceClient.Scan scan, Map<String, String> own) {

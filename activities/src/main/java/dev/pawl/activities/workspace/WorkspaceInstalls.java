@@ -18,8 +18,10 @@ import dev.pawl.store.command.Workspace;
 import dev.pawl.store.command.Workspaces;
 import dev.pawl.workflows.Target;
 import jakarta.inject.Named;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** Installs a workspace's dependencies where that works. */
 @Named
@@ -66,12 +68,14 @@ record WorkspaceInstalls(
                         "The dependencies were not installed in the workspace: " + error.message()));
     }
 
-    /** The hash of the lockfile that Pawl writes beside a version's files, by its path. */
+    /** The hash of each lockfile that Pawl writes beside a version's files, by its path. */
     Map<String, String> ownFiles(Target target, int version) {
-        return Optional.ofNullable(
+        Map<String, String> own = new HashMap<>();
+        Stream.ofNullable(
                         recipes.ofWorkspace(target.project(), version).recipe().install())
-                .flatMap(install -> recipes.recordedLockfile(target.project(), install)
-                        .map(content -> Map.of(install.lockfile(), Hashes.sha256(content))))
-                .orElse(Map.of());
+                .flatMap(install -> install.parts().stream())
+                .forEach(part -> recipes.recordedLockfile(target.project(), part)
+                        .ifPresent(content -> own.put(part.lockfile(), Hashes.sha256(content))));
+        return own;
     }
 }

@@ -82,6 +82,7 @@ class FrontTest {
 
         Headers seen = app.takeRequest().getHeaders();
         assertThat(seen.get("Host")).isEqualTo("localhost:" + app.getPort());
+        assertThat(seen.get("X-Forwarded-Host")).isEqualTo(seen.get("Host"));
         assertThat(seen.get("Origin")).isEqualTo("http://localhost:" + app.getPort());
         assertThat(seen.get("Referer")).isEqualTo("http://localhost:" + app.getPort() + "/cart");
         assertThat(seen.toString()).doesNotContain("secret", "e2b", "preview");

@@ -35,6 +35,8 @@ class ServerLogTest {
             MISSING_EXPORT  | app/page.js | 2 | | ⨯ ./app/page.js:2:1⏎Error: Export b doesn't exist in target module
             RUNTIME_ERROR   | app/page.js | 3 | | ⨯ TypeError: no⏎    at P (app/page.js:3:11)
             SYNTAX_ERROR    | src/a.astro | 2 | | 17:40:18 [ERROR] Unexpected ";"⏎  Stack trace:⏎    at ~/src/a.astro:2:10
+            SYNTAX_ERROR    | pages/a.vue | 2 | | ✖ SyntaxError [VITE_ERROR] (500): Unexpected token (2:15)⏎  at <anonymous> pages/a.vue:2:15
+            RUNTIME_ERROR   | pages/a.vue | 2 | | [request error] [GET] /a⏎  ✖ ReferenceError (500): no is not defined⏎    at setup pages/a.vue:2:15
             MISSING_PACKAGE |       |   | nodemon | sh: 1: nodemon: not found
             """)
     void namesTheCauseAndItsPlace(ErrorCode code, String file, Integer line, String packageName, String sample) {

@@ -6,6 +6,7 @@ import dev.pawl.domain.build.Blame;
 import dev.pawl.domain.build.Build;
 import dev.pawl.domain.build.BuildError;
 import dev.pawl.domain.build.BuildStatus;
+import dev.pawl.domain.build.Places;
 import dev.pawl.domain.build.Warning;
 import java.util.ArrayList;
 import java.util.List;
@@ -60,8 +61,7 @@ public final class VerdictText {
     }
 
     private static String describe(BuildError error) {
-        String place =
-                error.file() == null ? "" : " in " + error.file() + (error.line() == null ? "" : ":" + error.line());
+        String place = Places.in(error.file(), error.line());
         String cause = error.packageName() == null ? "" : " (package " + error.packageName() + ")";
         return Texts.shorten(error.code() + place + cause + ": " + error.message(), MAX_CHARS);
     }

@@ -85,11 +85,7 @@ public final class PreviewBrowser implements AutoCloseable {
 
     /** Empty if the request reached no sidecar, and so can be sent again. */
     private Optional<Sight> visit(Project project, Record request) {
-        Optional<BrowsedPage> page = Optional.ofNullable(lookups.again(project).sandbox())
-                .flatMap(sandboxes::get)
-                .filter(sandbox -> sandbox.state() == SandboxRecord.State.SERVING)
-                .map(SandboxRecord::access)
-                .flatMap(access -> send(access, request));
+        Optional<BrowsedPage> page = sandboxes.serving(lookups.again(project)).flatMap(access -> send(access, request));
         return page.map(seen -> {
             projects.recordVisit(project.id());
             Project after = lookups.again(project);

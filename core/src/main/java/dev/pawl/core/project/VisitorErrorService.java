@@ -11,7 +11,6 @@ import dev.pawl.domain.project.Project;
 import dev.pawl.domain.project.VisitorError;
 import dev.pawl.e2b.client.E2bException;
 import dev.pawl.store.project.VisitorErrors;
-import dev.pawl.store.sandbox.SandboxRecord;
 import dev.pawl.store.sandbox.Sandboxes;
 import dev.pawl.store.version.Trees;
 import dev.pawl.store.version.Versions;
@@ -87,10 +86,8 @@ public record VisitorErrorService(
     /** Only the dev server has the source maps. */
     private Optional<Observation.Source> locate(Project project, String origin, String stack) {
         try {
-            return Optional.ofNullable(project.sandbox())
-                    .flatMap(sandboxes::get)
-                    .filter(sandbox -> sandbox.state() == SandboxRecord.State.SERVING)
-                    .map(SandboxRecord::access)
+            return sandboxes
+                    .serving(project)
                     .flatMap(access -> new SidecarClient(handles.reach(access)).locate(origin, stack));
         } catch (SidecarException | E2bException _) {
             return Optional.empty();

@@ -1,6 +1,7 @@
 package dev.pawl.domain.build;
 
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -42,6 +43,16 @@ public record Recipe(
      * @param lockfile the path of the lockfile that the installer reads and writes
      * @param lineage a hash of the installer and the version's own lockfile; a lockfile produced under the same
      *     lineage is a valid starting point for this install
+     * @param others the installs in other folders that the script runs too
      */
-    public record Install(String script, String key, String lockfile, String lineage) {}
+    public record Install(String script, String key, String lockfile, String lineage, List<Install> others) {
+        public Install(String script, String key, String lockfile, String lineage) {
+            this(script, key, lockfile, lineage, List.of());
+        }
+
+        /** One for each lockfile. */
+        public List<Install> parts() {
+            return Stream.concat(others.stream(), Stream.of(this)).toList();
+        }
+    }
 }

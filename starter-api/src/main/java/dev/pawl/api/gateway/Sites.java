@@ -62,16 +62,10 @@ public record Sites(
             return projects.byPreviewLabel(label)
                     .map(project -> new Route(
                             project,
-                            serving(project)
+                            sandboxes
+                                    .serving(project)
                                     .map(access -> endpoint(access, SandboxLayout.FRONT_PORT))
                                     .orElse(null)));
-        }
-
-        Optional<SandboxRecord.Access> serving(Project project) {
-            return Optional.ofNullable(project.sandbox())
-                    .flatMap(sandboxes::get)
-                    .filter(sandbox -> sandbox.state() == SandboxRecord.State.SERVING)
-                    .map(SandboxRecord::access);
         }
 
         @Override
@@ -109,7 +103,8 @@ public record Sites(
             return read().filter(project -> exists(label, service, project.liveVersion()))
                     .map(project -> new Route(
                             project,
-                            serving(project)
+                            sandboxes
+                                    .serving(project)
                                     .map(access -> endpoint(access, service))
                                     .orElse(null)));
         }

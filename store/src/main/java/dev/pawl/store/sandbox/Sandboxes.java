@@ -33,6 +33,14 @@ public record Sandboxes(Database database, Cipher cipher, Projects projects) {
         return select("project = ?", projectId);
     }
 
+    /** The way in to the sandbox that visitors are sent to, if there is one. */
+    public Optional<SandboxRecord.Access> serving(Project project) {
+        return Optional.ofNullable(project.sandbox())
+                .flatMap(this::get)
+                .filter(sandbox -> sandbox.state() == SandboxRecord.State.SERVING)
+                .map(SandboxRecord::access);
+    }
+
     /** The sandbox that the project has for commands, if any. */
     public Optional<SandboxRecord> workspace(String projectId) {
         return select("project = ? and role = 'WORKSPACE' and state != 'RELEASED' order by created_at", projectId)

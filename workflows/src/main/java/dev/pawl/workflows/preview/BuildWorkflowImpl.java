@@ -11,6 +11,7 @@ public final class BuildWorkflowImpl implements BuildWorkflow {
                 BuildOutcome.promote(Pipeline.inNewSandbox(build.trial()));
             }
         } catch (TemporalFailure failure) {
+            LiveVersion.compareWith(build);
             throw BuildOutcome.fail(build, failure);
         } finally {
             // After a failure too: the fix is likely to have the same dependencies.

@@ -6,9 +6,10 @@ import dev.pawl.workflows.Target;
 import dev.pawl.workflows.layer.LayerWorkflowImpl;
 import dev.pawl.workflows.sandbox.Compensations;
 import io.temporal.failure.ApplicationFailure;
+import io.temporal.workflow.Workflow;
 import java.util.function.Supplier;
 
-/** The two ways in which the live version comes back. Each replaces the sandbox if it cannot be repaired. */
+/** The ways in which the live version comes back. Each replaces the sandbox if it cannot be repaired. */
 final class LiveVersion {
     private LiveVersion() {}
 
@@ -20,6 +21,17 @@ final class LiveVersion {
                     live, ActivityCall.WRITE.get(Compensations.class, live, undo -> undo.restoreLiveVersion(live)));
             return live;
         }));
+    }
+
+    /** After a failure in a new sandbox. Live is looked at as a rollback would, so that the verdict is the same. */
+    static void compareWith(ProjectWork build) {
+        if (build.live() != 0 && Workflow.getVersion("compare-with-live", Workflow.DEFAULT_VERSION, 1) == 1) {
+            Failures.regardless(() -> {
+                if (ActivityCall.untilDone(ProjectLedger.class).hasSuspects(build.trial())) {
+                    wake(build.rollback(), build.paused());
+                }
+            });
+        }
     }
 
     /** Resumes, repairs or rebuilds: whatever the sandbox turns out to need. */

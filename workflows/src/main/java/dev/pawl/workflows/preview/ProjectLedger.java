@@ -24,6 +24,9 @@ public interface ProjectLedger {
 
     boolean isLive(Target trial);
 
+    /** Whether the trial failed only on pages that the live version may have broken too. */
+    boolean hasSuspects(Target trial);
+
     /**
      * Ends a build that did not become live, and gives its status. No code means that it was cancelled. One that failed
      * only on pages that live has broken too is queued again.

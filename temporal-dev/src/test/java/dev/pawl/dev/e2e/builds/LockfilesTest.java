@@ -84,4 +84,25 @@ class LockfilesTest {
             assertSameAfterARebuild(app, "2.0.0 by " + installer + "/");
         }
     }
+
+    @Test
+    void eachSubfolderKeepsItsVersionsOnARebuild() {
+        String start = "{\"scripts\": {\"start\": \"node a/server.js & node b/idle.js\"}}";
+        Map<String, String> files = Map.of(
+                "package.json",
+                start,
+                "a/server.js",
+                SHOP.get("server.js"),
+                "a/package.json",
+                MANIFEST.formatted("2.0.0"),
+                "b/package.json",
+                MANIFEST.formatted("2.0.0"),
+                "b/idle.js",
+                "require('ms');");
+        try (App app = Stack.shared().newApp("subfolders")) {
+            assertReady(app.build(files));
+            assertReady(app.build(Map.of("a/package.json", MANIFEST.formatted("^2.0.0"))));
+            assertSameAfterARebuild(app, "2.0.0 by npm/");
+        }
+    }
 }
