@@ -14,6 +14,8 @@ import { framesOf } from "./check/recorder.ts";
 import { Site } from "./check/site.ts";
 import { Sources } from "./check/sources.ts";
 import { config } from "./config.ts";
+import { capture, type CaptureRequest } from "./data/capture.ts";
+import { thaw } from "./data/freeze.ts";
 import { Diagnostics, type DiagnosticsRequest } from "./diagnostics.ts";
 import { Gate } from "./front/gate.ts";
 import { Front } from "./front/proxy.ts";
@@ -31,7 +33,7 @@ export async function start(): Promise<void> {
 
   const gate = new Gate();
   const flagHold = () => writeFileSync(config.heldFlag, "");
-  gate.on("hold", flagHold).on("release", () => rmSync(config.heldFlag, { force: true }));
+  gate.on("closing", flagHold).on("release", () => rmSync(config.heldFlag, { force: true }));
   flagHold();
   const visitors = new Front(gate, server);
   const front = await listen(visitors.createServer(isWorker), config.frontPort, config.address);
@@ -45,15 +47,22 @@ export async function start(): Promise<void> {
   const checker = new Checker(server, browser, checked);
   const visitor = new Visitor(browser, gate, browsed, server);
 
+  async function hold({ epoch }: { epoch: number }): Promise<{ ok: boolean }> {
+    const outcome = gate.hold(epoch);
+    await gate.drained;
+    if (outcome === "begun") {
+      server.beginTrial();
+      checker.abandon();
+      diagnostics.abandon();
+    }
+    return { ok: outcome !== "stale" };
+  }
+
   const calls: Record<string, (body: never) => object | undefined | Promise<object | undefined>> = {
-    "/hold": ({ epoch }: { epoch: number }) => {
-      const outcome = gate.hold(epoch);
-      if (outcome === "begun") {
-        server.beginTrial();
-        checker.abandon();
-        diagnostics.abandon();
-      }
-      return { ok: outcome !== "stale" };
+    "/hold": hold,
+    "/capture": async (request: CaptureRequest & { epoch: number; hold: boolean }) => {
+      const isAllowed = request.hold ? (await hold(request)).ok : !gate.held;
+      return isAllowed ? capture(request) : { status: "HELD" };
     },
     "/release": ({ epoch }: { epoch: number }) => {
       const ok = gate.release(epoch);
@@ -99,6 +108,8 @@ export async function start(): Promise<void> {
   console.log(`Listening on ${front} and ${control}`);
   // A stray failure in one visit or check must not take the preview down.
   process.on("unhandledRejection", (error) => console.error(error));
+  // The sidecar before this one may have died with the app stopped.
+  thaw();
   checker.warm();
 }
 

@@ -1,10 +1,18 @@
 import { EventEmitter, once } from "node:events";
+import { existsSync } from "node:fs";
+import { config } from "../config.ts";
+import { until } from "../time.ts";
+
+const LONGEST_DRAIN_MS = 5000;
+/** An app may answer first and write just after. */
+const AFTER_WRITE_MS = 100;
 
 /**
- * Keeps visitors away from a version that is on trial. Emits "hold" when it closes, and "release" when it opens, with
- * whether a trial was abandoned in between. It starts closed, since nothing has vouched for the files on disk.
+ * Keeps visitors away from a version that is on trial. Emits "closing" when it stops letting them in, "hold" once their
+ * writes have ended, and "release" when it opens, with whether a trial was abandoned in between.
+ * It starts closed, since nothing has vouched for the files on disk.
  */
-export class Gate extends EventEmitter<{ hold: []; release: [abandoned: boolean] }> {
+export class Gate extends EventEmitter<{ closing: []; hold: []; release: [abandoned: boolean] }> {
   epoch = -Infinity;
   held = true;
   openedAt = 0;
@@ -12,6 +20,10 @@ export class Gate extends EventEmitter<{ hold: []; release: [abandoned: boolean]
   closings = 0;
   /** Whether the last closing saw a trial that never passed. */
   abandoned = false;
+  /** Resolves once the requests that may write have ended, or have had their time. */
+  drained = Promise.resolve();
+  private writes = 0;
+  private wroteAt = 0;
 
   constructor() {
     super();
@@ -24,10 +36,27 @@ export class Gate extends EventEmitter<{ hold: []; release: [abandoned: boolean]
     this.abandoned = this.held;
     if (!this.held) {
       this.held = true;
-      this.closings++;
-      this.emit("hold");
+      this.emit("closing");
+      this.drained = this.drain();
     }
     return "begun";
+  }
+
+  /** Notes a request or a message that may write. Call the result when it has ended. */
+  beginWrite(): () => void {
+    this.writes++;
+    return () => {
+      this.writes--;
+      this.wroteAt = Date.now();
+    };
+  }
+
+  private async drain(): Promise<void> {
+    const isQuiet = () => this.writes === 0 && Date.now() - this.wroteAt > AFTER_WRITE_MS && !existsSync(config.writingFlag);
+    await until(Date.now() + LONGEST_DRAIN_MS, isQuiet);
+    if (!this.held) return;
+    this.closings++;
+    this.emit("hold");
   }
 
   /** Returns false for an older epoch. */

@@ -73,16 +73,16 @@ export class Front {
 
   private async serve(request: IncomingMessage, response: ServerResponse): Promise<void> {
     const { gate, server } = this;
-    const { method, headers } = request;
-    const repeatable =
-      (method === "GET" || method === "HEAD") && !headers["content-length"] && !headers["transfer-encoding"];
+    const { headers } = request;
+    const repeatable = !mayWrite(request);
     const patience = repeatable && headers.accept?.includes("text/html") ? config.patienceMs : LONGEST_WAIT_MS;
 
     while ((await gate.opened(patience)) && server.address && !response.destroyed) {
       const { closings } = gate;
       const route = await this.route(request);
-      if (closings !== gate.closings) continue;
+      if (gate.held || closings !== gate.closings) continue;
       if (!route) return void response.writeHead(502).end("The app does not serve on that port.\n");
+      if (!repeatable && !response.closed) response.once("close", gate.beginWrite());
       const answer = await this.forward(request, repeatable ? Readable.from([]) : request, response, route);
       if (closings === gate.closings) {
         if (answer) return this.deliver(answer, request, response, route);
@@ -138,6 +138,10 @@ export class Front {
       body.pipe(call);
     });
   }
+}
+
+export function mayWrite({ method, headers }: IncomingMessage): boolean {
+  return (method !== "GET" && method !== "HEAD") || "content-length" in headers || "transfer-encoding" in headers;
 }
 
 function askToWait(response: ServerResponse): void {

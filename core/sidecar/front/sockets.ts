@@ -75,7 +75,10 @@ function join(visitor: WebSocket, app: WebSocket, gate: Gate, protocol: ReturnTy
   });
   // During a trial the tab must not learn that the server went away, or it would reload into the wait.
   app.on("close", (code, reason) => gate.held || closeLike(visitor, code, reason));
-  visitor.on("message", (data: Buffer, binary) => relay(app, fromVisitor, { data, binary }));
+  visitor.on("message", (data: Buffer, binary) => {
+    if (!protocol && !gate.held) gate.beginWrite()();
+    relay(app, fromVisitor, { data, binary });
+  });
   visitor.on("error", () => visitor.terminate());
   visitor.on("close", (code, reason) => {
     gate.off("release", release);

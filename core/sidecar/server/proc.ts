@@ -25,6 +25,12 @@ export function ownersOfPort(port: number): string[] {
   return allProcesses().filter((pid) => openFiles(pid).some((file) => sockets.includes(file)));
 }
 
+/** The processes with a variable whose NAME=VALUE matches. */
+export function processesMarked(mark: RegExp): string[] {
+  const variablesOf = (pid: string) => unlessGone(() => readFileSync(`/proc/${pid}/environ`, "latin1"), "").split("\0");
+  return allProcesses().filter((pid) => variablesOf(pid).some((variable) => mark.test(variable)));
+}
+
 export interface Process {
   pid: string;
   parent: string;

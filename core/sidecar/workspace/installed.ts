@@ -10,11 +10,16 @@ const RECORD = join(config.state, "install.files");
 const UNSCANNED = join(config.state, "install.unscanned");
 const UNFINISHED = join(config.state, "install.unfinished");
 
+/** The paths that the last scan found as an install left them. */
+export function installedPaths(): Map<string, string> {
+  return new Map(unlessGone(() => JSON.parse(fs.readFileSync(RECORD, "utf8")) as [string, string][], []));
+}
+
 /** For one scan. If an install has run since the last, all that has changed since is that install's. */
 export async function installedFiles(afterCommand: boolean, fileBytes: number) {
   const sinceMs = afterCommand ? undefined : fs.statSync(UNSCANNED, { throwIfNoEntry: false })?.mtimeMs;
   if (sinceMs !== undefined && fs.existsSync(UNFINISHED)) await stopInstall();
-  const earlier = new Map(unlessGone(() => JSON.parse(fs.readFileSync(RECORD, "utf8")) as [string, string][], []));
+  const earlier = installedPaths();
   const found = new Map<string, string>();
 
   const describe = (path: string, stats: fs.Stats) => {

@@ -1,5 +1,5 @@
 // The one port through which the gateway reaches every service. To each, a visitor looks like one on localhost.
-import { existsSync } from "node:fs";
+import { existsSync, rmSync, writeFileSync } from "node:fs";
 import { createServer, type IncomingMessage, request as send, type Server } from "node:http";
 import { connect, type Socket } from "node:net";
 import { type Duplex, pipeline } from "node:stream";
@@ -7,7 +7,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { config } from "../config.ts";
 import { bodyFor } from "../front/bodies.ts";
 import { toApp, toVisitor } from "../front/headers.ts";
-import { REPORT_PATH } from "../front/proxy.ts";
+import { mayWrite, REPORT_PATH } from "../front/proxy.ts";
 import type { Address } from "../server/address.ts";
 import type { Service } from "./service.ts";
 
@@ -46,6 +46,7 @@ export function createServiceFront(services: Map<string, Service>, door: Door): 
     return undefined;
   };
 
+  let writes = 0;
   const server = createServer({ maxHeaderSize: 65_536, requestTimeout: 0 }, (request, response) => {
     if (request.url?.startsWith(REPORT_PATH)) return void response.writeHead(204).end();
     const refuse = () =>
@@ -53,6 +54,10 @@ export function createServiceFront(services: Map<string, Service>, door: Door): 
     find(request)
       .then((address) => {
         if (!address) return refuse();
+        if (mayWrite(request) && !response.closed) {
+          if (writes++ === 0) writeFileSync(config.writingFlag, "");
+          response.once("close", () => --writes === 0 && rmSync(config.writingFlag, { force: true }));
+        }
         const headers = toApp(request.headers, address);
         const call = send({ ...address, method: request.method, path: request.url, headers, agent: false }, (answer) => {
           const ports = () => [address.port];

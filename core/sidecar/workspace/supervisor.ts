@@ -45,13 +45,21 @@ export async function shutOutVisitors(): Promise<void> {
   await readLine(socket);
 }
 
+/** Until the next call of ensureServices. */
+export async function stopServices(): Promise<void> {
+  const socket = await reach();
+  if (!socket) return;
+  socket.write(`${JSON.stringify({ services: [], restart: true, retry: false, limitMs: 0 } satisfies Wanted)}\n`);
+  await readLine(socket);
+}
+
 export async function supervise(): Promise<void> {
   const door = new Door();
   const services = new Map<string, Service>();
   // A second supervisor finds the port taken, and exits.
   await once(createServiceFront(services, door).listen(config.servicesPort, config.address), "listening");
   await killMarked(`${MARK}=.*`);
-  rmSync(SOCKET, { force: true });
+  [SOCKET, config.writingFlag].forEach((file) => rmSync(file, { force: true }));
   const obey = async (message: unknown) => {
     if (message === SHUT) return door.shut().then(() => ({}));
     door.isOpen = true;

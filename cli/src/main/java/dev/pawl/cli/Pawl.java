@@ -26,6 +26,7 @@ import picocli.CommandLine.ScopeType;
             HistoryCommand.class,
             DiagnosticsCommand.class,
             VisitorErrorsCommand.class,
+            DataCommand.class,
             DiffCommand.class,
             RestoreCommand.class,
             RunCommand.class,

@@ -3,7 +3,6 @@ package dev.pawl.cli;
 import dev.pawl.cli.api.ApiClient;
 import dev.pawl.cli.api.Json;
 import dev.pawl.cli.display.Output;
-import java.io.Console;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
@@ -15,18 +14,14 @@ final class RemoveCommand extends ProjectCommand {
     boolean yes;
 
     @Override
-    @SuppressWarnings("SystemConsoleNull") // Where there always is a console, a pipe is asked too.
     protected int run(ApiClient api, Output out) {
-        Console console = System.console();
         if (!yes) {
-            if (console == null) {
-                throw wrongUse("There is no terminal to ask on. Pass --yes to delete " + project + ".");
-            }
-            long versions = api.get(route()).path("headVersion").asLong(0);
-            String answer = console.readLine("Delete %s and its %d versions for good? [y/N] ", project, versions);
-            if (answer == null || !answer.strip().matches("(?i)y|yes")) {
-                throw new CliException("Nothing was deleted.");
-            }
+            confirm(
+                    project,
+                    () -> "Delete %s and its %d versions for good?"
+                            .formatted(
+                                    project,
+                                    api.get(route()).path("headVersion").asLong(0)));
         }
         api.delete(route());
         out.show(Json.MAPPER.createObjectNode().put("deleted", project), () -> "Deleted " + project + ".\n");

@@ -5,6 +5,8 @@ public final class Limits {
     public static final int FILES = 50_000;
     public static final int FILE_BYTES = 32 << 20;
     public static final long PROJECT_BYTES = 512L << 20;
+    public static final long DATA_BYTES = 512L << 20;
+    public static final int DATA_FILES = 50_000;
     public static final int PATH_BYTES = 1024;
     public static final int MESSAGE_CHARS = 4096;
 

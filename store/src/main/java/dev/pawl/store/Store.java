@@ -9,6 +9,8 @@ import dev.pawl.store.command.Artifacts;
 import dev.pawl.store.command.Attachments;
 import dev.pawl.store.command.Commands;
 import dev.pawl.store.command.Workspaces;
+import dev.pawl.store.data.DataChunks;
+import dev.pawl.store.data.DataSaves;
 import dev.pawl.store.database.ChangeNotices;
 import dev.pawl.store.database.Cipher;
 import dev.pawl.store.database.CommitListener;
@@ -58,6 +60,8 @@ public record Store(
         Webhooks webhooks,
         Deliveries deliveries,
         HealthQueries vitals,
+        DataChunks dataChunks,
+        DataSaves dataSaves,
         Workspaces workspaces,
         Commands commands,
         Attachments attachments,
@@ -95,6 +99,7 @@ public record Store(
         var progress = new BuildProgress(database, events, blobs);
         var builds = new Builds(database, projects, sandboxes, progress, events);
         var trees = new Trees(database, blobs);
+        var dataChunks = new DataChunks(database, cipher);
         var workspaces = new Workspaces(database, projects);
         var commands = new Commands(database, cipher, quotas, projects, workspaces, events);
         return new Store(
@@ -120,6 +125,8 @@ public record Store(
                 new Webhooks(database, cipher),
                 new Deliveries(database),
                 new HealthQueries(database, sandboxes),
+                dataChunks,
+                new DataSaves(database, dataChunks, sandboxes, projects),
                 workspaces,
                 commands,
                 new Attachments(database, projects),

@@ -29,6 +29,7 @@ public enum ActivityCall {
     SERVICES("Start the services", Duration.ofMinutes(6), 5, ErrorCode.COMMAND_TIMEOUT),
     COMMAND("Run the command", Duration.ofMinutes(65), 12, ErrorCode.COMMAND_TIMEOUT),
     SAVE("Save the workspace's changes and artifacts", Duration.ofMinutes(10), 6, ErrorCode.COMMAND_TIMEOUT),
+    DATA("Save the data", Duration.ofMinutes(10), 3, ErrorCode.DATA_NOT_SAVED),
     PAUSE("Pause the sandbox", Duration.ofMinutes(3), 4, ErrorCode.PAUSE_TIMEOUT),
     RELEASE("Release the sandbox", Duration.ofMinutes(2), 8, ErrorCode.E2B_UNAVAILABLE);
 

@@ -221,6 +221,7 @@ final class Rig implements AutoCloseable {
             case "shouldCancel" -> cancelRequested;
             case "beginBuild" -> true;
             case "hasSuspects" -> false;
+            case "keepSandbox" -> true;
             case "isLive" -> "ready".equals(verdict);
             case "nextWorkspaceWork" ->
                 Objects.requireNonNullElse(workspaceAgenda.poll(), workspaceWork(WorkspaceWork.Kind.SLEEP, ""));

@@ -53,7 +53,7 @@ record ProjectAgenda(
 
         ProjectWork next() {
             for (SandboxRecord sandbox : held) {
-                if (project.deleted() || !sandbox.equals(preview)) {
+                if (project.deleted() || !sandbox.equals(preview) || sandbox.data() == SandboxRecord.Data.DISCARDED) {
                     return work(ProjectWork.Kind.RELEASE, live, sandbox, 0);
                 }
             }

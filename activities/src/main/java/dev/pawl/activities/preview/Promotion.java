@@ -1,5 +1,6 @@
 package dev.pawl.activities.preview;
 
+import dev.pawl.activities.data.DataNotices;
 import dev.pawl.activities.lint.Linter;
 import dev.pawl.activities.sandbox.SandboxFleet;
 import dev.pawl.core.sandbox.NotSetUp;
@@ -12,10 +13,12 @@ import dev.pawl.domain.project.ProjectState;
 import dev.pawl.e2b.client.E2bException;
 import dev.pawl.store.build.BuildProgress;
 import dev.pawl.store.build.Builds;
+import dev.pawl.store.data.DataOwner;
 import dev.pawl.store.database.Transactions;
 import dev.pawl.store.project.Event;
 import dev.pawl.store.project.Events;
 import dev.pawl.store.project.Projects;
+import dev.pawl.store.sandbox.SandboxRecord;
 import dev.pawl.store.sandbox.Sandboxes;
 import dev.pawl.workflows.Target;
 import jakarta.inject.Named;
@@ -32,6 +35,7 @@ record Promotion(
         Events events,
         BuildProgress progress,
         SandboxFleet fleet,
+        DataNotices data,
         Linter linter) {
     private static final Logger LOG = LoggerFactory.getLogger(Promotion.class);
 
@@ -54,7 +58,8 @@ record Promotion(
                 events.notice(
                         id,
                         Event.Notice.SANDBOX_REBUILT,
-                        "Version " + live.version() + " was rebuilt from the store in a new sandbox, at the same URL.");
+                        "Version " + live.version() + " was rebuilt from the store in a new sandbox, at the same URL."
+                                + data.whatIsRestored(new DataOwner(id, SandboxRecord.Role.PREVIEW)));
             }
             progress.endStep(id, live.build(), Step.Name.ROLLBACK, Step.Status.DONE);
         });

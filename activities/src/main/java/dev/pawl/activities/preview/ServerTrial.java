@@ -4,6 +4,7 @@ import dev.pawl.activities.ActivitySettings;
 import dev.pawl.activities.attempt.Attempt;
 import dev.pawl.activities.attempt.StepReporter;
 import dev.pawl.activities.check.Judge;
+import dev.pawl.activities.data.DataTrials;
 import dev.pawl.activities.diagnosis.LogText;
 import dev.pawl.activities.diagnosis.ProcessLogs;
 import dev.pawl.activities.diagnosis.ServerLog;
@@ -39,6 +40,7 @@ record ServerTrial(
         RecipeCache recipes,
         VersionChecks checks,
         Crashes crashes,
+        DataTrials data,
         StepReporter steps,
         ServiceKeeper services,
         Screenshots screenshots,
@@ -48,6 +50,7 @@ record ServerTrial(
         steps.begin(target, Step.Name.START);
         rejoinTrial(target, attempt, handle);
         handle.sidecar().hold(target.epoch());
+        data.restore(target, handle);
         handle.startServer(target.epoch(), target.version());
         awaitServer(target, checks.site(target), handle.sidecar());
         steps.done(target, Step.Name.START);

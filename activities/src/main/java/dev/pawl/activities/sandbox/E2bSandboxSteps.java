@@ -6,6 +6,8 @@ import dev.pawl.activities.ActivitySettings;
 import dev.pawl.activities.attempt.AttemptRunner;
 import dev.pawl.activities.attempt.AttemptRunner.Rules;
 import dev.pawl.activities.attempt.StepReporter;
+import dev.pawl.activities.data.DataKeeper;
+import dev.pawl.activities.data.DataNotices;
 import dev.pawl.activities.layer.LayerChoice;
 import dev.pawl.activities.lint.Linter;
 import dev.pawl.activities.preview.Screenshots;
@@ -16,6 +18,7 @@ import dev.pawl.domain.build.Step;
 import dev.pawl.e2b.client.E2bException;
 import dev.pawl.store.build.BuildProgress;
 import dev.pawl.store.build.Builds;
+import dev.pawl.store.build.StepFaults;
 import dev.pawl.store.database.Transactions;
 import dev.pawl.store.project.Event;
 import dev.pawl.store.project.Events;
@@ -23,6 +26,7 @@ import dev.pawl.store.project.Projects;
 import dev.pawl.store.sandbox.SandboxRecord;
 import dev.pawl.store.sandbox.Sandboxes;
 import dev.pawl.workflows.Target;
+import dev.pawl.workflows.sandbox.Parting;
 import dev.pawl.workflows.sandbox.SandboxSteps;
 import jakarta.inject.Named;
 import java.util.Optional;
@@ -34,6 +38,7 @@ record E2bSandboxSteps(
         BuildProgress progress,
         Transactions transactions,
         Events events,
+        StepFaults faults,
         Projects projects,
         Screenshots screenshots,
         Linter linter,
@@ -43,6 +48,8 @@ record E2bSandboxSteps(
         RecipeCache recipes,
         AttemptRunner attempts,
         SandboxWatcher watcher,
+        DataKeeper data,
+        DataNotices notices,
         LayerChoice layers,
         ActivitySettings settings)
         implements SandboxSteps {
@@ -50,6 +57,7 @@ record E2bSandboxSteps(
 
     private static final Rules CREATE = Rules.of(ErrorCode.E2B_UNAVAILABLE, ErrorCode.CREATE_TIMEOUT);
     private static final Rules RESUME = Rules.of(ErrorCode.E2B_UNAVAILABLE, ErrorCode.CONNECT_TIMEOUT);
+    private static final Rules SAVE = Rules.of(ErrorCode.DATA_NOT_SAVED, ErrorCode.DATA_NOT_SAVED);
     private static final Rules PAUSE = Rules.of(ErrorCode.PAUSE_FAILED, ErrorCode.PAUSE_TIMEOUT);
 
     /** It runs for each awake project, and nothing waits on its cancellation, so it heartbeats seldom. */
@@ -98,6 +106,21 @@ record E2bSandboxSteps(
     }
 
     @Override
+    public void saveData(Target target, Parting why) {
+        if (!data.isInUse(target)) {
+            return;
+        }
+        attempts.runInSandbox(target, SAVE, (_, handle) -> {
+            // Holding visitors ends the work that follows a verdict.
+            if (why == Parting.PAUSE && target.purpose() == Target.Purpose.UPKEEP) {
+                screenshots.awaitBeforePause(target);
+                linter.awaitBeforePause(target);
+            }
+            data.saveAll(target, why, handle);
+        });
+    }
+
+    @Override
     public void pauseSandbox(Target live) {
         String id = live.projectId();
         attempts.run(live, PAUSE.within(settings.requestLimit()), attempt -> {
@@ -108,12 +131,15 @@ record E2bSandboxSteps(
                     .isPresent()) {
                 progress.beginStep(id, live.build(), Step.Name.PAUSE);
             }
-            screenshots.awaitBeforePause(live);
-            if (live.purpose() == Target.Purpose.UPKEEP) {
-                linter.awaitBeforePause(live);
-            }
+
             SandboxRecord sandbox = fleet.take(live);
             fleet.pause(sandbox);
+            if (sandbox.data() == SandboxRecord.Data.LIVE || sandbox.data() == SandboxRecord.Data.KEPT) {
+                notices.notSaved(
+                        sandbox,
+                        faults.explain(id, live.epoch(), ErrorCode.DATA_NOT_SAVED)
+                                .message());
+            }
             transactions.get(id, () -> {
                 if (sandbox.capped() && live.build() == 0) {
                     events.notice(
@@ -134,7 +160,10 @@ record E2bSandboxSteps(
 
     @Override
     public void watchSandbox(Target target) {
-        attempts.run(target, WATCH, attempt -> watcher.watch(target, attempt));
+        attempts.run(target, WATCH, attempt -> {
+            data.saveDuring(target, attempt);
+            watcher.watch(target, attempt);
+        });
     }
 
     /** A wake cannot be cancelled, and would otherwise hold up a delete for as long as the plan is full. */

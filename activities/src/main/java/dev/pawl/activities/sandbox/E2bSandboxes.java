@@ -69,6 +69,10 @@ public record E2bSandboxes(E2bClient e2b, ActivitySettings settings) {
                 .forEach(e2b::kill);
     }
 
+    boolean exists(Access sandbox) {
+        return e2b.get(sandbox.sandboxId()).isPresent();
+    }
+
     Optional<SandboxInfo> running(Access sandbox) {
         return e2b.get(sandbox.sandboxId()).filter(info -> info.state() == SandboxState.RUNNING);
     }

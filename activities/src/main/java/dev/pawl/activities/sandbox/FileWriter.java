@@ -2,6 +2,7 @@ package dev.pawl.activities.sandbox;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.pawl.activities.data.DataTrials;
 import dev.pawl.activities.recipe.RecipeCache;
 import dev.pawl.core.sandbox.SandboxHandle;
 import dev.pawl.core.sandbox.StagedFiles;
@@ -9,7 +10,9 @@ import dev.pawl.domain.build.Plan;
 import dev.pawl.domain.build.Recipe;
 import dev.pawl.domain.build.SandboxMarker;
 import dev.pawl.domain.version.FileChange;
+import dev.pawl.domain.version.FileEntry;
 import dev.pawl.e2b.client.E2bException;
+import dev.pawl.store.sandbox.SandboxRecord;
 import dev.pawl.store.version.Blobs;
 import dev.pawl.store.version.Tree;
 import dev.pawl.store.version.Trees;
@@ -19,28 +22,36 @@ import jakarta.inject.Named;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Carries out the file part of a {@link Plan}. */
 @Named
-public record FileWriter(Trees trees, Blobs blobs, SandboxFleet fleet, RecipeCache recipes) {
+public record FileWriter(Trees trees, Blobs blobs, SandboxFleet fleet, RecipeCache recipes, DataTrials data) {
 
     public Needs write(Target target, SandboxHandle handle) throws IOException {
-        fleet.take(target);
+        SandboxRecord sandbox = fleet.take(target);
         Plan.Launch launch = recipes.of(target.project(), target.version());
         SandboxMarker marker = handle.status(target.epoch(), launch.recipe().tools());
-        if (marker.newest() > 0) {
-            // A new sandbox has no visitors, and its sidecar is still starting.
-            handle.sidecar().hold(target.epoch());
-        }
 
         List<FileChange> touched =
                 trees.touched(target.projectId(), marker.oldest(), marker.newest(), target.version());
-        Plan plan = Plan.between(marker, touched, running(target, marker), launch);
+        DataTrials.Demands demands = data.beforeWrite(
+                target,
+                sandbox,
+                handle,
+                marker,
+                touched.stream().filter(FileChange::differs).toList());
+        Plan plan = meeting(demands, target, Plan.between(marker, touched, running(target, marker), launch));
         // A trial that finds its own files is a repeat, perhaps a stalled worker's, and must not stop the install.
-        boolean restart = plan.start() && target.purpose() != Target.Purpose.TRIAL;
+        boolean restart = demands.restart() || (plan.start() && target.purpose() != Target.Purpose.TRIAL);
         if (restart || marker.oldest() != target.version() || !marker.isWhole()) {
             try (StagedFiles stage = new StagedFiles()) {
+                touched.stream()
+                        .filter(change -> change.after() == null)
+                        .forEach(change -> stage.note(change.path(), null));
                 fill(stage, target, marker, plan, launch);
                 handle.apply(target.epoch(), marker, target.version(), stage, plan.start(), plan.wipe());
             } catch (SandboxHandle.FilesMoved e) {
@@ -48,6 +59,17 @@ public record FileWriter(Trees trees, Blobs blobs, SandboxFleet fleet, RecipeCac
             }
         }
         return new Needs(marker.oldest(), plan.changesFiles(), plan.install(), plan.start());
+    }
+
+    private Plan meeting(DataTrials.Demands demands, Target target, Plan plan) {
+        Tree tree = trees.at(target.project(), target.version());
+        SortedMap<String, FileEntry> writes = new TreeMap<>(plan.writes());
+        demands.rewritten().forEach(path -> tree.entry(path).ifPresent(file -> writes.put(path, file)));
+        List<String> deletes = Stream.concat(
+                        plan.deletes().stream().filter(path -> !demands.spared().contains(path)),
+                        demands.removed().stream())
+                .toList();
+        return new Plan(writes, deletes, plan.wipe(), plan.install(), plan.start() || demands.restart());
     }
 
     private Plan.@Nullable Launch running(Target target, SandboxMarker marker) {

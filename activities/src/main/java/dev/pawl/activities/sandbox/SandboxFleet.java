@@ -179,6 +179,15 @@ public record SandboxFleet(
         }
     }
 
+    /** False only if E2B says that it has no such sandbox. */
+    public boolean mayExist(SandboxRecord sandbox) {
+        try {
+            return e2b.exists(access(sandbox));
+        } catch (E2bException unknown) {
+            return true;
+        }
+    }
+
     /** Called every few seconds while anything uses the sandbox. A failure waits for the next call. */
     public void maintain(String key) {
         try {

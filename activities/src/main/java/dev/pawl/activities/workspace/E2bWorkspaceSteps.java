@@ -2,10 +2,13 @@ package dev.pawl.activities.workspace;
 
 import dev.pawl.activities.attempt.AttemptRunner;
 import dev.pawl.activities.attempt.AttemptRunner.Rules;
+import dev.pawl.activities.data.DataKeeper;
 import dev.pawl.activities.sandbox.SandboxFleet;
 import dev.pawl.activities.sandbox.ServiceKeeper;
 import dev.pawl.core.sandbox.SandboxHandle;
 import dev.pawl.e2b.client.E2bException;
+import dev.pawl.store.sandbox.SandboxRecord;
+import dev.pawl.store.sandbox.Sandboxes;
 import dev.pawl.workflows.Target;
 import dev.pawl.workflows.workspace.WorkspaceSteps;
 import jakarta.inject.Named;
@@ -18,21 +21,24 @@ record E2bWorkspaceSteps(
         WorkspaceFiles files,
         WorkspaceInstalls installs,
         CommandRunner commands,
-        ServiceKeeper services)
+        ServiceKeeper services,
+        Sandboxes sandboxes,
+        DataKeeper data)
         implements WorkspaceSteps {
-    /** A file that never stops changing must not hold up a write for ever. Each of these scans keeps a copy of it. */
+    /** A file that never stops changing must not hold up a write for ever. After these scans, the write copies it first. */
     private static final int SCANS_THAT_SPARE_EDITS = 3;
 
     @Override
     public Held prepareWorkspace(Target workspace, int command) {
-        return scanAndWrite(workspace, (handle, spareEdits) -> files.prepare(workspace, command, handle, spareEdits));
+        return scanAndWrite(
+                workspace, command == 0, (handle, spareEdits) -> files.prepare(workspace, command, handle, spareEdits));
     }
 
     @Override
     public void installInWorkspace(Target workspace, int command) {
         in(workspace, (attempt, handle) -> {
             installs.run(workspace, command, attempt, handle);
-            files.noteInstall(workspace, handle);
+            files.scan(workspace, handle);
             return true;
         });
     }
@@ -48,6 +54,7 @@ record E2bWorkspaceSteps(
     @Override
     public void runCommand(Target workspace, int command) {
         in(workspace, (attempt, handle) -> {
+            data.saveDuring(workspace, attempt);
             commands.run(workspace, command, attempt, handle.workspace(workspace.epoch()));
             return true;
         });
@@ -55,7 +62,8 @@ record E2bWorkspaceSteps(
 
     @Override
     public void saveWorkspace(Target workspace, int command) {
-        scanAndWrite(workspace, (handle, spareEdits) -> files.save(workspace, command, handle, spareEdits));
+        scanAndWrite(
+                workspace, command != 0, (handle, spareEdits) -> files.save(workspace, command, handle, spareEdits));
     }
 
     @Override
@@ -63,12 +71,24 @@ record E2bWorkspaceSteps(
         fleet.maintain(workspace.sandbox());
     }
 
-    /** A write is refused if a file has changed since the scan, and then both are done again. */
-    private <T> T scanAndWrite(Target workspace, BiFunction<SandboxHandle, Boolean, T> step) {
+    /**
+     * A write is refused if a file has changed since the scan, and then both are done again.
+     *
+     * @param savesData false if a later step is about to
+     */
+    private <T> T scanAndWrite(Target workspace, boolean savesData, BiFunction<SandboxHandle, Boolean, T> step) {
         return in(workspace, (_, handle) -> {
             for (int scan = 1; ; scan++) {
                 try {
-                    return step.apply(handle, scan <= SCANS_THAT_SPARE_EDITS);
+                    T result = step.apply(handle, scan <= SCANS_THAT_SPARE_EDITS);
+                    if (scan > SCANS_THAT_SPARE_EDITS) {
+                        // This collects the copies.
+                        files.scan(workspace, handle);
+                    }
+                    if (savesData) {
+                        data.save(workspace, handle);
+                    }
+                    return result;
                 } catch (SandboxHandle.FilesMoved e) {
                     if (scan > SCANS_THAT_SPARE_EDITS) {
                         throw new E2bException(
@@ -81,7 +101,10 @@ record E2bWorkspaceSteps(
 
     private <T> T in(Target workspace, AttemptRunner.BodyInSandbox<T> step) {
         return attempts.getInSandbox(workspace, Rules.USUAL, (attempt, handle) -> {
-            fleet.take(workspace);
+            SandboxRecord sandbox = fleet.take(workspace);
+            if (sandbox.data() == SandboxRecord.Data.SAVED) {
+                sandboxes.moveData(sandbox, SandboxRecord.Data.LIVE, 0);
+            }
             return step.run(attempt, handle);
         });
     }

@@ -94,8 +94,11 @@ record StoreWorkspaceLedger(
         String started = command.exit() == null
                 ? "The command may have done part of its work, and is not run again. "
                 : "The command ran, but its files may not be saved. ";
+        String rescued =
+                command.version() == null ? "" : "Version " + command.version() + " holds the work that was saved. ";
         return BuildError.of(
-                error.code(), (command.sandbox() == null ? "The command was not run. " : started) + error.message());
+                error.code(),
+                (command.sandbox() == null ? "The command was not run. " : started) + rescued + error.message());
     }
 
     private Optional<CommandRun> command(WorkspaceWork work) {

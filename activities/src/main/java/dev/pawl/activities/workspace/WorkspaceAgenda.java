@@ -92,7 +92,12 @@ record WorkspaceAgenda(
         private boolean isOfNoUse() {
             return sandbox != null
                     && (sandbox.state() == SandboxRecord.State.CLAIMED
-                            || !sandbox.template().equals(recipes.template(project.ref(), project.headVersion())));
+                            || sandbox.data() == SandboxRecord.Data.DISCARDED
+                            || (isOfAnotherTemplate(sandbox) && sandbox.data() != SandboxRecord.Data.KEPT));
+        }
+
+        private boolean isOfAnotherTemplate(SandboxRecord held) {
+            return !held.template().equals(recipes.template(project.ref(), project.headVersion()));
         }
 
         private WorkspaceWork.Kind fulfilling(Wish wish) {
@@ -175,7 +180,9 @@ record WorkspaceAgenda(
                     kind,
                     target,
                     sandbox != null && sandbox.state() == SandboxRecord.State.PAUSED,
-                    sandbox != null && sandbox.key().equals(workspace.unsaved()),
+                    sandbox != null
+                            && sandbox.key().equals(workspace.unsaved())
+                            && sandbox.data() != SandboxRecord.Data.DISCARDED,
                     command,
                     wish,
                     Math.max(1, Math.min(idleMillis(), Math.min(untilRenewalMillis(), TEND_EVERY.toMillis()))));

@@ -60,7 +60,7 @@ final class WorkspaceChanges {
         skipped.addAll(scan.unlisted());
         if (count > 0) {
             warnings.add(
-                    "These are links, too large or too many (%d in all): %s. A version takes files of up to %d MiB, and from one command %d new files and %d MiB. A file that may have moved to one of them is not deleted. Put generated files in .gitignore."
+                    "These are links, too large or too many (%d in all): %s. A version takes files of up to %d MiB, and from one command %d new files and %d MiB. A file that may have moved to one of them is not deleted. They stay with the workspace. Put generated files in .gitignore."
                             .formatted(
                                     count,
                                     firstFew(skipped.stream().map(Found::path)),

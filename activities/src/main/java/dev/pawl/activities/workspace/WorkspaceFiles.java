@@ -1,5 +1,6 @@
 package dev.pawl.activities.workspace;
 
+import dev.pawl.activities.data.DataTrials;
 import dev.pawl.activities.recipe.RecipeCache;
 import dev.pawl.activities.sandbox.FileWriter;
 import dev.pawl.activities.sandbox.SandboxFleet;
@@ -17,6 +18,7 @@ import dev.pawl.domain.build.Recipe;
 import dev.pawl.domain.build.SandboxMarker;
 import dev.pawl.domain.command.Artifact;
 import dev.pawl.domain.command.Attachment;
+import dev.pawl.domain.data.DataSave;
 import dev.pawl.domain.project.Project;
 import dev.pawl.domain.project.ProjectRef;
 import dev.pawl.domain.version.FileChange;
@@ -26,8 +28,11 @@ import dev.pawl.store.command.Artifacts;
 import dev.pawl.store.command.Attachments;
 import dev.pawl.store.command.Workspace;
 import dev.pawl.store.command.Workspaces;
+import dev.pawl.store.data.DataOwner;
+import dev.pawl.store.data.DataSaves;
 import dev.pawl.store.database.Transactions;
 import dev.pawl.store.project.Projects;
+import dev.pawl.store.sandbox.SandboxRecord;
 import dev.pawl.store.sandbox.Sandboxes;
 import dev.pawl.store.version.Trees;
 import dev.pawl.workflows.Target;
@@ -55,6 +60,8 @@ record WorkspaceFiles(
         FileWriter writer,
         WorkspaceInstalls installs,
         ServiceKeeper services,
+        DataSaves saves,
+        DataTrials data,
         WorkspaceMerge merge) {
     private static final int ARTIFACTS_AT_ONCE = 1000;
 
@@ -81,7 +88,7 @@ record WorkspaceFiles(
     }
 
     /** The first scan after an install notes what it wrote, which may hold secrets and is nobody's change. */
-    void noteInstall(Target workspace, SandboxHandle handle) {
+    void scan(Target workspace, SandboxHandle handle) {
         take(workspace, 0, handle);
     }
 
@@ -123,7 +130,7 @@ record WorkspaceFiles(
     private Found take(Target workspace, int command, SandboxHandle handle) {
         ProjectRef project = workspace.project();
         WorkspaceClient client = handle.workspace(workspace.epoch());
-        SandboxMarker marker = handle.status(workspace.epoch(), List.of());
+        SandboxMarker marker = withItsSave(workspace, handle);
         int head = projects.byId(project.id()).map(Project::headVersion).orElseThrow(SandboxFleet::lost);
         Map<String, FileEntry> tracked = trees.at(project, marker.oldest()).all();
         Map<String, String> own = installs.ownFiles(workspace, marker.oldest());
@@ -148,6 +155,25 @@ record WorkspaceFiles(
                 scan.attachments());
     }
 
+    /** A new sandbox starts as the last one was saved, so that a scan finds what never became a version. */
+    private SandboxMarker withItsSave(Target workspace, SandboxHandle handle) {
+        SandboxMarker marker = handle.status(workspace.epoch(), List.of());
+        SandboxRecord sandbox = sandboxes.held(workspace.sandbox()).orElseThrow(SandboxFleet::lost);
+        if (!sandbox.needsItsDataFor(workspace.epoch())) {
+            return marker;
+        }
+        DataSave save = saves.latest(DataOwner.of(sandbox));
+        Target saved = new Target(
+                workspace.project(), save.version(), workspace.sandbox(), workspace.epoch(), workspace.purpose(), 0);
+        if (save.fileCount() > 0) {
+            List<FileChange> touched =
+                    trees.touched(workspace.projectId(), marker.oldest(), marker.newest(), save.version());
+            write(new Found(marker, saved, touched, Map.of()), handle, false, false, false);
+        }
+        data.restore(saved, handle);
+        return save.fileCount() > 0 ? handle.status(workspace.epoch(), List.of()) : marker;
+    }
+
     private void write(Found found, SandboxHandle handle, boolean spareEdits, boolean wipe, boolean install) {
         SandboxMarker marker = found.marker();
         Target head = found.head();
@@ -157,10 +183,11 @@ record WorkspaceFiles(
         Plan.Launch launch = recipes.ofWorkspace(head.project(), head.version());
         Plan files = plan(found);
         try (StagedFiles stage = new StagedFiles()) {
+            // What was just saved from here is on disk already, and is source from now on.
+            trees.diff(head.projectId(), marker.oldest(), head.version())
+                    .forEach(change -> stage.note(change.path(), change.after()));
             writer.fill(stage, head, marker, new Plan(files.writes(), files.deletes(), wipe, install, install), launch);
-            if (spareEdits) {
-                stage.spareEdits();
-            }
+            stage.guardEdits(spareEdits);
             handle.apply(head.epoch(), marker, head.version(), stage, install, wipe);
         } catch (IOException e) {
             throw new UncheckedIOException(e);

@@ -1,10 +1,15 @@
 package dev.pawl.cli.api;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.pawl.cli.CliException;
 import dev.pawl.cli.CliException.Refused;
 import dev.pawl.cli.CliException.Unreachable;
 import java.io.IOException;
 import java.io.InterruptedIOException;
+import java.nio.file.FileSystemException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -67,6 +72,17 @@ public final class ApiClient implements AutoCloseable {
 
     public JsonNode delete(Route route) {
         return call(route, new Request.Builder().delete(null), ApiClient::parse);
+    }
+
+    public void download(Route route, Path file) {
+        call(route, new Request.Builder(), response -> {
+            try {
+                Files.createDirectories(requireNonNull(file.getParent()));
+                return Files.copy(response.body().byteStream(), file);
+            } catch (FileSystemException e) {
+                throw new CliException("Cannot write " + file + ": " + e, e);
+            }
+        });
     }
 
     /** Passes on events, from the one after {@code lastEventId}, until the server closes the stream. */

@@ -181,6 +181,7 @@ public final class ImportService implements AutoCloseable {
                 Optional.of(settings.checkPaths()),
                 Optional.ofNullable(settings.template()),
                 null,
+                Optional.of(settings.dataPaths()),
                 null);
     }
 

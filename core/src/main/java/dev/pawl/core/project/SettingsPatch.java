@@ -21,6 +21,7 @@ public record SettingsPatch(
         @JsonSetter(contentNulls = Nulls.FAIL) @Nullable Optional<List<String>> checkPaths,
         @Nullable Optional<String> template,
         @JsonSetter(contentNulls = Nulls.FAIL) @Nullable Optional<List<ServiceRequest>> services,
+        @JsonSetter(contentNulls = Nulls.FAIL) @Nullable Optional<List<String>> dataPaths,
         @Nullable Optional<Integer> pauseAfterSeconds) {
 
     public Settings applyTo(Settings before) {
@@ -35,7 +36,8 @@ public record SettingsPatch(
                         ? before.services()
                         : services.orElse(List.of()).stream()
                                 .map(ServiceRequest::toService)
-                                .toList());
+                                .toList(),
+                dataPaths == null ? before.dataPaths() : dataPaths.orElse(List.of()));
     }
 
     /** Null if the patch leaves it alone. */

@@ -15,6 +15,7 @@ public record SettingsView(
         List<String> checkPaths,
         @Nullable String template,
         List<ServiceView> services,
+        List<String> dataPaths,
         int pauseAfterSeconds) {
     public static SettingsView of(Settings settings, int pauseAfterSeconds, Function<Service, String> url) {
         return new SettingsView(
@@ -27,6 +28,7 @@ public record SettingsView(
                 settings.services().stream()
                         .map(service -> ServiceView.of(service, url.apply(service)))
                         .toList(),
+                settings.dataPaths(),
                 pauseAfterSeconds);
     }
 }

@@ -56,6 +56,10 @@ public final class SandboxHandle {
         return new WorkspaceClient(sandbox, epoch);
     }
 
+    public DataClient data(long epoch) {
+        return new DataClient(sandbox, epoch, browserArguments != null);
+    }
+
     public SidecarClient sidecar() {
         return new SidecarClient(sandbox);
     }
@@ -83,6 +87,11 @@ public final class SandboxHandle {
                         Upload.of(SandboxLayout.STATE + "/sidecar.sh", launcher),
                         Upload.of(SCRIPT_PATH, SCRIPT));
         succeeded(sandbox.commands().run(boot, QUICK));
+    }
+
+    /** Makes room on a full disk, by removing what an install brings back. */
+    public void shed() {
+        succeeded(sandbox.commands().run(command("shed"), APPLY));
     }
 
     public void seal() {

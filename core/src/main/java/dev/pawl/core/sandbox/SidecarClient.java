@@ -15,6 +15,7 @@ import dev.pawl.e2b.client.Sandbox;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Supplier;
 import okhttp3.MediaType;
 import okhttp3.Request;
 import okhttp3.RequestBody;
@@ -31,8 +32,8 @@ import tools.jackson.databind.json.JsonMapper;
 public final class SidecarClient {
     private static final JsonMapper JSON = JsonMapper.shared();
 
-    /** The app could have replaced the sidecar, so nothing in what a visit saw is taken on trust. */
-    private static final JsonMapper WARY_JSON = JsonMapper.builder()
+    /** The app could have replaced the sidecar, so nothing in a visit or a capture is taken on trust. */
+    static final JsonMapper WARY_JSON = JsonMapper.builder()
             .changeDefaultNullHandling(_ -> JsonSetter.Value.construct(Nulls.AS_EMPTY, Nulls.SKIP))
             .build();
 
@@ -41,6 +42,7 @@ public final class SidecarClient {
     /** Longer than the sidecar's own limit, so that its reason arrives. */
     private static final Duration VISIT = Duration.ofSeconds(70);
 
+    private static final Duration CAPTURE = Duration.ofMinutes(2);
     private static final Duration QUICK = Duration.ofSeconds(10);
     private static final Duration STARTING = Duration.ofSeconds(5);
     private static final long RETRY_MILLIS = 15;
@@ -80,11 +82,23 @@ public final class SidecarClient {
      * @return false if the epoch is stale: older than the sidecar's, or already released
      */
     public boolean hold(long epoch) {
+        return onceStarted(() -> call(CONTROL_PORT, "hold", Map.of("epoch", epoch), QUICK, Answer.class))
+                .ok();
+    }
+
+    DataClient.Captured capture(Record request) {
+        PortReply reply = onceStarted(() -> ofThisRelease(send(CONTROL_PORT, "PUT", "capture", request, CAPTURE)));
+        if (reply.status() != 200) {
+            throw new SidecarException(ErrorCode.DATA_NOT_SAVED, "%.300s".formatted(reply.text()), null);
+        }
+        return read(CONTROL_PORT, "capture", reply, WARY_JSON, DataClient.Captured.class);
+    }
+
+    private static <T> T onceStarted(Supplier<T> call) {
         long deadline = System.nanoTime() + STARTING.toNanos();
         while (true) {
             try {
-                return call(CONTROL_PORT, "hold", Map.of("epoch", epoch), QUICK, Answer.class)
-                        .ok();
+                return call.get();
             } catch (SidecarException e) {
                 if (e.getCause() == null || System.nanoTime() - deadline > 0) {
                     throw e;
@@ -168,11 +182,14 @@ public final class SidecarClient {
 
     private <T> T call(int port, String name, Object body, Duration limit, Class<T> type) {
         PortReply reply = send(port, "PUT", name, body, limit);
-        if (port == CONTROL_PORT
-                && !SidecarBundle.VERSION.equals(reply.headers().get("X-Pawl-Version"))) {
+        return read(port, name, port == CONTROL_PORT ? ofThisRelease(reply) : reply, JSON, type);
+    }
+
+    private static PortReply ofThisRelease(PortReply reply) {
+        if (!SidecarBundle.VERSION.equals(reply.headers().get("X-Pawl-Version"))) {
             throw new NotSetUp();
         }
-        return read(port, name, reply, JSON, type);
+        return reply;
     }
 
     private PortReply send(int port, String method, String name, Object body, Duration limit) {

@@ -5,6 +5,8 @@ import static java.nio.file.StandardOpenOption.DELETE_ON_CLOSE;
 import static java.nio.file.StandardOpenOption.READ;
 import static java.nio.file.StandardOpenOption.WRITE;
 
+import dev.pawl.domain.Hashes;
+import dev.pawl.domain.version.FileEntry;
 import dev.pawl.domain.version.ProjectPaths;
 import dev.pawl.e2b.client.Upload;
 import java.io.BufferedOutputStream;
@@ -29,6 +31,7 @@ import org.apache.commons.compress.archivers.tar.TarArchiveOutputStream;
 import org.apache.commons.compress.compressors.gzip.GzipCompressorOutputStream;
 import org.apache.commons.compress.compressors.gzip.GzipParameters;
 import org.apache.commons.io.output.CloseShieldOutputStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * All that one write sends to a sandbox. The files go as an archive, since an upload cannot set a mode. Variables and
@@ -39,6 +42,7 @@ public final class StagedFiles implements AutoCloseable {
     private final TarArchiveOutputStream tar;
     private final Set<String> written = new TreeSet<>();
     private final Set<String> deleted = new TreeSet<>();
+    private final StringBuilder sources = new StringBuilder();
     private final Map<String, String> scripts = new HashMap<>();
 
     public StagedFiles() throws IOException {
@@ -66,16 +70,27 @@ public final class StagedFiles implements AutoCloseable {
         }
         ProjectPaths.folders(path).forEach(folder -> written.add(folder + "/"));
         written.add(path);
+        note(path, new FileEntry(Hashes.sha256(content), content.length, executable));
     }
 
     /** Deletes come before writes. */
     public void delete(String path) {
         deleted.add(path);
+        note(path, null);
     }
 
-    /** The write is refused as a whole if a file that it would replace has changed since the last status. */
-    public void spareEdits() {
-        scripts.put("spare-edits", "\n");
+    /** Tells the sandbox what the version has at a path, so that it knows source from data. */
+    public void note(String path, @Nullable FileEntry file) {
+        sources.append(record(path, file));
+    }
+
+    public static String record(String path, @Nullable FileEntry file) {
+        return (file == null ? " 0" : file.hash() + " " + file.size()) + " " + path + '\0';
+    }
+
+    /** A file that has changed since the last status either refuses the whole write, or is copied to the artifacts. */
+    public void guardEdits(boolean refuse) {
+        scripts.put("edits", refuse ? "refuse" : "copy");
     }
 
     public void launchWith(Map<String, String> env, String installScript, String serverScript) {
@@ -102,6 +117,7 @@ public final class StagedFiles implements AutoCloseable {
         List<Upload> uploads = new ArrayList<>();
         uploads.add(Upload.of(folder + "/files.tgz", archive));
         uploads.add(Upload.of(folder + "/writes", forXargs(written.stream())));
+        uploads.add(Upload.of(folder + "/sources", sources.toString()));
         if (!deleted.isEmpty()) {
             uploads.add(Upload.of(folder + "/deletes", forXargs(deleted.stream())));
             uploads.add(Upload.of(folder + "/folders", forXargs(emptied.stream())));

@@ -190,11 +190,15 @@ public final class WorkspaceClient {
     }
 
     private <T> T call(String name, Object request, Class<T> reply) {
+        return call(name, request, reply, JSON);
+    }
+
+    <T> T call(String name, Object request, Class<T> reply, JsonMapper reader) {
         CommandResult result = sandbox.commands()
                 .run(
                         SandboxHandle.command("ask", epoch, upload("request-", JSON.writeValueAsBytes(request)), name),
                         LIMIT);
-        return JSON.readValue(SandboxHandle.succeeded(result).stdout(), reply);
+        return reader.readValue(SandboxHandle.succeeded(result).stdout(), reply);
     }
 
     private static String commandFile(int id, String name) {

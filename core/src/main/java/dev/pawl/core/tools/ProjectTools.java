@@ -37,6 +37,11 @@ record ProjectTools(ProjectService projects, VisitorErrorService visitorErrors, 
             @Nullable
             List<String> checkPaths,
 
+            @JsonPropertyDescription(
+                    "Patterns that add paths to the app's kept data, or after ! leave them out. It replaces the list.")
+            @Nullable
+            List<String> dataPaths,
+
             @JsonPropertyDescription("Environment variables to set. Others stay as they are.") @Nullable
             Map<String, String> env,
 
@@ -75,6 +80,7 @@ record ProjectTools(ProjectService projects, VisitorErrorService visitorErrors, 
                 patch(update.checkPaths, List.of()),
                 null,
                 null,
+                patch(update.dataPaths, List.of()),
                 null);
         return projects.configure(caller.tenant(), caller.project(), patch, Duration.ZERO)
                 .thenCompose(configured -> {
@@ -98,6 +104,7 @@ record ProjectTools(ProjectService projects, VisitorErrorService visitorErrors, 
         output.offer("startCommand: " + Objects.toString(settings.startCommand(), "detected"));
         output.offer("port: " + Objects.toString(settings.port(), "detected"));
         output.offer("checkPaths: " + settings.checkPaths());
+        output.offer("dataPaths: " + settings.dataPaths());
         output.offer("Names in env: " + settings.env());
         return output;
     }

@@ -27,6 +27,8 @@ public record Tool<A extends Record>(
         READS,
         /** Adds a version. Earlier ones stay. */
         WRITES,
+        /** Removes something for good. */
+        DESTROYS,
         /** Runs the project's code, or reaches another host. */
         REACHES_OUT
     }

@@ -4,6 +4,7 @@ import dev.pawl.core.MediaTypes;
 import dev.pawl.core.build.BuildService;
 import dev.pawl.core.build.DiagnosticsService;
 import dev.pawl.core.build.FileService;
+import dev.pawl.core.data.DataService;
 import dev.pawl.core.imports.ImportService;
 import dev.pawl.core.project.EventService;
 import dev.pawl.core.project.PreviewBrowser;
@@ -34,6 +35,7 @@ public final class Toolbox {
             DiagnosticsService diagnostics,
             ProjectService projects,
             VisitorErrorService visitorErrors,
+            DataService data,
             EventService events,
             ImportService imports,
             CommandService commands,
@@ -46,6 +48,7 @@ public final class Toolbox {
         tools.addAll(new CommandTools(commands, verdicts).tools());
         tools.addAll(new StatusTools(builds, events, verdicts).tools());
         tools.addAll(new ProjectTools(projects, visitorErrors, verdicts).tools());
+        tools.addAll(new DataTools(data).tools());
         tools.add(BrowseTool.tool(browser));
     }
 

@@ -6,6 +6,7 @@ set -u
 readonly SUPERSEDED=10 MOVED=11 SERVER_DIED=12 SIDECAR_DIED=13 NOT_SET_UP=127
 readonly state=${0%/*}
 readonly project=${state%/*}/project
+export PAWL_DATA_DIR=${state%/*}/data
 cd "$state" || exit
 
 # Sets $value to a state file's line, or to a default.
@@ -78,9 +79,12 @@ job() {
     if [[ -e install.unfinished ]]; then remove_dependencies; fi
     : >install.unfinished
   fi
+  local began=$EPOCHREALTIME
   # shellcheck disable=SC2016
   bash -c '. "$1/env" && cd "$2" && . "$1/$3.sh"' "$1" "$state" "$project" "$1"
   local code=$?
+  # What was last written between these times is the install's, and not the app's data.
+  if [[ $1 == install ]]; then echo "${began//[!0-9]/} ${EPOCHREALTIME//[!0-9]/}" >>installs; fi
   # An installer that fails by itself leaves a tree that the next install mends. One that is killed does not.
   if [[ $1 == install ]] && ((code < 128)); then
     rm -f install.unfinished
@@ -104,11 +108,12 @@ boot() {
   flock 9
   if [[ $1 == new && -e layer ]]; then
     find "$project" -mindepth 1 -maxdepth 1 ! -name node_modules -exec rm -rf {} +
-    rm -f epoch files installed install.*
+    rm -rf epoch files sources installed installs install.* "$PAWL_DATA_DIR"
     if (($# > 1)); then echo "$2" >installed; fi
     rm layer
   fi
   : >>server.log
+  mkdir -p "$PAWL_DATA_DIR"
   # A stalled worker's repeat must spare the sidecar that may be serving visitors by now.
   load booted
   if [[ $value == "$0" ]] && runs sidecar; then return; fi
@@ -150,7 +155,26 @@ make_way() {
 edited_since_status() {
   # shellcheck disable=SC2016
   cd "$project" && cat "$stage"/{writes,deletes} | sed -z 's#^#./#' |
-    xargs -0r bash -c 'find "$@" -maxdepth 0 -type f -cnewer "$0"' "$state/looked"
+    xargs -0r bash -c 'find "$@" -maxdepth 0 -type f -cnewer "$0" -print0' "$state/looked"
+}
+
+signal_services() {
+  local marked
+  mapfile -t marked < <(grep -lsz '^PAWL_SERVICE=' /proc/[0-9]*/environ)
+  kill "-$1" "${marked[@]//[!0-9]/}" 2>/dev/null || true
+}
+
+# A workspace's services stand still from this look until the write is done. The stage says whether an edit that came
+# since the last status refuses the write, or is copied to where artifacts are collected.
+guard_edits() {
+  trap 'rm -rf "$stage"; signal_services CONT' EXIT
+  signal_services STOP
+  edited_since_status >"$stage/edited" 2>/dev/null
+  cd "$state" || exit
+  [[ -s $stage/edited ]] || return 0
+  [[ $(<"$stage/edits") == copy ]] || exit $MOVED
+  local copies=${state%/*}/output/display/overwritten
+  mkdir -p "$copies" && (cd "$project" && xargs -0 cp --parents --backup=numbered -t "$copies" <"$stage/edited") || exit
 }
 
 # apply EPOCH STAGE FILES_BEFORE FILES_DURING FILES_AFTER [restart] [wipe]
@@ -159,7 +183,7 @@ apply() {
   trap 'rm -rf "$stage"' EXIT
   fence "$1"
   expect_files "$3"
-  if [[ -e $stage/spare-edits && $(edited_since_status 2>/dev/null) ]]; then exit $MOVED; fi
+  if [[ -e $stage/edits ]]; then guard_edits; fi
   set -e
   [[ -d $project ]] || mkdir "$project"
   if [[ " ${*:6} " == *' restart '* ]]; then
@@ -172,6 +196,7 @@ apply() {
     rm -f lockfile
   fi
   echo "$4" >files
+  if [[ -e sources || $3 == '0 0' ]]; then cat "$stage/sources" >>sources; fi
   if [[ -s $stage/deletes ]]; then (cd "$project" && xargs -0 rm -rf -- <"$stage/deletes"); fi
   if [[ $3 != '0 0' ]]; then make_way "$stage/writes"; fi
   # In place, as an editor saves, which is what dev servers' watchers expect.
@@ -235,17 +260,25 @@ follow() {
   done
 }
 
-# ask EPOCH REQUEST CALL [WORD]...: passes a call about commands, files or services to the sidecar's program.
+# shed: makes room on a full disk, with what an install brings back.
+shed() {
+  rm -rf ~/.npm ~/.cache ~/.bun/install/cache "$project/.next"
+  remove_dependencies
+}
+
+# ask EPOCH REQUEST CALL [WORD]...: passes a call about commands, files, data or services to the sidecar's program.
 ask() {
   # A request may hold a credential, so it leaves the disk even if it is refused.
   if [[ $2 ]]; then exec <"$2" && rm "$2"; fi
   fence "$1"
-  exec node sidecar.mjs workspace "${@:3}" 9>&-
+  # No write may come in the middle of a call about data.
+  [[ $3 =~ ^(capture|lacking|restore)$ ]] || exec 9>&-
+  exec node sidecar.mjs workspace "${@:3}"
 }
 
 case $1 in
   boot | job | kill_marked) "$@" ;;
-  seal | status | apply | install | start | follow | ask)
+  seal | shed | status | apply | install | start | follow | ask)
     load booted
     [[ $value == "$0" ]] || exit $NOT_SET_UP
     "$@"

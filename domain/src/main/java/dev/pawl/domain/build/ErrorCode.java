@@ -43,6 +43,7 @@ public enum ErrorCode {
     FILE_WRITE_FAILED(PLATFORM, "The files could not be written to the sandbox."),
     FILE_READ_FAILED(PLATFORM, "A file could not be read from the sandbox."),
     DISK_FULL(PLATFORM, "The sandbox's disk is full."),
+    DATA_NOT_SAVED(PLATFORM, "The sandbox holds data that could not be saved."),
     COMMAND_TIMEOUT(PLATFORM, "A command in the sandbox did not end in time."),
     COMMAND_LOST(PLATFORM, "The workspace lost the process that watched the command."),
     REGISTRY_UNAVAILABLE(PLATFORM, "The package registry kept failing."),

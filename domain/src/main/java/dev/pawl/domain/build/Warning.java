@@ -20,6 +20,8 @@ public record Warning(Code code, String message) {
         SANDBOX_REPLACED,
         ROLLBACK_FAILED,
         NOT_INSTALLED,
-        CHANGES_NOT_SAVED
+        CHANGES_NOT_SAVED,
+        DATA_REPLACED,
+        DATA_NOT_SAVED
     }
 }

@@ -12,7 +12,8 @@ public record Settings(
         @Nullable Integer port,
         List<String> checkPaths,
         @Nullable String template,
-        List<Service> services) {
+        List<Service> services,
+        List<String> dataPaths) {
 
     public static final Settings DEFAULTS = new Settings(Map.of(), null, null, null, List.of(), null);
 
@@ -20,9 +21,10 @@ public record Settings(
         env = Map.copyOf(env);
         checkPaths = List.copyOf(checkPaths);
         services = List.copyOf(services);
+        dataPaths = List.copyOf(dataPaths);
     }
 
-    /** With no services. */
+    /** With no services and no data paths. */
     public Settings(
             Map<String, String> env,
             @Nullable String installCommand,
@@ -30,7 +32,7 @@ public record Settings(
             @Nullable Integer port,
             List<String> checkPaths,
             @Nullable String template) {
-        this(env, installCommand, startCommand, port, checkPaths, template, List.of());
+        this(env, installCommand, startCommand, port, checkPaths, template, List.of(), List.of());
     }
 
     /** The services of the preview's sandbox, or else of the workspace. */

@@ -12,6 +12,8 @@ public final class SettingsRules {
     private static final int ENV_NAMES = 500;
     private static final int VALUE_CHARS = 32 << 10;
     private static final int CHECK_PATHS = 20;
+    private static final int DATA_PATHS = 100;
+    private static final Pattern DATA_PATH = Pattern.compile("!?+(?![\\s#]|\\.\\.?/)[^\\p{Cntrl}\\\\]{1,256}");
     private static final Pattern ENV_NAME = Pattern.compile("[A-Za-z_][A-Za-z0-9_]{0,255}");
     private static final Pattern CHECK_PATH = Pattern.compile("/(?!/)[^\\p{Cntrl}\\\\]{0,2047}");
     private static final Pattern TEMPLATE = Pattern.compile("[A-Za-z0-9][A-Za-z0-9._:/-]{0,255}");
@@ -39,6 +41,13 @@ public final class SettingsRules {
                 settings.template() == null
                         || TEMPLATE.matcher(settings.template()).matches(),
                 "template is not an E2B template name or id.");
+        Limits.check(settings.dataPaths().size(), DATA_PATHS, "The number of dataPaths");
+        for (String path : settings.dataPaths()) {
+            require(
+                    DATA_PATH.matcher(path).matches(),
+                    "Each of dataPaths is a pattern from the project's root, such as dist/orders.csv, or !tmp/ to leave out: "
+                            + path);
+        }
         ServiceRules.check(settings);
         return settings;
     }

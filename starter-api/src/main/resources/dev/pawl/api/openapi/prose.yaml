@@ -19,6 +19,7 @@ tags:
   - { name: Builds, description: "Versions, and the attempts to make them live" }
   - { name: Projects, description: Settings and lifecycle }
   - { name: Files, description: "Any version's files, from the store" }
+  - { name: Data, description: "What an app's users entered, as Pawl last saved it" }
   - { name: Events, description: Streams and logs }
   - { name: Workspace, description: "Commands, attachments and artifacts" }
   - { name: Tools, description: "For agents, over REST and MCP" }
@@ -46,6 +47,8 @@ x-shared:
     content: Adds each file's `content` and `encoding`.
     from: A version. By default the one before `to`.
     to: A version. By default `version`.
+    sandbox: "`preview`, the default, or `workspace`."
+    save: The number of an earlier save. By default the latest.
     subfolder: Takes only this folder, as the project's root.
     build: "`false` stores the version without building it."
     message: A note for the history.
@@ -119,7 +122,7 @@ paths:
   /v1/projects/{project}/resume:
     post: { operationId: resumeProject, tags: [Projects], summary: Wake the preview, responses: *waited }
   /v1/projects/{project}/stop:
-    post: { operationId: stopProject, tags: [Projects], summary: Remove the sandboxes and keep the versions, responses: *waited }
+    post: { operationId: stopProject, tags: [Projects], summary: "Remove the sandboxes, and keep the versions and the data", responses: *waited }
   /v1/projects/{project}/restart:
     post: { operationId: restartProject, tags: [Projects], summary: Restart the server, responses: *waited }
   /v1/projects/{project}/preview-url:
@@ -138,6 +141,16 @@ paths:
         "200": { description: A zip file that keeps executable bits., content: { application/zip: *bytes } }
   /v1/projects/{project}/diff:
     get: { operationId: getDiff, tags: [Files], summary: Compare two versions }
+
+  /v1/projects/{project}/data:
+    get: { operationId: listData, tags: [Data], summary: List the app's saved data }
+    delete:
+      operationId: resetData
+      tags: [Data]
+      summary: Start the app's data afresh
+      description: Removes every save for good, and replaces the sandbox.
+  /v1/projects/{project}/data/{path}:
+    get: { operationId: getDataFile, tags: [Data], summary: Get a saved file's bytes, responses: *download }
 
   /v1/projects/{project}/events:
     get:
@@ -401,7 +414,7 @@ components:
           workspace: null
           settings:
             { env: [API_TOKEN], installCommand: null, startCommand: null, port: null, checkPaths: [], template: null,
-              services: [], pauseAfterSeconds: 300 }
+              services: [], dataPaths: [], pauseAfterSeconds: 300 }
           createdAt: *time
           updatedAt: *time
           activeAt: *time
@@ -417,6 +430,7 @@ components:
         env: { description: Merges by name. A `null` value removes a name. }
         checkPaths: { description: The pages that the check opens. }
         services: { description: Replaces the list before it. }
+        dataPaths: { description: "Patterns that add paths to the app's data, or after `!` leave them out." }
         pauseAfterSeconds: { description: How long the project may be idle. Applies at once. }
       examples: [{ env: { API_TOKEN: s3cret-value }, pauseAfterSeconds: 600 }]
     ServiceRequest:

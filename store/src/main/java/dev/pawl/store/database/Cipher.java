@@ -28,16 +28,24 @@ public final class Cipher {
     }
 
     public byte[] seal(Object value, String context) {
+        return sealBytes(StoredJson.MAPPER.writeValueAsBytes(value), context);
+    }
+
+    public byte[] sealBytes(byte[] plain, String context) {
         try {
-            return aead.encrypt(StoredJson.MAPPER.writeValueAsBytes(value), context.getBytes(UTF_8));
+            return aead.encrypt(plain, context.getBytes(UTF_8));
         } catch (GeneralSecurityException e) {
             throw new IllegalStateException(e);
         }
     }
 
     public <T> T open(byte[] sealed, String context, Class<T> type) {
+        return StoredJson.MAPPER.readValue(openBytes(sealed, context), type);
+    }
+
+    public byte[] openBytes(byte[] sealed, String context) {
         try {
-            return StoredJson.MAPPER.readValue(aead.decrypt(sealed, context.getBytes(UTF_8)), type);
+            return aead.decrypt(sealed, context.getBytes(UTF_8));
         } catch (GeneralSecurityException e) {
             throw new IllegalStateException(
                     "The encryption key is not the one that this database was written with.", e);

@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param crashes how often the live server died, each time soon after the last
  * @param crashedAt when it last died, or its crashes were last forgiven
  * @param probation how long its next server is watched with no visitors, to see whether it dies by itself
+ * @param dataEpoch the work that its data was readied for, while that is {@link Data#ON_TRIAL}
  * @param logOffset how many bytes of its server's log are stored
  */
 public record SandboxRecord(
@@ -33,9 +34,15 @@ public record SandboxRecord(
         int crashes,
         Instant crashedAt,
         Duration probation,
+        Data data,
+        long dataEpoch,
         Instant renewedAt,
         long logOffset,
         Instant createdAt) {
+
+    public boolean needsItsDataFor(long work) {
+        return data == Data.NONE || (data == Data.ON_TRIAL && dataEpoch != work);
+    }
 
     public boolean nearsItsCap() {
         return capped && state.isAwake();
@@ -49,6 +56,26 @@ public record SandboxRecord(
     public enum Role {
         PREVIEW,
         WORKSPACE
+    }
+
+    /** How its data stands to the store's last save. */
+    public enum Data {
+        /** It is new, and has not been given the save. */
+        NONE,
+        /** It has the real data, which may be ahead of the save. */
+        LIVE,
+        /** The same, and a release was called off because it could not be saved. */
+        KEPT,
+        /** It has the real data, and the save has all of that. */
+        SAVED,
+        /** It has a copy, which becomes the real data only if its version is served. */
+        ON_TRIAL,
+        /** The data was reset, so the sandbox is to be released. */
+        DISCARDED;
+
+        public boolean isReal() {
+            return this == LIVE || this == KEPT || this == SAVED;
+        }
     }
 
     public enum State {

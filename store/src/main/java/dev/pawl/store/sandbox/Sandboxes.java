@@ -54,8 +54,8 @@ public record Sandboxes(Database database, Cipher cipher, Projects projects) {
         return database.write(projectId, handle -> {
             long now = Database.now();
             handle.execute("""
-                    insert into sandboxes (id, project, role, template, state, epoch, created_at, state_since)
-                    select ?, id, ?, ?, 'CLAIMED', ?, ?, ? from projects where id = ? on conflict do nothing""", key, role, template, epoch, now, now, projectId);
+                    insert into sandboxes (id, project, role, template, state, data, epoch, created_at, state_since)
+                    select ?, id, ?, ?, 'CLAIMED', 'NONE', ?, ?, ? from projects where id = ? on conflict do nothing""", key, role, template, epoch, now, now, projectId);
             handle.execute("update sandboxes set creates = creates + 1 where id = ? and state = 'CLAIMED'", key);
             return held(key);
         });
@@ -101,7 +101,12 @@ public record Sandboxes(Database database, Cipher cipher, Projects projects) {
     /** Sends the project's visitors to this sandbox. The one that it replaces is left with no use. */
     public boolean serve(String projectId, String key, long epoch) {
         return database.write(projectId, handle -> {
-            boolean serving = move(projectId, key, epoch, SandboxRecord.State.SERVING, "");
+            boolean serving = move(
+                    projectId,
+                    key,
+                    epoch,
+                    SandboxRecord.State.SERVING,
+                    ", data = case data when 'DISCARDED' then data else 'LIVE' end");
             if (serving) {
                 projects.set(projectId, "sandbox = ?", key);
             }
@@ -166,6 +171,22 @@ public record Sandboxes(Database database, Cipher cipher, Projects projects) {
 
     public void setProbation(String key, Duration time) {
         set("probation_ms = ? where id = ?", time.toMillis(), key);
+    }
+
+    /** Refused if the data has left the state in which the caller saw it. */
+    public boolean moveData(SandboxRecord seen, SandboxRecord.Data to, long forEpoch) {
+        return set(
+                "data = ?, data_epoch = ? where id = ? and epoch = ? and data = ?",
+                to,
+                forEpoch,
+                seen.key(),
+                seen.epoch(),
+                seen.data());
+    }
+
+    /** Puts off the pause that the plan's limit on one run asks for, until the next renewal. */
+    public void uncap(String key) {
+        set("capped = false where id = ?", key);
     }
 
     /** Only one reader stores each part of the log. */
@@ -301,6 +322,8 @@ public record Sandboxes(Database database, Cipher cipher, Projects projects) {
                 row.getInt("crashes"),
                 Rows.instant(row, "crashed_at"),
                 Duration.ofMillis(row.getLong("probation_ms")),
+                SandboxRecord.Data.valueOf(row.getString("data")),
+                row.getLong("data_epoch"),
                 Rows.instant(row, "renewed_at"),
                 row.getLong("log_offset"),
                 Rows.instant(row, "created_at"));

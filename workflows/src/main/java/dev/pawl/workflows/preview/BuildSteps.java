@@ -7,11 +7,12 @@ import io.temporal.activity.ActivityInterface;
 /** The steps that bring a sandbox to a version. Each may run twice, or late, with no harm. */
 @ActivityInterface
 public interface BuildSteps {
-    /** Holds visitors, and writes the difference between what the sandbox holds and the version. */
+    /** Holds visitors, saves the data, and writes the difference between what the sandbox holds and the version. */
     Needs writeFiles(Target target);
 
     void install(Target target);
 
+    /** Puts the saved data in place if the sandbox lacks it, and starts the server. */
     void start(Target target);
 
     /** Checks the version in a browser. */

@@ -18,7 +18,7 @@ public final class IterationWorkflowImpl implements IterationWorkflow {
             boolean usable = !build.paused() || Pipeline.resume(trial);
             // Set before the step, since one that timed out may still have happened.
             needsRollback = true;
-            BuildOutcome.promote(usable ? tryInPlace(trial) : Pipeline.inNewSandbox(trial));
+            BuildOutcome.promote(usable ? tryInPlace(trial) : Pipeline.inNewSandbox(trial.in("")));
         } catch (TemporalFailure failure) {
             if (needsRollback) {
                 LiveVersion.rollBack(build);

@@ -22,7 +22,12 @@ final class Pipeline {
             Target fresh = SandboxLife.withNewKey(target);
             try {
                 SandboxLife.create(fresh);
-                runAndCheck(fresh, ActivityCall.WRITE.get(BuildSteps.class, fresh, steps -> steps.writeFiles(fresh)));
+                Needs needs = ActivityCall.WRITE.get(BuildSteps.class, fresh, steps -> steps.writeFiles(fresh));
+                install(fresh, needs);
+                if (target.hasSandbox()) {
+                    SandboxLife.handOver(target);
+                }
+                startAndCheck(fresh, needs);
                 return fresh;
             } catch (TemporalFailure failure) {
                 SandboxLife.release(Compensations.class, fresh, undo -> undo.releaseNewSandbox(fresh));
@@ -40,9 +45,17 @@ final class Pipeline {
     }
 
     static void runAndCheck(Target target, Needs needs) {
+        install(target, needs);
+        startAndCheck(target, needs);
+    }
+
+    private static void install(Target target, Needs needs) {
         if (needs.install()) {
             ActivityCall.INSTALL.run(BuildSteps.class, target, steps -> steps.install(target));
         }
+    }
+
+    private static void startAndCheck(Target target, Needs needs) {
         if (needs.start()) {
             ActivityCall.START.run(BuildSteps.class, target, steps -> steps.start(target));
         }
@@ -73,6 +86,6 @@ final class Pipeline {
     /** Gives up on a sandbox, and brings the version up in a new one, from the store. */
     static Target replace(Target target, TemporalFailure cause) {
         SandboxLife.discard(target, cause);
-        return inNewSandbox(target);
+        return inNewSandbox(target.in(""));
     }
 }

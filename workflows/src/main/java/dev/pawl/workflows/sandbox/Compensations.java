@@ -17,6 +17,9 @@ public interface Compensations {
     /** Removes a sandbox that could not be repaired, so that a new one takes its place. */
     void discardSandbox(Target target, ErrorCode cause);
 
+    /** Calls off a release, since the data is not saved, and says so. False if there is nothing left to keep. */
+    boolean keepSandbox(Target target, Parting why, ErrorCode cause);
+
     /** Removes a sandbox that would not pause, so that it is not left to bill. */
     void releaseUnpausedSandbox(Target target, ErrorCode cause);
 }

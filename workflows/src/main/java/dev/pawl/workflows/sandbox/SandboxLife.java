@@ -10,6 +10,7 @@ import io.temporal.failure.TemporalFailure;
 import io.temporal.workflow.TimerOptions;
 import io.temporal.workflow.Workflow;
 import java.time.Duration;
+import java.util.Optional;
 import java.util.function.Consumer;
 
 /** Create, resume, pause and release, for a preview and a workspace alike. Each step in a sandbox renews its lease. */
@@ -35,21 +36,34 @@ public final class SandboxLife {
 
     /** False if the sandbox would not pause, and was released. */
     public static boolean pause(Target target) {
+        Optional<ErrorCode> unsaved = saveData(target, Parting.PAUSE);
         try {
             ActivityCall.PAUSE.run(SandboxSteps.class, target, steps -> steps.pauseSandbox(target));
             return true;
         } catch (ApplicationFailure failure) {
+            if (unsaved.isPresent() && keep(target, Parting.PAUSE, unsaved.get())) {
+                return true;
+            }
             release(Compensations.class, target, undo -> undo.releaseUnpausedSandbox(target, Failures.codeOf(failure)));
             return false;
         }
     }
 
+    /** A sandbox whose data cannot be saved is paused instead. */
     public static void release(Target target) {
-        release(SandboxSteps.class, target, steps -> steps.releaseSandbox(target));
+        if (mayGo(target, Parting.STOP)) {
+            release(SandboxSteps.class, target, steps -> steps.releaseSandbox(target));
+        }
     }
 
-    /** Gives up on a sandbox that failed, and says so. */
+    /** Has the store take the data of a sandbox that a new one will replace, or fails. */
+    public static void handOver(Target old) {
+        requireSaved(old, Parting.HAND_OVER);
+    }
+
+    /** Gives up on a sandbox that failed, and says so. It fails if that would lose data. */
     public static void discard(Target target, TemporalFailure cause) {
+        requireSaved(target, Parting.DISCARD);
         release(Compensations.class, target, undo -> undo.discardSandbox(target, Failures.codeOf(cause)));
     }
 
@@ -59,6 +73,36 @@ public final class SandboxLife {
             Failures.regardless(() -> ActivityCall.RELEASE.run(activities, target, step));
         } catch (TemporalFailure failure) {
             Workflow.getLogger(SandboxLife.class).warn("A sandbox is left for cleanup: {}", Failures.codeOf(failure));
+        }
+    }
+
+    private static void requireSaved(Target target, Parting why) {
+        if (!mayGo(target, why)) {
+            throw Failures.of(ErrorCode.DATA_NOT_SAVED, false, null);
+        }
+    }
+
+    private static boolean mayGo(Target target, Parting why) {
+        return saveData(target, why).filter(cause -> keep(target, why, cause)).isEmpty();
+    }
+
+    /** Gives the reason if it fails. */
+    private static Optional<ErrorCode> saveData(Target target, Parting why) {
+        try {
+            if (Workflow.getVersion("save-data", Workflow.DEFAULT_VERSION, 1) == 1) {
+                ActivityCall.DATA.run(SandboxSteps.class, target, steps -> steps.saveData(target, why));
+            }
+            return Optional.empty();
+        } catch (ApplicationFailure failure) {
+            return Optional.of(Failures.codeOf(failure));
+        }
+    }
+
+    private static boolean keep(Target target, Parting why, ErrorCode cause) {
+        try {
+            return ActivityCall.RELEASE.get(Compensations.class, target, undo -> undo.keepSandbox(target, why, cause));
+        } catch (ApplicationFailure _) {
+            return true;
         }
     }
 

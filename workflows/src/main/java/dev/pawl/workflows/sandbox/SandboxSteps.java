@@ -11,6 +11,9 @@ public interface SandboxSteps {
 
     void resumeSandbox(Target target);
 
+    /** Holds visitors, and fails unless the store then has all of the sandbox's data. */
+    void saveData(Target target, Parting why);
+
     void pauseSandbox(Target target);
 
     void releaseSandbox(Target target);

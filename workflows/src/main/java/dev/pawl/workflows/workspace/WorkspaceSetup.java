@@ -6,13 +6,14 @@ import dev.pawl.workflows.Failures;
 import dev.pawl.workflows.Target;
 import dev.pawl.workflows.sandbox.SandboxLife;
 import io.temporal.failure.ApplicationFailure;
+import io.temporal.workflow.Workflow;
 import java.util.Set;
 
 /** Gets a workspace ready for use, from whatever state it is in. */
 final class WorkspaceSetup {
     private static final int SANDBOXES = 3;
 
-    /** No command could mend these, since none could start. What was unsaved has been saved, if it could be. */
+    /** No command could mend these, since none could start.  */
     private static final Set<ErrorCode> SPOILT =
             Set.of(ErrorCode.SANDBOX_LOST, ErrorCode.DISK_FULL, ErrorCode.FILE_WRITE_FAILED);
 
@@ -52,6 +53,21 @@ final class WorkspaceSetup {
 
     static void save(Target workspace, int command) {
         ActivityCall.SAVE.run(WorkspaceSteps.class, workspace, steps -> steps.saveWorkspace(workspace, command));
+    }
+
+    /** Makes a version of a failed command's work so far. If its sandbox is lost, a new one gets the last save. */
+    static void rescue(Target workspace, int command, ApplicationFailure cause) {
+        try {
+            Target holder = workspace;
+            if (Failures.codeOf(cause) == ErrorCode.SANDBOX_LOST) {
+                SandboxLife.discard(workspace, cause);
+                holder = SandboxLife.withNewKey(workspace);
+                SandboxLife.create(holder);
+            }
+            save(holder, command);
+        } catch (ApplicationFailure failure) {
+            Workflow.getLogger(WorkspaceSetup.class).info("The next use saves the work: {}", Failures.codeOf(failure));
+        }
     }
 
     /** The last save before a pause or a release. */

@@ -20,7 +20,7 @@ import java.util.Optional;
 import java.util.Set;
 
 public final class WorkspaceWorkflowImpl implements WorkspaceWorkflow {
-    /** How long a sandbox is kept from a pause or a release for changes that cannot be saved. */
+    /** How long a pause or a release waits for changes to become a version. After that they are kept as data. */
     private static final Duration SAVE_PATIENCE = Duration.ofMinutes(5);
 
     private static final Duration SAVE_REST = Duration.ofSeconds(10);

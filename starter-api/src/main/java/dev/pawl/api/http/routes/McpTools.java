@@ -85,7 +85,7 @@ final class McpTools implements McpStatelessServerTransport {
                 .description(tool.description())
                 .annotations(McpSchema.ToolAnnotations.builder()
                         .readOnlyHint(tool.effect() == Tool.Effect.READS)
-                        .destructiveHint(reachesOut)
+                        .destructiveHint(reachesOut || tool.effect() == Tool.Effect.DESTROYS)
                         .openWorldHint(reachesOut)
                         .build())
                 .build();

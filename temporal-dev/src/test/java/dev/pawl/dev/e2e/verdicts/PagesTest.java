@@ -16,6 +16,8 @@ import okhttp3.Request;
 import okhttp3.RequestBody;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import tools.jackson.databind.JsonNode;
 
 /** Every page that a change can reach, and what models get wrong. */
@@ -37,13 +39,14 @@ class PagesTest {
         }
     }
 
-    @Test
-    void aPageThatIsBrokenInLiveBlocksNoOtherEdit() {
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void aPageThatIsBrokenInLiveBlocksNoOtherEdit(boolean stopped) {
         String server = """
                 const fs = require('fs');
                 require('http').createServer((request, response) => {
-                  if (request.method === 'POST') fs.writeFileSync('/tmp/orders', 'not JSON');
-                  const orders = fs.existsSync('/tmp/orders') ? fs.readFileSync('/tmp/orders') : '[]';
+                  if (request.method === 'POST') fs.writeFileSync('orders', 'not JSON');
+                  const orders = fs.existsSync('orders') ? fs.readFileSync('orders') : '[]';
                   const page = request.url === '/orders.html' ? 'orders.html' : 'index.html';
                   response.setHeader('content-type', 'text/html').end(String(fs.readFileSync(page)).replace('DATA', orders));
                 }).listen(process.env.PORT);
@@ -54,6 +57,9 @@ class PagesTest {
                     "index.html", "<body><a href=/orders.html>Orders</a>",
                     "orders.html", "<body>Orders<script>JSON.parse('DATA')</script>")));
             Reply.to(new Request.Builder().url(app.previewUrl()).post(RequestBody.EMPTY));
+            if (stopped) {
+                app.call("POST", "/stop", null);
+            }
 
             JsonNode edit = assertReady(app.build(Map.of("server.js", server + "// Opening hours")));
 

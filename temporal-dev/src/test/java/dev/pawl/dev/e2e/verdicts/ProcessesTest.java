@@ -14,6 +14,7 @@ import java.io.IOException;
 import java.util.List;
 import java.util.Map;
 import okhttp3.Request;
+import okhttp3.RequestBody;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -147,6 +148,17 @@ class ProcessesTest {
                 .formatted(Sources.server("html('Shop')").get("server.js"));
         try (App app = Stack.shared().newApp("greeting")) {
             assertReady(app.build(Map.of("server.js", server)));
+        }
+    }
+
+    @Test
+    void aFailedMigrationLeavesTheNotes() {
+        try (Input input = new Input("failed-migration")) {
+            assertReady(input.next());
+            Reply.to(new Request.Builder().url(input.app.previewUrl()).post(RequestBody.EMPTY));
+
+            App.assertStatus(input.next(), "rolled_back");
+            assertThat(input.app.visit("/").text()).endsWith("a note");
         }
     }
 }

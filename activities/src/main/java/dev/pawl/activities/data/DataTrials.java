@@ -1,0 +1,224 @@
+package dev.pawl.activities.data;
+
+import com.google.common.collect.Sets;
+import dev.pawl.activities.sandbox.SandboxFleet;
+import dev.pawl.core.sandbox.DataClient;
+import dev.pawl.core.sandbox.SandboxHandle;
+import dev.pawl.core.sandbox.SidecarException;
+import dev.pawl.domain.build.BuildFailure;
+import dev.pawl.domain.build.ErrorCode;
+import dev.pawl.domain.build.SandboxMarker;
+import dev.pawl.domain.build.Warning;
+import dev.pawl.domain.data.DataFile;
+import dev.pawl.domain.data.DataSave;
+import dev.pawl.domain.version.FileChange;
+import dev.pawl.domain.version.ProjectPaths;
+import dev.pawl.store.data.DataChunks;
+import dev.pawl.store.data.DataOwner;
+import dev.pawl.store.data.DataSaves;
+import dev.pawl.store.database.Transactions;
+import dev.pawl.store.project.Projects;
+import dev.pawl.store.sandbox.SandboxRecord;
+import dev.pawl.store.sandbox.SandboxRecord.Data;
+import dev.pawl.store.sandbox.Sandboxes;
+import dev.pawl.store.version.Trees;
+import dev.pawl.workflows.Target;
+import jakarta.inject.Named;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/**
+ * Makes a trial a transaction. Its checkpoint is a save. From then on the sandbox's data is only a copy, which becomes
+ * the real data if the version is served, and is put back from the save for any other work.
+ */
+@Named
+public record DataTrials(
+        Sandboxes sandboxes,
+        Projects projects,
+        Transactions transactions,
+        Trees trees,
+        DataSaves saves,
+        DataChunks chunks,
+        DataSaver saver,
+        DataNotices notices) {
+    /** No work has this epoch. */
+    private static final long STALE = 0;
+
+    /**
+     * What the data asks of a write.
+     *
+     * @param rewritten paths that a failed version may have changed, to be written again if they are source
+     * @param spared the app's data, which stays even if the version drops its file of that name
+     * @param removed the logs of databases that the version writes over
+     */
+    public record Demands(boolean restart, List<String> rewritten, Set<String> spared, List<String> removed) {
+        static final Demands NONE = new Demands(false, List.of(), Set.of(), List.of());
+    }
+
+    /** Holds visitors, and readies a preview's data for a write of these changes. */
+    public Demands beforeWrite(
+            Target target,
+            SandboxRecord sandbox,
+            SandboxHandle handle,
+            SandboxMarker marker,
+            List<FileChange> changes) {
+        if (marker.newest() == 0) {
+            // A new sandbox has no visitors, and its sidecar is still starting. An old one has lost its disk.
+            if (sandbox.data().isReal()) {
+                sandboxes.moveData(sandbox, Data.NONE, STALE);
+            }
+            return Demands.NONE;
+        }
+        if (sandbox.data().isReal()) {
+            return checkpoint(target, sandbox, handle, changes);
+        }
+        if (sandbox.data() == Data.ON_TRIAL && sandbox.needsItsDataFor(target.epoch())) {
+            return undo(target, sandbox, handle, saves.latest(DataOwner.of(sandbox)));
+        }
+        handle.sidecar().hold(target.epoch());
+        return sandbox.data() == Data.ON_TRIAL ? makeWay(target, sandbox, changes) : Demands.NONE;
+    }
+
+    /** Gives a sandbox the store's last save, unless it has what this work needs. Its server must be stopped. */
+    public void restore(Target target, SandboxHandle handle) {
+        SandboxRecord sandbox = sandboxes.held(target.sandbox()).orElseThrow(SandboxFleet::lost);
+        if (sandbox.epoch() != target.epoch() || !sandbox.needsItsDataFor(target.epoch())) {
+            return;
+        }
+        DataOwner owner = DataOwner.of(sandbox);
+        DataSave save = saves.latest(owner);
+        boolean isNew = sandbox.data() == Data.NONE;
+        if (!isNew || save.fileCount() > 0 || !save.isComplete()) {
+            List<DataFile> files = saves.files(owner, save);
+            List<DataFile> overwritten = Overwrites.of(files, trees.at(target.project(), target.version()));
+            notices.overwritten(target, owner, save, overwritten);
+            Set<String> skipped = Stream.concat(
+                            overwritten.stream(), files.stream().filter(file -> isNew && file.generated()))
+                    .map(DataFile::path)
+                    .collect(Collectors.toSet());
+            DataClient.Restoring restoring = handle.data(target.epoch())
+                    .restore(
+                            save,
+                            saver.rules(target.project(), sandbox),
+                            files,
+                            skipped,
+                            !isNew && owner.role() == SandboxRecord.Role.PREVIEW);
+            Map<String, List<String>> lacking = isNew
+                    ? files.stream()
+                            .filter(file -> !skipped.contains(file.path()))
+                            .collect(Collectors.toMap(DataFile::path, DataFile::chunks))
+                    : restoring.lacking();
+            lacking.forEach((path, hashes) -> chunks.read(owner, path, hashes, restoring::send));
+            restoring.finish();
+        }
+        if (target.purpose() == Target.Purpose.TRIAL) {
+            saves.keep(owner, save, DataSaves.KeptFor.EDIT);
+        }
+        sandboxes.moveData(
+                sandbox, sandbox.role() == SandboxRecord.Role.WORKSPACE ? Data.LIVE : Data.ON_TRIAL, target.epoch());
+    }
+
+    private Demands checkpoint(Target target, SandboxRecord sandbox, SandboxHandle handle, List<FileChange> changes) {
+        boolean isTrial = target.purpose() == Target.Purpose.TRIAL;
+        DataSaver.Outcome outcome;
+        try {
+            outcome = saver.save(target.project(), sandbox, handle, true);
+        } catch (SidecarException e) {
+            // The live version wakes even so, since that puts nothing at risk.
+            if (isTrial || !changes.isEmpty() || e.code() != ErrorCode.DATA_NOT_SAVED) {
+                throw e;
+            }
+            return Demands.NONE;
+        }
+        if (outcome.status() == DataClient.Status.HELD) {
+            return Demands.NONE;
+        }
+        if (outcome.status() == DataClient.Status.OLDER_DISK) {
+            sandboxes.moveData(sandbox, Data.ON_TRIAL, STALE);
+            return undo(target, sandbox, handle, outcome.save());
+        }
+        if (!outcome.left().isEmpty()) {
+            refuseToOverwrite(outcome.left(), changes);
+            notices.warn(
+                    target,
+                    Warning.Code.DATA_NOT_SAVED,
+                    "A rollback cannot bring back all of the app's data. " + DataNotices.leftOut(outcome.left()));
+        }
+        if (isTrial) {
+            transactions.run(target.projectId(), () -> {
+                // A stalled worker's repeat may come after the promotion.
+                if (projects.isLive(target.projectId(), target.version())
+                        || !sandboxes.moveData(sandbox, Data.ON_TRIAL, target.epoch())) {
+                    throw SandboxFleet.lost();
+                }
+                saves.keep(DataOwner.of(sandbox), outcome.save(), DataSaves.KeptFor.EDIT);
+            });
+        }
+        return makeWay(target, sandbox, changes);
+    }
+
+    /** The server goes on running if the data is still as it was saved. */
+    private Demands undo(Target target, SandboxRecord sandbox, SandboxHandle handle, DataSave save) {
+        DataClient.Captured found = saver.compare(target.project(), sandbox, handle, save, true);
+        if (found.status() == DataClient.Status.SAME && target.purpose() != Target.Purpose.TRIAL) {
+            sandboxes.moveData(sandbox, Data.ON_TRIAL, target.epoch());
+            return Demands.NONE;
+        }
+        if (found.status() == DataClient.Status.OLDER_DISK) {
+            found = saver.compare(target.project(), sandbox, handle, DataSave.NONE, true);
+        }
+        List<String> dropped =
+                Overwrites.of(saves.files(DataOwner.of(sandbox), save), trees.at(target.project(), target.version()))
+                        .stream()
+                        .filter(DataFile::isData)
+                        .map(DataFile::path)
+                        .toList();
+        return new Demands(
+                true,
+                Stream.concat(found.changed().stream().map(DataFile::path), dropped.stream())
+                        .toList(),
+                Set.of(),
+                dropped);
+    }
+
+    /** An edit wins over the app's copy of a file. A delete does not. */
+    private Demands makeWay(Target target, SandboxRecord sandbox, List<FileChange> changes) {
+        if (changes.isEmpty()) {
+            return Demands.NONE;
+        }
+        DataOwner owner = DataOwner.of(sandbox);
+        DataSave save = saves.latest(owner);
+        List<DataFile> data =
+                saves.files(owner, save).stream().filter(DataFile::isData).toList();
+        List<DataFile> overwritten = Overwrites.of(data, trees.at(target.project(), target.version()));
+        notices.overwritten(target, owner, save, overwritten);
+        return new Demands(
+                !overwritten.isEmpty(),
+                List.of(),
+                Sets.difference(paths(data), paths(overwritten)),
+                overwritten.stream()
+                        .filter(file -> !file.path().equals(file.database()))
+                        .map(DataFile::path)
+                        .toList());
+    }
+
+    private static Set<String> paths(List<DataFile> files) {
+        return files.stream().map(DataFile::path).collect(Collectors.toSet());
+    }
+
+    private static void refuseToOverwrite(List<String> unsaved, List<FileChange> changes) {
+        Set<String> touched = changes.stream().map(FileChange::path).collect(Collectors.toSet());
+        List<String> atRisk = unsaved.stream()
+                .filter(path -> touched.contains(path)
+                        || ProjectPaths.folders(path).stream().anyMatch(touched::contains))
+                .toList();
+        if (!atRisk.isEmpty()) {
+            throw BuildFailure.of(
+                    ErrorCode.DATA_NOT_SAVED,
+                    "The edit would write over data of which there is no copy. " + DataNotices.leftOut(atRisk));
+        }
+    }
+}

@@ -1,0 +1,135 @@
+// Finds what the project's folder and PAWL_DATA_DIR hold beside the version's own files.
+import * as fs from "node:fs";
+import { join } from "node:path";
+import ignore from "ignore";
+import { config } from "../config.ts";
+import { unlessGone } from "../server/proc.ts";
+import { readSmall, sha256 } from "../workspace/folders.ts";
+import { installedPaths } from "../workspace/installed.ts";
+import { type DataFile, readJson, type Source, writeJson } from "./manifest.ts";
+
+export interface Rules {
+  /** In the form of a .gitignore: what is no data. */
+  passedOver: string[];
+  /** The same form: what is data even so, and what is none whatever else says. */
+  added: string[];
+  leftOut: string[];
+  keepsGenerated: boolean;
+  mostBytes: number;
+  mostFiles: number;
+}
+
+export interface Found {
+  path: string;
+  /** Undefined for a file of the version that is gone. */
+  stats: fs.Stats | undefined;
+  /** Undefined while the file is so new that it could change again within one tick of the file system's clock. */
+  stamp: string | undefined;
+  source: string | null;
+  /** Whether a build tool owns this path, or else an install was the last to write it. */
+  madeBy?: "tool" | "install";
+  hasLog?: boolean;
+}
+
+/** Stands for PAWL_DATA_DIR in a path. */
+const DATA_DIR = "@data/";
+const TICK_MS = 25;
+const UNCHANGED = "unchanged.json";
+
+export function fileAt(path: string): string {
+  return path.startsWith(DATA_DIR) ? join(config.dataDir, path.slice(DATA_DIR.length)) : join(config.project, path);
+}
+
+/** The database that a log or a journal belongs to. Any other path is its own. */
+export function databaseOf(path: string): string {
+  return path.replace(/-(wal|journal)$/, "");
+}
+
+export function kindOf({ stats }: Found): DataFile["kind"] {
+  return !stats ? "DELETED" : stats.isDirectory() ? "FOLDER" : stats.isSymbolicLink() ? "LINK" : "FILE";
+}
+
+export function survey(rules: Rules, sources: Map<string, Source>): Found[] {
+  const isData = matcherOf(rules);
+  const isInstalled = installs();
+  const look = (path: string): Found => {
+    const stats = unlessGone(() => fs.lstatSync(fileAt(path)), undefined);
+    const isSettled = !stats || Date.now() - stats.ctimeMs > TICK_MS;
+    const stamp = isSettled ? `${stats?.ino} ${stats?.size} ${stats?.ctimeMs}` : undefined;
+    return { path, stats, stamp, source: sources.get(path)?.hash ?? null };
+  };
+
+  const isWanted = (path: string) => !sources.has(path) && isData(path);
+  const others = [...walk("", isWanted), ...walk(DATA_DIR, isWanted)].map(look);
+  const found = [
+    ...altered(sources, look),
+    // A name that is not UTF-8 cannot be looked up. It stays in the list, to be reported as left out.
+    ...others.filter(({ path, stats }) => stats ?? path.includes("\uFFFD")),
+  ].map((each): Found => ({ ...each, madeBy: !isData(each.path) ? "tool" : isInstalled(each) ? "install" : undefined }));
+
+  // A log is of use only with the very database that it was written for.
+  const byPath = new Map(found.map((each) => [each.path, each]));
+  for (const { path, stats, madeBy } of found) {
+    const database = path !== databaseOf(path) && stats?.size && !madeBy ? look(databaseOf(path)) : undefined;
+    if (database?.stats) byPath.set(database.path, { ...database, hasLog: true });
+  }
+  return [...byPath.values()];
+}
+
+/** The version's files that are gone or have other content. */
+function altered(sources: Map<string, Source>, look: (path: string) => Found): Found[] {
+  const known = new Map(readJson<[string, string][]>(UNCHANGED));
+  const unchanged: [string, string][] = [];
+  const found = [...sources].flatMap(([path, { hash, size }]) => {
+    const each = look(path);
+    if (each.stats?.isDirectory()) return { ...each, stats: undefined };
+    const stamp = `${each.stamp} ${hash}`;
+    const content = known.get(path) !== stamp && each.stats?.size === size && readSmall(path, size);
+    if (known.get(path) !== stamp && !(content && sha256(content) === hash)) return each;
+    if (each.stamp) unchanged.push([path, stamp]);
+    return [];
+  });
+  if (unchanged.some(([path, stamp]) => known.get(path) !== stamp)) writeJson(UNCHANGED, unchanged);
+  return found;
+}
+
+/** Files, links, and folders with nothing in them. A folder's path is asked about with its final slash. */
+function walk(folder: string, isWanted: (path: string) => boolean): string[] {
+  const entries = unlessGone(() => fs.readdirSync(fileAt(folder), { withFileTypes: true }), undefined);
+  if (entries?.length === 0 && folder !== "" && folder !== DATA_DIR) return [folder.slice(0, -1)];
+  return (entries ?? []).flatMap((entry) => {
+    const path = folder + entry.name;
+    if (!entry.isDirectory()) return (entry.isFile() || entry.isSymbolicLink()) && isWanted(path) ? path : [];
+    // The project's own folder of that name is spelt apart.
+    const inner = `${path}/` === DATA_DIR ? `./${DATA_DIR}` : `${path}/`;
+    return entry.name !== "node_modules" && isWanted(inner) ? walk(inner, isWanted) : [];
+  });
+}
+
+/** A matcher remembers each path that it was asked about, so it is made anew now and then. */
+let uses = 0;
+let matcher: { key: string; isData: (path: string) => boolean } | undefined;
+
+function matcherOf({ passedOver, added, leftOut }: Rules): (path: string) => boolean {
+  const key = JSON.stringify([passedOver, added, leftOut]);
+  if (matcher?.key === key && ++uses % 100 !== 0) return matcher.isData;
+  const [isPassedOver, isAdded, isLeftOut] = [passedOver, added, leftOut].map((patterns) => {
+    const rules = ignore({ ignorecase: false, allowRelativePaths: true }).add(patterns);
+    return (path: string) => rules.ignores(path);
+  });
+  const leadsToAdded = (path: string) => path.endsWith("/") && added.some((each) => each.replace(/^\//, "").startsWith(path));
+  const isData = (path: string) =>
+    !isLeftOut?.(path) && (isAdded?.(path) === true || leadsToAdded(path) || !isPassedOver?.(path));
+  matcher = { key, isData };
+  return isData;
+}
+
+/** pawl.sh notes when each install began and ended, in microseconds. */
+function installs(): (found: Found) => boolean {
+  const spans = unlessGone(() => fs.readFileSync(join(config.state, "installs"), "utf8").trim().split("\n"), [])
+    .map((line) => line.split(" ").map((time) => Number(time) / 1000));
+  const named = installedPaths();
+  return ({ path, stats }) =>
+    named.has(path) ||
+    (stats?.isDirectory() === false && spans.some(([began = 0, ended = 0]) => began <= stats.ctimeMs && stats.ctimeMs <= ended));
+}

@@ -1,0 +1,133 @@
+package dev.pawl.core.data;
+
+import dev.pawl.core.ProjectLookup;
+import dev.pawl.core.SignalRelay;
+import dev.pawl.domain.Refusal;
+import dev.pawl.domain.data.DataFile;
+import dev.pawl.domain.data.DataSave;
+import dev.pawl.domain.project.ProjectState;
+import dev.pawl.domain.project.Wish;
+import dev.pawl.domain.version.ProjectPaths;
+import dev.pawl.store.command.Workspaces;
+import dev.pawl.store.data.DataChunks;
+import dev.pawl.store.data.DataOwner;
+import dev.pawl.store.data.DataSaves;
+import dev.pawl.store.database.Transactions;
+import dev.pawl.store.project.Event;
+import dev.pawl.store.project.Events;
+import dev.pawl.store.project.Projects;
+import dev.pawl.store.sandbox.SandboxRecord;
+import jakarta.inject.Named;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.UncheckedIOException;
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+
+/** An app's saved data, or its workspace's. A read comes from the store, and wakes nothing. */
+@Named
+public record DataService(
+        DataSaves saves,
+        DataChunks chunks,
+        Projects projects,
+        Workspaces workspaces,
+        Events events,
+        Transactions transactions,
+        ProjectLookup lookups,
+        SignalRelay relay) {
+    /**
+     * Which save a call is about.
+     *
+     * @param sandbox "workspace", or else "preview" or null
+     * @param save null for the latest
+     */
+    public record Address(
+            String tenant,
+            String project,
+            @Nullable String sandbox,
+            @Nullable Integer save) {}
+
+    /** One file, which is read from the store as it is written out. */
+    public record Content(DataChunks chunks, DataOwner owner, DataFile file) {
+        public void writeTo(OutputStream out) {
+            chunks.read(owner, file.path(), file.chunks(), chunk -> {
+                try {
+                    out.write(chunk);
+                } catch (IOException e) {
+                    throw new UncheckedIOException(e);
+                }
+            });
+        }
+    }
+
+    public DataView list(Address address) {
+        DataOwner owner = owner(address);
+        DataSave save = save(owner, address.save());
+        boolean exists = !save.equals(DataSave.NONE);
+        return new DataView(
+                exists ? save.number() : null,
+                exists ? save.savedAt() : null,
+                saves.files(owner, save).stream()
+                        .filter(DataFile::isData)
+                        .map(file -> new DataView.SavedFile(
+                                file.path(), file.size(), Instant.ofEpochMilli(file.modifiedMs())))
+                        .toList(),
+                save.leftOut(),
+                saves.all(owner).stream()
+                        .map(each -> new DataView.Save(each.number(), each.savedAt()))
+                        .toList());
+    }
+
+    public Content read(Address address, String path) {
+        DataOwner owner = owner(address);
+        return saves.file(owner, save(owner, address.save()), ProjectPaths.normalize(path))
+                .filter(DataFile::isData)
+                .map(file -> new Content(chunks, owner, file))
+                .orElseThrow(
+                        () -> new Refusal(Refusal.Code.FILE_NOT_FOUND, "The saved data has no file " + path + "."));
+    }
+
+    /** Removes every save, and the sandbox that has the data. A preview that was running starts afresh. */
+    public void reset(Address address) {
+        DataOwner owner = owner(address);
+        String id = owner.projectId();
+        transactions.run(id, () -> {
+            boolean isPreview = owner.role() == SandboxRecord.Role.PREVIEW;
+            boolean wakes = projects.present(id)
+                    .filter(project -> project.liveVersion() != null
+                            && project.state() != ProjectState.PAUSED
+                            && project.state() != ProjectState.STOPPED)
+                    .isPresent();
+            if (!isPreview) {
+                workspaces.wish(id, Wish.STOP);
+            } else if (wakes) {
+                projects.wish(id, Wish.WAKE);
+            }
+            saves.reset(owner);
+            events.notice(
+                    id, Event.Notice.DATA_RESET, "The " + (isPreview ? "app" : "workspace") + "'s data was reset.");
+        });
+        relay.wake();
+    }
+
+    private DataOwner owner(Address address) {
+        SandboxRecord.Role role = switch (address.sandbox()) {
+            case null -> SandboxRecord.Role.PREVIEW;
+            case "preview" -> SandboxRecord.Role.PREVIEW;
+            case "workspace" -> SandboxRecord.Role.WORKSPACE;
+            default -> throw Refusal.invalid("sandbox is preview or workspace.");
+        };
+        return new DataOwner(
+                lookups.project(address.tenant(), address.project()).id(), role);
+    }
+
+    private DataSave save(DataOwner owner, @Nullable Integer number) {
+        return number == null
+                ? saves.latest(owner)
+                : saves.all(owner).stream()
+                        .filter(save -> save.number() == number)
+                        .findFirst()
+                        .orElseThrow(() -> new Refusal(
+                                Refusal.Code.NOT_FOUND, "Save " + number + " is not among those that are kept."));
+    }
+}

@@ -1,0 +1,5 @@
+/** Reads and resets an app's saved data. */
+@NullMarked
+package dev.pawl.core.data;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,59 @@
+package dev.pawl.api.http.routes;
+
+import dev.pawl.core.data.DataService;
+import dev.pawl.core.data.DataService.Address;
+import dev.pawl.core.data.DataView;
+import jakarta.servlet.http.HttpServletResponse;
+import java.io.IOException;
+import org.jspecify.annotations.Nullable;
+import org.springframework.http.HttpStatus;
+import org.springframework.http.MediaType;
+import org.springframework.web.bind.annotation.DeleteMapping;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.PathVariable;
+import org.springframework.web.bind.annotation.RequestAttribute;
+import org.springframework.web.bind.annotation.RequestMapping;
+import org.springframework.web.bind.annotation.RequestParam;
+import org.springframework.web.bind.annotation.ResponseStatus;
+import org.springframework.web.bind.annotation.RestController;
+
+@RestController
+@RequestMapping("/v1/projects/{project}/data")
+record DataController(DataService data) {
+    @GetMapping
+    DataView list(
+            @RequestAttribute String tenant,
+            @PathVariable String project,
+            @RequestParam(required = false) @Nullable String sandbox,
+            @RequestParam(required = false) @Nullable Integer save) {
+        return data.list(new Address(tenant, project, sandbox, save));
+    }
+
+    @GetMapping("/{*path}")
+    void read(
+            @RequestAttribute String tenant,
+            @PathVariable String project,
+            @RequestParam(required = false) @Nullable String sandbox,
+            @RequestParam(required = false) @Nullable Integer save,
+            @PathVariable String path,
+            HttpServletResponse response)
+            throws IOException {
+        DataService.Content content =
+                data.read(new Address(tenant, project, sandbox, save), path.replaceFirst("^/", ""));
+        FileController.inert(MediaType.APPLICATION_OCTET_STREAM)
+                .contentLength(content.file().size())
+                .build()
+                .getHeaders()
+                .forEach((name, values) -> response.setHeader(name, values.getFirst()));
+        content.writeTo(response.getOutputStream());
+    }
+
+    @DeleteMapping
+    @ResponseStatus(HttpStatus.NO_CONTENT)
+    void reset(
+            @RequestAttribute String tenant,
+            @PathVariable String project,
+            @RequestParam(required = false) @Nullable String sandbox) {
+        data.reset(new Address(tenant, project, sandbox, null));
+    }
+}
