@@ -13,7 +13,7 @@ export const config = {
   project: env.PAWL_PROJECT ?? join(homedir(), "project"),
   dataDir: join(state, "../data"),
   state,
-  /** This file exists while visitors are held, for the process that fronts the services. */
+  /** This file exists while visitors are held, for the process that fronts the services. It is empty until their writes have ended. */
   heldFlag: join(state, "held"),
   /** This file exists while a service has a request that may write. */
   writingFlag: join(state, "writing"),

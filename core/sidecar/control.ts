@@ -15,11 +15,13 @@ import { Site } from "./check/site.ts";
 import { Sources } from "./check/sources.ts";
 import { config } from "./config.ts";
 import { capture, type CaptureRequest } from "./data/capture.ts";
+import { startRemembering } from "./data/disk.ts";
 import { thaw } from "./data/freeze.ts";
 import { Diagnostics, type DiagnosticsRequest } from "./diagnostics.ts";
 import { Gate } from "./front/gate.ts";
 import { Front } from "./front/proxy.ts";
 import { DevServer, type ServerRequest } from "./server/dev-server.ts";
+import { stopServices } from "./workspace/supervisor.ts";
 import { version } from "./version.ts";
 
 /** Opens the visitors' port, the check's and the worker's, and warms the browser. */
@@ -32,8 +34,8 @@ export async function start(): Promise<void> {
   const diagnostics = new Diagnostics();
 
   const gate = new Gate();
-  const flagHold = () => writeFileSync(config.heldFlag, "");
-  gate.on("closing", flagHold).on("release", () => rmSync(config.heldFlag, { force: true }));
+  const flagHold = (stage = "") => writeFileSync(config.heldFlag, stage);
+  gate.on("closing", flagHold).on("hold", () => flagHold("drained")).on("release", () => rmSync(config.heldFlag, { force: true }));
   flagHold();
   const visitors = new Front(gate, server);
   const front = await listen(visitors.createServer(isWorker), config.frontPort, config.address);
@@ -62,8 +64,9 @@ export async function start(): Promise<void> {
     "/hold": hold,
     "/capture": async (request: CaptureRequest & { epoch: number; hold: boolean }) => {
       const isAllowed = request.hold ? (await hold(request)).ok : !gate.held;
-      return isAllowed ? capture(request) : { status: "HELD" };
+      return isAllowed ? capture(request, !request.hold) : { status: "HELD" };
     },
+    "/stop-services": () => stopServices().then(() => ({ ok: true })),
     "/release": ({ epoch }: { epoch: number }) => {
       const ok = gate.release(epoch);
       if (ok) setImmediate(() => gate.held || server.keepVigil());
@@ -110,6 +113,7 @@ export async function start(): Promise<void> {
   process.on("unhandledRejection", (error) => console.error(error));
   // The sidecar before this one may have died with the app stopped.
   thaw();
+  startRemembering();
   checker.warm();
 }
 

@@ -3,6 +3,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { openFiles } from "../server/proc.ts";
 import { sha256 } from "../workspace/folders.ts";
 import { chunksOf, isSqlite, Packs } from "./chunks.ts";
+import { catchUp } from "./disk.ts";
 import { whileFrozen } from "./freeze.ts";
 import { type DataFile, forgetBefore, type Manifest, nextSave, readManifest, readSources, type Save, versionOnDisk, writeManifest, writeSources } from "./manifest.ts";
 import { databaseOf, fileAt, type Found, kindOf, type Rules, survey } from "./survey.ts";
@@ -30,7 +31,20 @@ const WRITING_MS = 200;
 const TRIES = 10;
 const MOST_PATH_BYTES = 1024;
 
-export async function capture({ save, rules, sources: sent }: CaptureRequest): Promise<Captured> {
+let queue: Promise<unknown> = Promise.resolve();
+
+/**
+ * One runs at a time, or the end of one would let the app go on in the middle of another.
+ *
+ * @param isRoutine whether nobody waits for it
+ */
+export function capture(request: CaptureRequest, isRoutine = false): Promise<Captured> {
+  const next = queue.then(() => catchUp(isRoutine)).then(() => captureNow(request));
+  queue = next.catch(() => undefined);
+  return next;
+}
+
+async function captureNow({ save, rules, sources: sent }: CaptureRequest): Promise<Captured> {
   const version = versionOnDisk();
   if (sent?.version === version) writeSources(sent.records);
   const [sources, base] = [readSources(), readManifest(save)];
@@ -47,7 +61,8 @@ export async function capture({ save, rules, sources: sent }: CaptureRequest): P
   first.taken.filter(({ stats }) => Date.now() - (stats?.ctimeMs ?? 0) > RESTED_MS).forEach((each) => reader.read(each));
   let now: Manifest | undefined;
   for (let tries = 1; !now; tries++) {
-    now = whileFrozen((pids) => {
+    now = await whileFrozen(async (pids) => {
+      await catchUp(false);
       const chosen = reader.choose(survey(rules, sources));
       return tries < TRIES && reader.findsHalfWritten(chosen.taken, pids) ? undefined : reader.readAll(chosen);
     });
@@ -169,8 +184,8 @@ class Reader {
     return true;
   }
 
-  /** Data stays data when an install migrates it. */
+  /** Data stays data when an install migrates it, and so does the log that the install leaves. */
   private isGenerated({ path, madeBy }: Found): boolean {
-    return madeBy === "tool" || (madeBy === "install" && this.base.files.get(path)?.generated !== false);
+    return madeBy === "tool" || (madeBy === "install" && this.base.files.get(databaseOf(path))?.generated !== false);
   }
 }

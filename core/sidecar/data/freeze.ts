@@ -1,18 +1,17 @@
 // With the app's processes stopped, its files are as a crash would leave them, and a database recovers from that.
 import { serverProcesses } from "../server/job.ts";
 import { isBusy, processesMarked } from "../server/proc.ts";
+import { until } from "../time.ts";
 import { signal } from "../workspace/processes.ts";
 
 const STOPPING_MS = 1000;
 
-/** `work` must not wait for anything, so that nothing else runs in between. */
-export function whileFrozen<T>(work: (pids: string[]) => T): T {
+export async function whileFrozen<T>(work: (pids: string[]) => Promise<T>): Promise<T> {
   const pids = writers();
   try {
     pids.forEach((pid) => signal(Number(pid), "SIGSTOP"));
-    const nap = new Int32Array(new SharedArrayBuffer(4));
-    for (const deadline = Date.now() + STOPPING_MS; pids.some(isBusy) && Date.now() < deadline; ) Atomics.wait(nap, 0, 0, 1);
-    return work(pids);
+    await until(Date.now() + STOPPING_MS, () => !pids.some(isBusy), 1);
+    return await work(pids);
   } finally {
     thaw(pids);
   }

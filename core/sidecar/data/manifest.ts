@@ -69,17 +69,23 @@ export function versionOnDisk(): number {
   return parseInt(unlessGone(() => fs.readFileSync(join(config.state, "files"), "utf8"), "0"));
 }
 
+let read = { inode: 0, bytes: 0, sources: new Map<string, Source>() };
+
 /** Undefined in a sandbox whose first files an older release wrote, until the worker has sent the list. */
 export function readSources(): Map<string, Source> | undefined {
-  const records = unlessGone(() => fs.readFileSync(SOURCES, "utf8").split("\0").slice(0, -1), undefined);
-  const sources = new Map<string, Source>();
-  for (const record of records ?? []) {
+  const stats = fs.statSync(SOURCES, { throwIfNoEntry: false });
+  if (!stats) return undefined;
+  if (stats.ino !== read.inode || stats.size < read.bytes) read = { inode: stats.ino, bytes: 0, sources: new Map() };
+  const all = fs.readFileSync(SOURCES);
+  const end = all.lastIndexOf(0) + 1;
+  for (const record of all.toString("utf8", read.bytes, end).split("\0").slice(0, -1)) {
     const [hash = "", size = ""] = record.split(" ", 2);
     const path = record.slice(hash.length + size.length + 2);
-    if (hash) sources.set(path, { hash, size: Number(size) });
-    else sources.delete(path);
+    if (hash) read.sources.set(path, { hash, size: Number(size) });
+    else read.sources.delete(path);
   }
-  return records && sources;
+  read.bytes = end;
+  return read.sources;
 }
 
 export function writeSources(records: string): void {

@@ -2,7 +2,6 @@
 import * as fs from "node:fs";
 import { dirname } from "node:path";
 import { unlessGone } from "../server/proc.ts";
-import { stopServices } from "../workspace/supervisor.ts";
 import { Shelf } from "./chunks.ts";
 import { type DataFile, forgetBefore, readJson, readManifest, readSources, type Save, type Source, writeJson, writeManifest } from "./manifest.ts";
 import { databaseOf, fileAt, type Rules, survey } from "./survey.ts";
@@ -20,11 +19,12 @@ interface RestoreRequest {
 }
 
 const DONE = "restored.json";
+/** PostgreSQL refuses a folder that others can read. */
+const FOLDERS = { recursive: true, mode: 0o700 };
 
 /** The chunks that the disk does not have, by path. */
-export async function lacking(request: RestoreRequest): Promise<{ lacking: Record<string, string[]> }> {
+export function lacking(request: RestoreRequest): { lacking: Record<string, string[]> } {
   if (isDone(request)) return { lacking: {} };
-  await stopServices();
   const pairs = wanted(request).map(({ path, chunks }): [string, string[]] => {
     const present = new Set(shelve(path, new Shelf()));
     return [path, [...new Set(chunks)].filter((hash) => !present.has(hash))];
@@ -37,6 +37,10 @@ export function restore(request: RestoreRequest): void {
   const { save, files, packs } = request;
   const left = readManifest(save)?.left ?? [];
   if (request.isExact) removeAllBut(request, new Set([...files.map(({ path }) => path), ...left]));
+  const placed = new Set(wanted(request).map(({ path }) => path));
+  // SQLite would replay any other log, such as an install's, over the database.
+  const strayLogs = [...placed].flatMap((path) => [`${path}-wal`, `${path}-journal`]).filter((log) => !placed.has(log));
+  strayLogs.filter((log) => fs.existsSync(fileAt(log)) && !readSources()?.has(log)).forEach(remove);
   const sent = new Shelf();
   packs.forEach((name) => sent.addPack(name));
   wanted(request).forEach((file) => put(file, sent));
@@ -67,14 +71,14 @@ function removeAllBut(request: RestoreRequest, kept: Set<string>): void {
 
 function put({ path, kind, mode, modifiedMs, chunks }: DataFile, sent: Shelf): void {
   const file = fileAt(path);
-  if (kind === "FOLDER") return void fs.mkdirSync(file, { recursive: true });
+  if (kind === "FOLDER") return void fs.mkdirSync(file, FOLDERS);
   if (kind === "DELETED") return void (isFolder(file) || remove(path));
   const own = new Shelf();
   if (shelve(path, own)?.join() === chunks.join() && kind === "FILE") return fs.chmodSync(file, mode);
 
   const chunk = (hash: string) => own.get(hash) ?? sent.get(hash) ?? fail(`A part of ${path} did not arrive`);
   const beside = `${dirname(file)}/.pawl-restoring`;
-  fs.mkdirSync(dirname(file), { recursive: true });
+  fs.mkdirSync(dirname(file), FOLDERS);
   fs.rmSync(beside, { force: true });
   if (kind === "LINK") {
     fs.symlinkSync(Buffer.concat(chunks.map(chunk)), beside);
@@ -98,7 +102,8 @@ function shelve(path: string, shelf: Shelf): string[] | undefined {
 
 /** SQLite's index of a log goes with the database or the log that it describes. */
 function remove(path: string): void {
-  [path, `${databaseOf(path)}-shm`].forEach((each) => fs.rmSync(fileAt(each), { recursive: true, force: true }));
+  const index = `${databaseOf(path)}-shm`;
+  [path, ...(fs.existsSync(fileAt(index)) ? [index] : [])].forEach((each) => fs.rmSync(fileAt(each), { recursive: true, force: true }));
 }
 
 function isFolder(file: string): boolean {

@@ -1,11 +1,12 @@
 // Finds what the project's folder and PAWL_DATA_DIR hold beside the version's own files.
 import * as fs from "node:fs";
-import { join } from "node:path";
+import { join, resolve } from "node:path";
 import ignore from "ignore";
 import { config } from "../config.ts";
 import { unlessGone } from "../server/proc.ts";
 import { readSmall, sha256 } from "../workspace/folders.ts";
 import { installedPaths } from "../workspace/installed.ts";
+import { entriesOf, remembers, statsOfSource } from "./disk.ts";
 import { type DataFile, readJson, type Source, writeJson } from "./manifest.ts";
 
 export interface Rules {
@@ -52,15 +53,14 @@ export function kindOf({ stats }: Found): DataFile["kind"] {
 export function survey(rules: Rules, sources: Map<string, Source>): Found[] {
   const isData = matcherOf(rules);
   const isInstalled = installs();
-  const look = (path: string): Found => {
-    const stats = unlessGone(() => fs.lstatSync(fileAt(path)), undefined);
+  const look = (path: string, stats = unlessGone(() => fs.lstatSync(fileAt(path)), undefined)): Found => {
     const isSettled = !stats || Date.now() - stats.ctimeMs > TICK_MS;
     const stamp = isSettled ? `${stats?.ino} ${stats?.size} ${stats?.ctimeMs}` : undefined;
     return { path, stats, stamp, source: sources.get(path)?.hash ?? null };
   };
 
   const isWanted = (path: string) => !sources.has(path) && isData(path);
-  const others = [...walk("", isWanted), ...walk(DATA_DIR, isWanted)].map(look);
+  const others = [...walk("", isWanted), ...walk(DATA_DIR, isWanted)].map((path) => look(path));
   const found = [
     ...altered(sources, look),
     // A name that is not UTF-8 cannot be looked up. It stays in the list, to be reported as left out.
@@ -76,26 +76,36 @@ export function survey(rules: Rules, sources: Map<string, Source>): Found[] {
   return [...byPath.values()];
 }
 
+/** The stamps of the version's files that were last found to be as Pawl wrote them. */
+let unchanged: Map<string, string> | undefined;
+const verified = new WeakMap<fs.Stats, string>();
+
 /** The version's files that are gone or have other content. */
-function altered(sources: Map<string, Source>, look: (path: string) => Found): Found[] {
-  const known = new Map(readJson<[string, string][]>(UNCHANGED));
-  const unchanged: [string, string][] = [];
-  const found = [...sources].flatMap(([path, { hash, size }]) => {
-    const each = look(path);
-    if (each.stats?.isDirectory()) return { ...each, stats: undefined };
-    const stamp = `${each.stamp} ${hash}`;
-    const content = known.get(path) !== stamp && each.stats?.size === size && readSmall(path, size);
-    if (known.get(path) !== stamp && !(content && sha256(content) === hash)) return each;
-    if (each.stamp) unchanged.push([path, stamp]);
-    return [];
-  });
-  if (unchanged.some(([path, stamp]) => known.get(path) !== stamp)) writeJson(UNCHANGED, unchanged);
+function altered(sources: Map<string, Source>, look: (path: string, stats?: fs.Stats) => Found): Found[] {
+  const known = (unchanged ??= new Map(readJson<[string, string][]>(UNCHANGED)));
+  const found: Found[] = [];
+  let hasLearned = false;
+  for (const [path, { hash, size }] of sources) {
+    const stats = statsOfSource(path);
+    if (stats && verified.get(stats) === hash) continue;
+    const each = look(path, stats);
+    const isKnown = each.stamp !== undefined && known.get(path) === `${each.stamp} ${hash}`;
+    const content = !isKnown && stats?.size === size && readSmall(path, size);
+    if (!isKnown && !(content && sha256(content) === hash)) {
+      found.push(stats?.isDirectory() ? { ...each, stats: undefined } : each);
+    } else if (stats && each.stamp) {
+      verified.set(stats, hash);
+      known.set(path, `${each.stamp} ${hash}`);
+      hasLearned ||= !isKnown;
+    }
+  }
+  if (hasLearned && !remembers()) writeJson(UNCHANGED, [...known].filter(([path]) => sources.has(path)));
   return found;
 }
 
 /** Files, links, and folders with nothing in them. A folder's path is asked about with its final slash. */
 function walk(folder: string, isWanted: (path: string) => boolean): string[] {
-  const entries = unlessGone(() => fs.readdirSync(fileAt(folder), { withFileTypes: true }), undefined);
+  const entries = entriesOf(resolve(fileAt(folder)));
   if (entries?.length === 0 && folder !== "" && folder !== DATA_DIR) return [folder.slice(0, -1)];
   return (entries ?? []).flatMap((entry) => {
     const path = folder + entry.name;

@@ -5,7 +5,7 @@ import { until } from "../time.ts";
 
 const LONGEST_DRAIN_MS = 5000;
 /** An app may answer first and write just after. */
-const AFTER_WRITE_MS = 100;
+export const AFTER_WRITE_MS = 100;
 
 /**
  * Keeps visitors away from a version that is on trial. Emits "closing" when it stops letting them in, "hold" once their

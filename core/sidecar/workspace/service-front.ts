@@ -1,11 +1,12 @@
 // The one port through which the gateway reaches every service. To each, a visitor looks like one on localhost.
-import { existsSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { createServer, type IncomingMessage, request as send, type Server } from "node:http";
 import { connect, type Socket } from "node:net";
 import { type Duplex, pipeline } from "node:stream";
 import { setTimeout as sleep } from "node:timers/promises";
 import { config } from "../config.ts";
 import { bodyFor } from "../front/bodies.ts";
+import { AFTER_WRITE_MS } from "../front/gate.ts";
 import { toApp, toVisitor } from "../front/headers.ts";
 import { mayWrite, REPORT_PATH } from "../front/proxy.ts";
 import type { Address } from "../server/address.ts";
@@ -56,16 +57,25 @@ export function createServiceFront(services: Map<string, Service>, door: Door): 
         if (!address) return refuse();
         if (mayWrite(request) && !response.closed) {
           if (writes++ === 0) writeFileSync(config.writingFlag, "");
-          response.once("close", () => --writes === 0 && rmSync(config.writingFlag, { force: true }));
+          const end = () => --writes === 0 && rmSync(config.writingFlag, { force: true });
+          response.once("close", () => setTimeout(end, AFTER_WRITE_MS));
         }
         const headers = toApp(request.headers, address);
-        const call = send({ ...address, method: request.method, path: request.url, headers, agent: false }, (answer) => {
+        const service = services.get(String(request.headers["x-pawl-service"]));
+        const deliver = async (answer: IncomingMessage) => {
+          if (mayWrite(request) && isOnTrial()) {
+            // A rollback undoes this write, and restarts the service when it does.
+            while (isOnTrial()) await sleep(25);
+            if (![...services.values()].some((each) => each === service)) return void refuse();
+          }
           const ports = () => [address.port];
           const adapted = toVisitor(answer.headers, request.headers, address.port, ports);
           const body = bodyFor(request, answer, adapted, ports);
           response.writeHead(answer.statusCode ?? 502, adapted).flushHeaders();
           pipeline(body, response, () => undefined);
-        });
+        };
+        const options = { ...address, method: request.method, path: request.url, headers, agent: false };
+        const call = send(options, (answer) => void deliver(answer.on("error", () => undefined)).catch(refuse));
         response.once("close", () => call.destroy());
         return request.pipe(call.on("error", refuse));
       })
@@ -77,6 +87,10 @@ export function createServiceFront(services: Map<string, Service>, door: Door): 
       .catch(() => socket.destroy());
   });
   return server.on("connection", (socket: Socket) => door.watch(socket));
+}
+
+function isOnTrial(): boolean {
+  return (statSync(config.heldFlag, { throwIfNoEntry: false })?.size ?? 0) > 0;
 }
 
 /** An open socket waits during a trial, as a new request does. */

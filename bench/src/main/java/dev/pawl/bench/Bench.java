@@ -73,6 +73,7 @@ public final class Bench {
         }
         part(Scenario.GATEWAY, () -> new Load(stack, results).gateway());
         part(Scenario.SCALE, () -> new Sizes(stack, results, options.runs).edits());
+        part(Scenario.DATA, () -> new DataCost(stack, results, options.runs).run());
         part(Scenario.CALLS, () -> new Sizes(stack, results, options.runs).calls());
         part(Scenario.HEAP, () -> new Load(stack, results).heap());
         part(Scenario.SLEEPING, () -> new Load(stack, results).sleeping());

@@ -10,6 +10,7 @@ public enum Scenario {
     WAKE("Wake, to first page"),
     GATEWAY("A request to the app"),
     SCALE("An edit in plain HTML"),
+    DATA("An edit to an app with data"),
     CALLS("API calls"),
     HEAP("Heap with 20 builds and 200 event streams"),
     SLEEPING("API calls among sleeping projects");

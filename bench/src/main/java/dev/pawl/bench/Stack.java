@@ -121,6 +121,19 @@ final class Stack implements AutoCloseable {
         }
     }
 
+    long storedDataBytes() {
+        return bean(Store.class)
+                .database()
+                .find(
+                        long.class,
+                        "select coalesce(sum(length(content)), 0) + (select coalesce(sum(length(file)), 0) from data_files) from data_chunks")
+                .orElseThrow();
+    }
+
+    <T> T bean(Class<T> type) {
+        return dev.context().getBean(type);
+    }
+
     long openWorkflows() {
         return temporal.listExecutions(OPEN).count();
     }

@@ -91,6 +91,9 @@ public record DataKeeper(
         }
         SandboxRecord sandbox = fleet.take(target);
         if (!fleet.mayExist(sandbox) || (why == Parting.DISCARD && hasNeverHadData(sandbox))) {
+            if (why == Parting.HAND_OVER || why == Parting.STOP) {
+                notices.lost(sandbox);
+            }
             return false;
         }
         String id = target.projectId();
@@ -101,7 +104,7 @@ public record DataKeeper(
             notices.notSaved(sandbox, cause.message());
             sandboxes.uncap(sandbox.key());
             if (sandbox.data() == Data.LIVE) {
-                sandboxes.moveData(sandbox, Data.KEPT, 0);
+                sandboxes.moveData(sandbox, Data.UNSAVED, 0);
             }
             if (sandbox.role() == SandboxRecord.Role.WORKSPACE) {
                 workspaces.setLastError(id, error);
@@ -136,6 +139,7 @@ public record DataKeeper(
         DataOwner owner = DataOwner.of(sandbox);
         DataSave save = saves.latest(owner);
         return sandbox.role() == SandboxRecord.Role.PREVIEW
+                && sandbox.data() != Data.UNSAVED
                 && save.isComplete()
                 && saves.files(owner, save).stream().noneMatch(DataFile::isData);
     }
@@ -174,7 +178,7 @@ public record DataKeeper(
             if (outcome.status() == DataClient.Status.CHANGED) {
                 notices.notSaved(sandbox, DataNotices.leftOut(outcome.left()));
             }
-        } else if (sandbox.data() == Data.KEPT && outcome.status() != DataClient.Status.HELD) {
+        } else if (sandbox.data() == Data.UNSAVED && outcome.status() != DataClient.Status.HELD) {
             sandboxes.moveData(sandbox, Data.LIVE, 0);
         }
         return outcome;

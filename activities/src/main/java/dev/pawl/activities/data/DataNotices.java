@@ -28,6 +28,13 @@ public record DataNotices(Events events, DataSaves saves, BuildProgress progress
                 : "";
     }
 
+    void lost(SandboxRecord sandbox) {
+        events.noticeUnlessRecent(
+                sandbox.projectId(),
+                Event.Notice.SANDBOX_LOST,
+                "The sandbox disappeared before its last save." + whatIsRestored(DataOwner.of(sandbox)));
+    }
+
     public void notSaved(SandboxRecord sandbox, String reason) {
         events.noticeUnlessRecent(sandbox.projectId(), Event.Notice.DATA_NOT_SAVED, notSavedText(sandbox, reason));
     }

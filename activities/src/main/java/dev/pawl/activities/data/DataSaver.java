@@ -3,9 +3,11 @@ package dev.pawl.activities.data;
 import dev.pawl.activities.recipe.RecipeCache;
 import dev.pawl.core.sandbox.DataClient;
 import dev.pawl.core.sandbox.SandboxHandle;
+import dev.pawl.core.sandbox.SidecarException;
 import dev.pawl.core.sandbox.StagedFiles;
 import dev.pawl.domain.Hashes;
 import dev.pawl.domain.Limits;
+import dev.pawl.domain.build.ErrorCode;
 import dev.pawl.domain.data.DataFile;
 import dev.pawl.domain.data.DataRules;
 import dev.pawl.domain.data.DataSave;
@@ -17,6 +19,7 @@ import dev.pawl.store.data.DataOwner;
 import dev.pawl.store.data.DataSaves;
 import dev.pawl.store.project.Projects;
 import dev.pawl.store.sandbox.SandboxRecord;
+import dev.pawl.store.sandbox.Sandboxes;
 import dev.pawl.store.version.Trees;
 import jakarta.inject.Named;
 import java.time.Instant;
@@ -31,7 +34,7 @@ import java.util.stream.Stream;
 
 /** Takes a sandbox's data to the store. Only the chunks that the last save lacks are sent. */
 @Named
-record DataSaver(DataSaves saves, Projects projects, Trees trees, RecipeCache recipes) {
+record DataSaver(DataSaves saves, Sandboxes sandboxes, Projects projects, Trees trees, RecipeCache recipes) {
     /** The sandbox applies the limits. These stop one that has been tampered with. */
     private static final long MOST_BYTES_SENT = 2 * Limits.DATA_BYTES;
 
@@ -42,13 +45,31 @@ record DataSaver(DataSaves saves, Projects projects, Trees trees, RecipeCache re
 
     Outcome save(ProjectRef project, SandboxRecord sandbox, SandboxHandle handle, boolean hold) {
         DataSave base = saves.latest(DataOwner.of(sandbox));
-        DataClient.Captured found = compare(project, sandbox, handle, base, hold);
+        DataClient.Captured found;
+        try {
+            found = compare(project, sandbox, handle, base, hold);
+        } catch (SidecarException e) {
+            throw e.code() == ErrorCode.DATA_NOT_SAVED ? leftUnsaved(sandbox, e) : e;
+        }
         if (found.status() != DataClient.Status.CHANGED) {
             if (found.status() == DataClient.Status.OLDER_DISK) {
                 require(saves.mayFollow(sandbox, base));
             }
             return new Outcome(found.status(), base, found.left());
         }
+        try {
+            return store(sandbox, base, handle, found);
+        } catch (E2bException e) {
+            throw leftUnsaved(sandbox, e);
+        }
+    }
+
+    private RuntimeException leftUnsaved(SandboxRecord sandbox, RuntimeException fault) {
+        sandboxes.moveData(sandbox, SandboxRecord.Data.UNSAVED, 0);
+        return fault;
+    }
+
+    private Outcome store(SandboxRecord sandbox, DataSave base, SandboxHandle handle, DataClient.Captured found) {
         Map<String, DataFile> files = new HashMap<>();
         saves.files(DataOwner.of(sandbox), base).forEach(file -> files.put(file.path(), file));
         sendChunks(sandbox, base, handle.data(sandbox.epoch()), found, files);

@@ -1,18 +1,23 @@
 package dev.pawl.activities.data;
 
 import com.google.common.collect.Sets;
+import dev.pawl.activities.recipe.RecipeCache;
 import dev.pawl.activities.sandbox.SandboxFleet;
 import dev.pawl.core.sandbox.DataClient;
 import dev.pawl.core.sandbox.SandboxHandle;
 import dev.pawl.core.sandbox.SidecarException;
 import dev.pawl.domain.build.BuildFailure;
 import dev.pawl.domain.build.ErrorCode;
+import dev.pawl.domain.build.Recipe;
 import dev.pawl.domain.build.SandboxMarker;
 import dev.pawl.domain.build.Warning;
 import dev.pawl.domain.data.DataFile;
 import dev.pawl.domain.data.DataSave;
+import dev.pawl.domain.project.Project;
 import dev.pawl.domain.version.FileChange;
 import dev.pawl.domain.version.ProjectPaths;
+import dev.pawl.e2b.client.E2bException;
+import dev.pawl.store.build.Builds;
 import dev.pawl.store.data.DataChunks;
 import dev.pawl.store.data.DataOwner;
 import dev.pawl.store.data.DataSaves;
@@ -26,6 +31,7 @@ import dev.pawl.workflows.Target;
 import jakarta.inject.Named;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -40,6 +46,8 @@ public record DataTrials(
         Projects projects,
         Transactions transactions,
         Trees trees,
+        Builds builds,
+        RecipeCache recipes,
         DataSaves saves,
         DataChunks chunks,
         DataSaver saver,
@@ -51,7 +59,7 @@ public record DataTrials(
      * What the data asks of a write.
      *
      * @param rewritten paths that a failed version may have changed, to be written again if they are source
-     * @param spared the app's data, which stays even if the version drops its file of that name
+     * @param spared the app's data, which stays whatever the version has under that name
      * @param removed the logs of databases that the version writes over
      */
     public record Demands(boolean restart, List<String> rewritten, Set<String> spared, List<String> removed) {
@@ -82,6 +90,27 @@ public record DataTrials(
         return sandbox.data() == Data.ON_TRIAL ? makeWay(target, sandbox, changes) : Demands.NONE;
     }
 
+    /**
+     * An install may migrate the data, and in a running project it would find it there. But it may also seed it anew, so
+     * one that the data has been through runs first.
+     */
+    public void restoreIfInstallIsNew(Target target, SandboxHandle handle) {
+        DataSave save = saves.latest(new DataOwner(target.projectId(), SandboxRecord.Role.PREVIEW));
+        boolean isAlone =
+                projects.byId(target.projectId()).map(Project::sandbox).isEmpty();
+        if (isAlone
+                && save.fileCount() > 0
+                && !installKey(target, save.version()).equals(installKey(target, target.version()))) {
+            restore(target, handle);
+        }
+    }
+
+    private Optional<String> installKey(Target target, int version) {
+        return Optional.ofNullable(
+                        recipes.of(target.project(), version).recipe().install())
+                .map(Recipe.Install::key);
+    }
+
     /** Gives a sandbox the store's last save, unless it has what this work needs. Its server must be stopped. */
     public void restore(Target target, SandboxHandle handle) {
         SandboxRecord sandbox = sandboxes.held(target.sandbox()).orElseThrow(SandboxFleet::lost);
@@ -91,28 +120,8 @@ public record DataTrials(
         DataOwner owner = DataOwner.of(sandbox);
         DataSave save = saves.latest(owner);
         boolean isNew = sandbox.data() == Data.NONE;
-        if (!isNew || save.fileCount() > 0 || !save.isComplete()) {
-            List<DataFile> files = saves.files(owner, save);
-            List<DataFile> overwritten = Overwrites.of(files, trees.at(target.project(), target.version()));
-            notices.overwritten(target, owner, save, overwritten);
-            Set<String> skipped = Stream.concat(
-                            overwritten.stream(), files.stream().filter(file -> isNew && file.generated()))
-                    .map(DataFile::path)
-                    .collect(Collectors.toSet());
-            DataClient.Restoring restoring = handle.data(target.epoch())
-                    .restore(
-                            save,
-                            saver.rules(target.project(), sandbox),
-                            files,
-                            skipped,
-                            !isNew && owner.role() == SandboxRecord.Role.PREVIEW);
-            Map<String, List<String>> lacking = isNew
-                    ? files.stream()
-                            .filter(file -> !skipped.contains(file.path()))
-                            .collect(Collectors.toMap(DataFile::path, DataFile::chunks))
-                    : restoring.lacking();
-            lacking.forEach((path, hashes) -> chunks.read(owner, path, hashes, restoring::send));
-            restoring.finish();
+        if (isNew ? save.fileCount() > 0 || !save.isComplete() : differs(target, sandbox, handle, save)) {
+            send(target, sandbox, handle, save);
         }
         if (target.purpose() == Target.Purpose.TRIAL) {
             saves.keep(owner, save, DataSaves.KeptFor.EDIT);
@@ -121,16 +130,50 @@ public record DataTrials(
                 sandbox, sandbox.role() == SandboxRecord.Role.WORKSPACE ? Data.LIVE : Data.ON_TRIAL, target.epoch());
     }
 
+    private boolean differs(Target target, SandboxRecord sandbox, SandboxHandle handle, DataSave save) {
+        if (sandbox.role() == SandboxRecord.Role.WORKSPACE) {
+            return true;
+        }
+        handle.sidecar().stopServices();
+        return saver.compare(target.project(), sandbox, handle, save, true).status() != DataClient.Status.SAME;
+    }
+
+    private void send(Target target, SandboxRecord sandbox, SandboxHandle handle, DataSave save) {
+        DataOwner owner = DataOwner.of(sandbox);
+        boolean isNew = sandbox.data() == Data.NONE;
+        List<DataFile> files = saves.files(owner, save);
+        List<DataFile> overwritten = Overwrites.of(files, trees.at(target.project(), target.version()));
+        notices.overwritten(target, owner, save, overwritten);
+        Set<String> skipped =
+                paths(Stream.concat(overwritten.stream(), files.stream().filter(file -> isNew && file.generated()))
+                        .toList());
+        DataClient.Restoring restoring = handle.data(target.epoch())
+                .restore(
+                        save,
+                        saver.rules(target.project(), sandbox),
+                        files,
+                        skipped,
+                        !isNew && owner.role() == SandboxRecord.Role.PREVIEW);
+        Map<String, List<String>> lacking = isNew
+                ? files.stream()
+                        .filter(file -> !skipped.contains(file.path()))
+                        .collect(Collectors.toMap(DataFile::path, DataFile::chunks))
+                : restoring.lacking();
+        lacking.forEach((path, hashes) -> chunks.read(owner, path, hashes, restoring::send));
+        restoring.finish();
+    }
+
     private Demands checkpoint(Target target, SandboxRecord sandbox, SandboxHandle handle, List<FileChange> changes) {
         boolean isTrial = target.purpose() == Target.Purpose.TRIAL;
         DataSaver.Outcome outcome;
         try {
             outcome = saver.save(target.project(), sandbox, handle, true);
-        } catch (SidecarException e) {
-            // The live version wakes even so, since that puts nothing at risk.
-            if (isTrial || !changes.isEmpty() || e.code() != ErrorCode.DATA_NOT_SAVED) {
+        } catch (SidecarException | E2bException e) {
+            if (isTrial || !changes.isEmpty()) {
                 throw e;
             }
+            // The live version wakes even so, since that puts nothing at risk.
+            handle.sidecar().hold(target.epoch());
             return Demands.NONE;
         }
         if (outcome.status() == DataClient.Status.HELD) {
@@ -163,8 +206,9 @@ public record DataTrials(
     /** The server goes on running if the data is still as it was saved. */
     private Demands undo(Target target, SandboxRecord sandbox, SandboxHandle handle, DataSave save) {
         DataClient.Captured found = saver.compare(target.project(), sandbox, handle, save, true);
-        if (found.status() == DataClient.Status.SAME && target.purpose() != Target.Purpose.TRIAL) {
-            sandboxes.moveData(sandbox, Data.ON_TRIAL, target.epoch());
+        if (found.status() == DataClient.Status.SAME
+                && (hasHadItsVerdict(target) || save.fileCount() == 0)
+                && target.purpose() != Target.Purpose.TRIAL) {
             return Demands.NONE;
         }
         if (found.status() == DataClient.Status.OLDER_DISK) {
@@ -184,7 +228,14 @@ public record DataTrials(
                 dropped);
     }
 
-    /** An edit wins over the app's copy of a file. A delete does not. */
+    /** The server of a trial that was cut short may be about to migrate the data. */
+    private boolean hasHadItsVerdict(Target rollback) {
+        return builds.get(rollback.projectId(), rollback.build())
+                .filter(build -> !build.findings().errors().isEmpty())
+                .isPresent();
+    }
+
+    /** An edit wins over the app's copy of a file. A delete does not, nor does a return to an earlier version. */
     private Demands makeWay(Target target, SandboxRecord sandbox, List<FileChange> changes) {
         if (changes.isEmpty()) {
             return Demands.NONE;
@@ -195,6 +246,9 @@ public record DataTrials(
                 saves.files(owner, save).stream().filter(DataFile::isData).toList();
         List<DataFile> overwritten = Overwrites.of(data, trees.at(target.project(), target.version()));
         notices.overwritten(target, owner, save, overwritten);
+        if (target.purpose() != Target.Purpose.TRIAL) {
+            return new Demands(false, List.of(), paths(data), List.of());
+        }
         return new Demands(
                 !overwritten.isEmpty(),
                 List.of(),

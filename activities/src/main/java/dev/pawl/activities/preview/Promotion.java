@@ -82,6 +82,12 @@ record Promotion(
 
     /** If this fails the sandbox stays unsettled, and the project repairs it next. */
     private void admitVisitors(Target target) {
+        if (sandboxes
+                .get(target.sandbox())
+                .filter(sandbox -> sandbox.data() == SandboxRecord.Data.DISCARDED)
+                .isPresent()) {
+            return;
+        }
         try {
             SidecarClient sidecar = fleet.handle(target).sidecar();
             sidecar.release(target.epoch());

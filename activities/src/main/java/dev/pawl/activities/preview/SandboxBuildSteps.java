@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.pawl.activities.attempt.AttemptRunner;
 import dev.pawl.activities.attempt.AttemptRunner.Rules;
 import dev.pawl.activities.attempt.StepReporter;
+import dev.pawl.activities.data.DataTrials;
 import dev.pawl.activities.recipe.Encodings;
 import dev.pawl.activities.recipe.RecipeCache;
 import dev.pawl.activities.sandbox.FileWriter;
@@ -34,6 +35,7 @@ public record SandboxBuildSteps(
         InstallRunner installs,
         SandboxLogs logs,
         ServerTrial trial,
+        DataTrials data,
         Promotion promotion)
         implements BuildSteps {
     public static final Rules WRITE = Rules.of(ErrorCode.FILE_WRITE_FAILED, ErrorCode.COMMAND_TIMEOUT);
@@ -63,6 +65,7 @@ public record SandboxBuildSteps(
     public void install(Target target) {
         attempts.runInSandbox(target, Rules.USUAL, (attempt, handle) -> {
             steps.begin(target, Step.Name.INSTALL);
+            data.restoreIfInstallIsNew(target, handle);
             Recipe.Install install = requireNonNull(recipes.recipe(target).install());
             steps.warn(target, installs.run(target, attempt, handle, install, logs.ofInstall(target)));
             for (Recipe.Install part : install.parts()) {

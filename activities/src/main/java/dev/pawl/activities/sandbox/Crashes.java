@@ -99,7 +99,7 @@ public record Crashes(
             events.notice(
                     id,
                     Event.Notice.VERSION_WITHDRAWN,
-                    "Version %d dies by itself soon after it starts, so version %d is live again. %s"
+                    "Version %d dies by itself soon after it starts, so version %d is live again, with the data as it is. %s"
                             .formatted(live.version(), earlier.get(), error.message()));
             if (projects.byId(id)
                     .map(Project::wish)

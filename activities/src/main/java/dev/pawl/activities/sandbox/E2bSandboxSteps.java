@@ -134,7 +134,7 @@ record E2bSandboxSteps(
 
             SandboxRecord sandbox = fleet.take(live);
             fleet.pause(sandbox);
-            if (sandbox.data() == SandboxRecord.Data.LIVE || sandbox.data() == SandboxRecord.Data.KEPT) {
+            if (sandbox.data() == SandboxRecord.Data.LIVE || sandbox.data() == SandboxRecord.Data.UNSAVED) {
                 notices.notSaved(
                         sandbox,
                         faults.explain(id, live.epoch(), ErrorCode.DATA_NOT_SAVED)

@@ -50,8 +50,8 @@ public record FileWriter(Trees trees, Blobs blobs, SandboxFleet fleet, RecipeCac
         if (restart || marker.oldest() != target.version() || !marker.isWhole()) {
             try (StagedFiles stage = new StagedFiles()) {
                 touched.stream()
-                        .filter(change -> change.after() == null)
-                        .forEach(change -> stage.note(change.path(), null));
+                        .filter(change -> demands.spared().contains(change.path()))
+                        .forEach(change -> stage.note(change.path(), change.after()));
                 fill(stage, target, marker, plan, launch);
                 handle.apply(target.epoch(), marker, target.version(), stage, plan.start(), plan.wipe());
             } catch (SandboxHandle.FilesMoved e) {
@@ -64,6 +64,7 @@ public record FileWriter(Trees trees, Blobs blobs, SandboxFleet fleet, RecipeCac
     private Plan meeting(DataTrials.Demands demands, Target target, Plan plan) {
         Tree tree = trees.at(target.project(), target.version());
         SortedMap<String, FileEntry> writes = new TreeMap<>(plan.writes());
+        writes.keySet().removeAll(demands.spared());
         demands.rewritten().forEach(path -> tree.entry(path).ifPresent(file -> writes.put(path, file)));
         List<String> deletes = Stream.concat(
                         plan.deletes().stream().filter(path -> !demands.spared().contains(path)),

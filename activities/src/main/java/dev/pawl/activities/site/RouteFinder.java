@@ -22,6 +22,8 @@ record RouteFinder(SourceFiles files, String folder, List<Framework> frameworks,
             "(?:^|/)(?:\\.[^/]+|node_modules|coverage|tests?|__\\w+__|e2e|cypress|fixtures|stories|\\w+-report|emails?)/"
                     + "|\\.(?:test|spec|stories)\\.");
 
+    private static final Pattern NOT_SERVED =
+            Pattern.compile("(?:src|views|templates|dist|build|out)/.*|(?:.*/)?(?:404|500)\\.html");
     private static final Pattern HTML_ROOT = Pattern.compile("^(?:public|static|client|www|site)/");
 
     /** By name. The parts of a route that is declared twice are put together. */
@@ -110,9 +112,9 @@ record RouteFinder(SourceFiles files, String folder, List<Framework> frameworks,
     private Stream<Route> htmlFiles(List<String> paths) {
         return paths.stream()
                 .filter(path -> path.endsWith(".html")
-                        && !NOT_FOR_VISITORS.matcher(path).find())
-                .filter(path -> !path.matches("(?:src|views|templates|dist|build|out)/.*|(?:.*/)?(?:404|500)\\.html"))
-                .filter(path -> graph.outline(folder + path).traits().contains(Outline.Trait.WHOLE_DOCUMENT))
+                        && graph.outline(folder + path).traits().contains(Outline.Trait.WHOLE_DOCUMENT))
+                .filter(path -> !NOT_FOR_VISITORS.matcher(path).find()
+                        && !NOT_SERVED.matcher(path).matches())
                 .map(path -> {
                     String served = HTML_ROOT.matcher(path).replaceFirst("");
                     String name = "/" + served.replaceFirst("(?<=^|/)index\\.html$", "");

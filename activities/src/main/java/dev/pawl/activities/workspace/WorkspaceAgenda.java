@@ -93,7 +93,7 @@ record WorkspaceAgenda(
             return sandbox != null
                     && (sandbox.state() == SandboxRecord.State.CLAIMED
                             || sandbox.data() == SandboxRecord.Data.DISCARDED
-                            || (isOfAnotherTemplate(sandbox) && sandbox.data() != SandboxRecord.Data.KEPT));
+                            || (isOfAnotherTemplate(sandbox) && sandbox.data() != SandboxRecord.Data.UNSAVED));
         }
 
         private boolean isOfAnotherTemplate(SandboxRecord held) {

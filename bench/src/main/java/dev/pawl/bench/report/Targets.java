@@ -5,6 +5,7 @@ import static dev.pawl.bench.Contender.PLAIN;
 import static dev.pawl.bench.Contender.TUNED;
 import static dev.pawl.bench.Scenario.BROKEN;
 import static dev.pawl.bench.Scenario.COLD;
+import static dev.pawl.bench.Scenario.DATA;
 import static dev.pawl.bench.Scenario.EDIT;
 import static dev.pawl.bench.Scenario.GATEWAY;
 import static dev.pawl.bench.Scenario.HEAP;
@@ -15,6 +16,7 @@ import static dev.pawl.bench.Scenario.SLEEPING;
 import static dev.pawl.bench.Scenario.WAKE;
 
 import dev.pawl.bench.Contender;
+import dev.pawl.bench.DataCost;
 import dev.pawl.bench.Load;
 import dev.pawl.bench.Network;
 import dev.pawl.bench.Scenario;
@@ -66,6 +68,21 @@ final class Targets {
             double ratio = median(SCALE, "edit", size) / median(SCALE, "edit", Sizes.SMALL);
             add(SCALE, size, "within 1.2x a new small project", ratio, Units::times, ratio <= 1.2);
         }
+        double looking =
+                median(DATA, DataCost.HOLD, DataCost.WITH_CHECKPOINT) - median(DATA, DataCost.HOLD, DataCost.ALONE);
+        add(DATA, DataCost.NO_DATA, "adds under 10 ms", looking, Units::time, looking < 10);
+        double saving = looking
+                + median(DATA, DataCost.WRITE, DataCost.DATABASE)
+                - median(DATA, DataCost.WRITE, DataCost.NO_DATA);
+        add(DATA, DataCost.DATABASE, "adds under 150 ms", saving, Units::time, saving < 150);
+        double stored = results.figures().getOrDefault(DataCost.STORED_KIB, Double.NaN);
+        add(
+                DATA,
+                "a one-row change",
+                "stores under 1 MiB",
+                stored,
+                size -> Units.format("%.0f KiB", size),
+                stored < 1024);
         for (String call : subjects(SLEEPING)) {
             double ratio = median(SLEEPING, call, Load.MANY) / median(SLEEPING, call, Load.FEW);
             add(SLEEPING, call, "with 10,000, within 1.2x that with 10", ratio, Units::times, ratio <= 1.2);

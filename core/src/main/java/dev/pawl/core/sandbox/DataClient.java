@@ -113,7 +113,7 @@ public final class DataClient {
             this.request = request;
         }
 
-        /** The chunks that the disk does not have, by path. It stops the sandbox's services. */
+        /** The chunks that the disk does not have, by path.  */
         public Map<String, List<String>> lacking() {
             return call("lacking", request, Lacking.class).lacking();
         }

@@ -118,6 +118,11 @@ public final class SidecarClient {
                 .ok();
     }
 
+    /** They start again with the server. */
+    public void stopServices() {
+        call(CONTROL_PORT, "stop-services", Map.of(), MARGIN, Answer.class);
+    }
+
     /** Finds the dev server's port and sends visitors and checks there. Call it before a new sidecar's first check. */
     public ServerState awaitServer(ServerRequest request) {
         return call(CONTROL_PORT, "server", request, QUICK.plusMillis(request.limitMs()), ServerState.class);

@@ -64,8 +64,8 @@ public record SandboxRecord(
         NONE,
         /** It has the real data, which may be ahead of the save. */
         LIVE,
-        /** The same, and a release was called off because it could not be saved. */
-        KEPT,
+        /** The same, and it may have data that no save has: the last attempt failed, or there never was one. */
+        UNSAVED,
         /** It has the real data, and the save has all of that. */
         SAVED,
         /** It has a copy, which becomes the real data only if its version is served. */
@@ -74,7 +74,7 @@ public record SandboxRecord(
         DISCARDED;
 
         public boolean isReal() {
-            return this == LIVE || this == KEPT || this == SAVED;
+            return this == LIVE || this == UNSAVED || this == SAVED;
         }
     }
 

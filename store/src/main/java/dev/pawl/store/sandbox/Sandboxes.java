@@ -106,7 +106,7 @@ public record Sandboxes(Database database, Cipher cipher, Projects projects) {
                     key,
                     epoch,
                     SandboxRecord.State.SERVING,
-                    ", data = case data when 'DISCARDED' then data else 'LIVE' end");
+                    ", data = case when data in ('UNSAVED', 'DISCARDED') then data else 'LIVE' end");
             if (serving) {
                 projects.set(projectId, "sandbox = ?", key);
             }

@@ -1,5 +1,5 @@
--- How a sandbox's data stands to the store's. See SandboxRecord.Data.
-alter table sandboxes add column data text not null default 'LIVE';
+-- How a sandbox's data stands to the store's. See SandboxRecord.Data. No sandbox so far has been saved.
+alter table sandboxes add column data text not null default 'UNSAVED';
 alter table sandboxes add column data_epoch bigint not null default 0;
 
 -- The saves of a preview's data, and of what a workspace holds beside its version.

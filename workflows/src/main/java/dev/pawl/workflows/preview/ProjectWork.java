@@ -62,6 +62,11 @@ public record ProjectWork(
         return new Target(project, live, sandbox, epoch, purpose, 0);
     }
 
+    /** With its own epoch, so that a stalled repeat of the pause cannot touch it. */
+    Target wakeAfterPause() {
+        return new Target(project, live, sandbox, epoch + 1, Target.Purpose.WAKE, 0);
+    }
+
     /** The pause is the last step of the live version's build. */
     Target lastStep() {
         return new Target(project, live, sandbox, epoch, Target.Purpose.UPKEEP, live);

@@ -104,7 +104,7 @@ public final class ProjectWorkflowImpl implements ProjectWorkflow {
 
     private void recycle(ProjectWork work) {
         boolean paused = SandboxLife.pause(work.liveFor(Target.Purpose.UPKEEP));
-        Target live = work.liveFor(Target.Purpose.WAKE);
+        Target live = work.wakeAfterPause();
         LiveVersion.wake(paused ? live : live.in(""), paused);
     }
 

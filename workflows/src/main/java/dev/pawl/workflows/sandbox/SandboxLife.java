@@ -16,6 +16,7 @@ import java.util.function.Consumer;
 /** Create, resume, pause and release, for a preview and a workspace alike. Each step in a sandbox renews its lease. */
 public final class SandboxLife {
     private static final Duration PLAN_WAIT = Duration.ofMinutes(30);
+    private static final Duration REST_AFTER_KEEPING = Duration.ofSeconds(20);
     private static final long LONGEST_NAP_MILLIS = 5000;
 
     private SandboxLife() {}
@@ -78,6 +79,10 @@ public final class SandboxLife {
 
     private static void requireSaved(Target target, Parting why) {
         if (!mayGo(target, why)) {
+            if (why == Parting.DISCARD) {
+                // While E2B refuses everything, a failed repair and a failed pause would follow each other at once.
+                Workflow.sleep(REST_AFTER_KEEPING);
+            }
             throw Failures.of(ErrorCode.DATA_NOT_SAVED, false, null);
         }
     }

@@ -123,4 +123,38 @@ class TrialsTest {
             assertThat(app.inSandbox("cat client.js seeded.txt").stdout()).isEqualTo("new\nseed\nentered\n");
         }
     }
+
+    @Test
+    @Tag("full")
+    void anInstallMigratesTheDataAfterAStopTooAndARollbacksInstallSpoilsNothing() {
+        String manifest = "{\"scripts\": {\"start\": \"node server.js\", \"postinstall\": \"node %s\"}}";
+        String script =
+                "new (require('node:sqlite').DatabaseSync)('shop.db').exec(`pragma journal_mode = wal; create table if not exists orders (id text primary key, note text); %s`); process.kill(process.pid, 9);";
+        try (App app = Stack.shared().newApp("migrated")) {
+            assertReady(app.build(Sources.with(
+                    Shop.version("Shop"),
+                    "package.json",
+                    manifest.formatted("seed.js || true"),
+                    "seed.js",
+                    script.formatted("delete from orders"))));
+            order(app, "/order/first");
+            app.inSandbox(
+                    "node -e \"new (require('node:sqlite').DatabaseSync)('shop.db').exec('pragma wal_checkpoint(truncate)')\"");
+
+            assertStatus(app.build(Map.of("package.json", manifest.formatted("missing.js"))), "rolled_back");
+            assertThat(orders(app)).isEqualTo("first");
+            call(app, "stop");
+            assertThat(orders(app)).isEqualTo("first");
+
+            call(app, "stop");
+            assertReady(app.build(Map.of(
+                    "package.json",
+                    manifest.formatted("migrate.js || true"),
+                    "migrate.js",
+                    script.formatted("update orders set id = upper(id)"))));
+            assertThat(orders(app)).isEqualTo("FIRST");
+            call(app, "stop");
+            assertThat(orders(app)).isEqualTo("FIRST");
+        }
+    }
 }
