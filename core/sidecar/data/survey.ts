@@ -85,13 +85,13 @@ function altered(sources: Map<string, Source>, look: (path: string, stats?: fs.S
   const known = (unchanged ??= new Map(readJson<[string, string][]>(UNCHANGED)));
   const found: Found[] = [];
   let hasLearned = false;
-  for (const [path, { hash, size }] of sources) {
+  for (const [path, source] of sources) {
+    const { hash } = source;
     const stats = statsOfSource(path);
     if (stats && verified.get(stats) === hash) continue;
     const each = look(path, stats);
     const isKnown = each.stamp !== undefined && known.get(path) === `${each.stamp} ${hash}`;
-    const content = !isKnown && stats?.size === size && readSmall(path, size);
-    if (!isKnown && !(content && sha256(content) === hash)) {
+    if (!isKnown && !isAsWritten(path, stats, source)) {
       found.push(stats?.isDirectory() ? { ...each, stats: undefined } : each);
     } else if (stats && each.stamp) {
       verified.set(stats, hash);
@@ -101,6 +101,13 @@ function altered(sources: Map<string, Source>, look: (path: string, stats?: fs.S
   }
   if (hasLearned && !remembers()) writeJson(UNCHANGED, [...known].filter(([path]) => sources.has(path)));
   return found;
+}
+
+/** The start script takes the byte order mark off some files, which is no change of the app's. */
+function isAsWritten(path: string, stats: fs.Stats | undefined, { hash, size }: Source): boolean {
+  const mark = Buffer.from(stats?.size === size ? "" : "\uFEFF");
+  const content = stats?.size === size - mark.length && readSmall(path, size);
+  return Boolean(content && sha256(Buffer.concat([mark, content])) === hash);
 }
 
 /** Files, links, and folders with nothing in them. A folder's path is asked about with its final slash. */

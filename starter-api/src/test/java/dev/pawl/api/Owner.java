@@ -4,9 +4,13 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.pawl.domain.Hashes;
+import dev.pawl.domain.data.DataFile;
+import dev.pawl.domain.data.DataSave;
 import dev.pawl.domain.project.Project;
 import dev.pawl.store.Store;
+import dev.pawl.store.data.DataChunks;
 import dev.pawl.store.project.Event;
+import dev.pawl.store.sandbox.SandboxRecord;
 import dev.pawl.store.tenant.Tenants;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -17,6 +21,7 @@ import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
@@ -67,7 +72,31 @@ final class Owner {
         project = store.projects().list(tenant, "", 1).get(0);
         store.artifacts().keep(project.id(), 1, "a.txt", CONTENT.getBytes(UTF_8));
         store.progress().keepScreenshot(project.ref(), 1, CONTENT.getBytes(UTF_8));
+        saveData(store);
         store.events().log(project.id(), 1, Event.LogSource.SERVER, List.of(CONTENT));
+    }
+
+    private void saveData(Store store) {
+        String sandbox = Hashes.randomToken();
+        store.sandboxes()
+                .moveData(
+                        store.sandboxes()
+                                .claim(project.id(), sandbox, SandboxRecord.Role.PREVIEW, "template", 0)
+                                .orElseThrow(),
+                        SandboxRecord.Data.LIVE,
+                        0);
+        SandboxRecord live = store.sandboxes().get(sandbox).orElseThrow();
+        byte[] content = CONTENT.getBytes(UTF_8);
+        String hash = Hashes.sha256(content);
+        store.dataSaves().prepare(live, DataSave.NONE, List.of(new DataChunks.Chunk("a.txt", hash, content)));
+        store.dataSaves()
+                .add(
+                        live,
+                        DataSave.NONE,
+                        new DataSave(1, "token", 1, 1, 0, Instant.now()),
+                        List.of(new DataFile(
+                                "a.txt", DataFile.Kind.FILE, content.length, 0644, 0, null, false, List.of(hash))),
+                        List.of());
     }
 
     /** Puts the names of this tenant's things in place of a route's variables. */

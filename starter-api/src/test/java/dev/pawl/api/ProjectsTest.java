@@ -30,7 +30,7 @@ class ProjectsTest {
 
         assertThat(patched.json().at("/project/settings"))
                 .isEqualTo(JsonMapper.shared().readTree("""
-                {"env":["B","C"],"installCommand":null,"startCommand":"node .","port":null,"checkPaths":["/a"],"template":null,"services":[],"pauseAfterSeconds":300}"""));
+                {"env":["B","C"],"installCommand":null,"startCommand":"node .","port":null,"checkPaths":["/a"],"template":null,"services":[],"dataPaths":[],"pauseAfterSeconds":300}"""));
         assertThat(made.text() + patched.text() + api.get(project).text()).doesNotContain("secret");
         assertThat(api.store()
                         .projects()

@@ -81,6 +81,13 @@ class ToolsTest {
     }
 
     @Test
+    void aVersionThatIsOnlyStoredHasNoDiagnosticsToWaitFor() {
+        store("a.ts", "a");
+
+        assertThat(api.get(project + "/builds/1/diagnostics").at("/status")).isEqualTo("skipped");
+    }
+
+    @Test
     void anEditReplacesExactlyOnePlace() {
         store("a.txt", "x = 1\ny = 1\naaa");
 

@@ -73,7 +73,8 @@ class IterationWorkflowTest {
         rig.timeOut("resumeSandbox", target -> true);
         rig.run(Rig.work(ProjectWork.Kind.ITERATE, true));
 
-        assertThat(rig.buildHistory()).startsWith("ResumeSandbox", "CompensateDiscardSandbox", "CreateSandbox");
+        assertThat(rig.buildHistory())
+                .startsWith("ResumeSandbox", "SaveData", "CompensateDiscardSandbox", "CreateSandbox");
         assertThat(rig.verdict).isEqualTo("ready");
     }
 

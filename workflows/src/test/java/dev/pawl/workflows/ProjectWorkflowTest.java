@@ -6,6 +6,7 @@ import dev.pawl.domain.build.ErrorCode;
 import dev.pawl.workflows.preview.ProjectWork;
 import io.temporal.api.history.v1.HistoryEvent;
 import io.temporal.failure.ApplicationFailure;
+import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -26,7 +27,7 @@ class ProjectWorkflowTest {
     void completesOnceTheProjectIsPaused() {
         rig.run(Rig.work(ProjectWork.Kind.PAUSE));
 
-        assertThat(rig.projectHistory()).containsExactly("PauseSandbox");
+        assertThat(rig.projectHistory()).containsExactly("SaveData", "PauseSandbox");
     }
 
     @ParameterizedTest
@@ -35,7 +36,8 @@ class ProjectWorkflowTest {
         rig.failTimes("pauseSandbox", 1, Rig.failure(code));
         rig.run(Rig.work(ProjectWork.Kind.PAUSE));
 
-        assertThat(rig.projectHistory()).containsExactly("PauseSandbox", "CompensateReleaseUnpausedSandbox");
+        assertThat(rig.projectHistory())
+                .containsExactly("SaveData", "PauseSandbox", "CompensateReleaseUnpausedSandbox");
     }
 
     @Test
@@ -44,7 +46,8 @@ class ProjectWorkflowTest {
         rig.run(Rig.work(ProjectWork.Kind.PAUSE));
 
         assertThat(rig.calls).filteredOn("pauseSandbox"::equals).hasSize(4);
-        assertThat(rig.projectHistory()).containsExactly("PauseSandbox", "CompensateReleaseUnpausedSandbox");
+        assertThat(rig.projectHistory())
+                .containsExactly("SaveData", "PauseSandbox", "CompensateReleaseUnpausedSandbox");
     }
 
     @Test
@@ -52,7 +55,8 @@ class ProjectWorkflowTest {
         rig.timeOut("pauseSandbox", target -> true);
         rig.run(Rig.work(ProjectWork.Kind.PAUSE));
 
-        assertThat(rig.projectHistory()).containsExactly("PauseSandbox", "CompensateReleaseUnpausedSandbox");
+        assertThat(rig.projectHistory())
+                .containsExactly("SaveData", "PauseSandbox", "CompensateReleaseUnpausedSandbox");
     }
 
     @Test
@@ -71,7 +75,8 @@ class ProjectWorkflowTest {
         rig.timeOut("confirm", target -> target.sandbox().equals("old"));
         rig.run(Rig.work(ProjectWork.Kind.WAKE, true));
 
-        assertThat(rig.projectHistory()).startsWith("ResumeSandbox", "CompensateDiscardSandbox", "CreateSandbox");
+        assertThat(rig.projectHistory())
+                .startsWith("ResumeSandbox", "SaveData", "CompensateDiscardSandbox", "CreateSandbox");
         assertThat(rig.calls).contains("serve");
     }
 
@@ -81,7 +86,7 @@ class ProjectWorkflowTest {
         rig.run(Rig.work(ProjectWork.Kind.RECYCLE));
 
         assertThat(rig.projectHistory())
-                .startsWith("PauseSandbox", "CompensateReleaseUnpausedSandbox", "CreateSandbox");
+                .startsWith("SaveData", "PauseSandbox", "CompensateReleaseUnpausedSandbox", "CreateSandbox");
     }
 
     @Test
@@ -119,5 +124,18 @@ class ProjectWorkflowTest {
         rig.run();
 
         assertThat(rig.calls).filteredOn("nextWork"::equals).hasSizeGreaterThan(1);
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = {"PAUSE", "RELEASE", "WAKE"})
+    void aSandboxWhoseDataIsNotSavedIsNeverReleased(ProjectWork.Kind kind) {
+        List.of("saveData", "pauseSandbox", "writeFiles")
+                .forEach(step -> rig.failTimes(step, 1, Rig.failure(ErrorCode.E2B_DENIED)));
+
+        rig.run(Rig.work(kind));
+
+        assertThat(rig.projectHistory())
+                .contains("CompensateKeepSandbox")
+                .noneMatch(step -> step.matches(".*(Release|Discard|Create).*"));
     }
 }

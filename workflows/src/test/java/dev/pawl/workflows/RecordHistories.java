@@ -235,6 +235,13 @@ class RecordHistories {
     }
 
     @Test
+    void keptSandbox() throws Exception {
+        rig.failTimes("saveData", 1, Rig.failure(ErrorCode.DATA_NOT_SAVED));
+        rig.start(Rig.work(ProjectWork.Kind.RELEASE));
+        save("kept-sandbox", PROJECT, "keepSandbox");
+    }
+
+    @Test
     void lastingFault() throws Exception {
         rig.failTimes("nextWork", 1, Rig.failure(ErrorCode.INTERNAL_ERROR));
         rig.start();

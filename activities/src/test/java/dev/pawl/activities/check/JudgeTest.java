@@ -214,7 +214,7 @@ class JudgeTest {
         CheckResult known = judge(VITE, unknown.findings(), "", root, team);
         assertThat(known.passed()).isTrue();
         assertThat(known.warnings().getFirst())
-                .isEqualTo(new Warning(Warning.Code.BROKEN_PAGE, "At /team: Error: no team (src/App.tsx:2)"));
+                .isEqualTo(new Warning(Warning.Code.BROKEN_PAGE, "At /team: Error: no team (in src/App.tsx:2)"));
     }
 
     @ParameterizedTest

@@ -57,8 +57,10 @@ public record DiagnosticsService(
     private Outcome outcome(Project project, int version) {
         Build build = lookups.build(project, version);
         Instant ended = build.endedAt();
-        boolean mayCome = ended == null
-                || (build.status() == BuildStatus.READY && ended.plus(GIVEN_UP).isAfter(Instant.now()));
+        boolean mayCome = !build.status().hasEnded()
+                || (build.status() == BuildStatus.READY
+                        && ended != null
+                        && ended.plus(GIVEN_UP).isAfter(Instant.now()));
         return diagnostics
                 .get(project.id(), version)
                 .orElse(new Outcome(mayCome ? Status.RUNNING : Status.SKIPPED, List.of()));

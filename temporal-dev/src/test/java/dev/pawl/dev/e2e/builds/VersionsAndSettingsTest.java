@@ -14,6 +14,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.pawl.dev.e2e.App;
 import dev.pawl.dev.e2e.Reloader;
+import dev.pawl.dev.e2e.Sources;
 import dev.pawl.dev.e2e.Stack;
 import java.util.List;
 import java.util.Map;
@@ -95,10 +96,14 @@ class VersionsAndSettingsTest {
     @Test
     void aRollbackThatFailsReplacesTheSandbox() {
         try (App app = stack.newApp("wrecked")) {
-            assertReady(app.build(nodeApp("one")));
+            // It needs something that no rollback brings back.
+            String server = "if (require('fs').existsSync('/tmp/wrecked')) process.exit(1);"
+                    + nodeApp("").get("server.js");
+            assertReady(app.build(Sources.with(nodeApp("one"), "server.js", server)));
             List<String> wrecked = app.sandboxes();
             try (Reloader client = new Reloader(app, "/")) {
-                JsonNode build = app.build(Map.of("server.js", "require('fs').rmSync('page.html'); process.exit(5);"));
+                JsonNode build = app.build(
+                        Map.of("server.js", "require('fs').writeFileSync('/tmp/wrecked', ''); process.exit(5);"));
 
                 assertError(build, "rolled_back", "SERVER_EXITED");
                 assertThat(build.at("/error/message").asString()).contains("code 5");
