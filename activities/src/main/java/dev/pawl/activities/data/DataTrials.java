@@ -91,24 +91,30 @@ public record DataTrials(
     }
 
     /**
-     * An install may migrate the data, and in a running project it would find it there. But it may also seed it anew, so
-     * one that the data has been through runs first.
+     * Install scripts that the data has not been through may migrate it, so they find it in place and their work stays.
+     * The others have had their turn, and could only seed it anew, so the save is put back after them.
      */
-    public void restoreIfInstallIsNew(Target target, SandboxHandle handle) {
-        DataSave save = saves.latest(new DataOwner(target.projectId(), SandboxRecord.Role.PREVIEW));
+    public void beforeInstall(Target target, SandboxHandle handle) {
+        SandboxRecord sandbox = sandboxes.held(target.sandbox()).orElseThrow(SandboxFleet::lost);
+        DataSave save = saves.latest(DataOwner.of(sandbox));
+        if (save.fileCount() == 0 || sandbox.epoch() != target.epoch()) {
+            return;
+        }
+        boolean mayMigrate = !installScripts(target, save.version()).equals(installScripts(target, target.version()));
+        // Otherwise visitors are still writing in the sandbox that this one will replace.
         boolean isAlone =
                 projects.byId(target.projectId()).map(Project::sandbox).isEmpty();
-        if (isAlone
-                && save.fileCount() > 0
-                && !installKey(target, save.version()).equals(installKey(target, target.version()))) {
+        if (mayMigrate && isAlone) {
             restore(target, handle);
+        } else if (!mayMigrate && sandbox.data() == Data.ON_TRIAL) {
+            sandboxes.moveData(sandbox, Data.ON_TRIAL, STALE);
         }
     }
 
-    private Optional<String> installKey(Target target, int version) {
+    private Optional<String> installScripts(Target target, int version) {
         return Optional.ofNullable(
                         recipes.of(target.project(), version).recipe().install())
-                .map(Recipe.Install::key);
+                .map(Recipe.Install::ownScripts);
     }
 
     /** Gives a sandbox the store's last save, unless it has what this work needs. Its server must be stopped. */
@@ -144,9 +150,12 @@ public record DataTrials(
         List<DataFile> files = saves.files(owner, save);
         List<DataFile> overwritten = Overwrites.of(files, trees.at(target.project(), target.version()));
         notices.overwritten(target, owner, save, overwritten);
-        Set<String> skipped =
-                paths(Stream.concat(overwritten.stream(), files.stream().filter(file -> isNew && file.generated()))
-                        .toList());
+        Set<String> skipped = paths(Stream.concat(
+                        overwritten.stream(),
+                        files.stream()
+                                .filter(file ->
+                                        file.generated() && (isNew || target.purpose() == Target.Purpose.TRIAL)))
+                .toList());
         DataClient.Restoring restoring = handle.data(target.epoch())
                 .restore(
                         save,

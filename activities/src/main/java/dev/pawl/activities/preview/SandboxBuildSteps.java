@@ -65,7 +65,7 @@ public record SandboxBuildSteps(
     public void install(Target target) {
         attempts.runInSandbox(target, Rules.USUAL, (attempt, handle) -> {
             steps.begin(target, Step.Name.INSTALL);
-            data.restoreIfInstallIsNew(target, handle);
+            data.beforeInstall(target, handle);
             Recipe.Install install = requireNonNull(recipes.recipe(target).install());
             steps.warn(target, installs.run(target, attempt, handle, install, logs.ofInstall(target)));
             for (Recipe.Install part : install.parts()) {

@@ -96,7 +96,17 @@ final class InstallDetector {
                 script,
                 Hashes.sha256(lineage + foundation + digest(tracked)),
                 installer.writtenLockfile(files),
-                lineage);
+                lineage,
+                ownScripts(),
+                List.of());
+    }
+
+    private String ownScripts() {
+        Map<String, String> inputs = new TreeMap<>(tracked);
+        inputs.keySet()
+                .removeIf(key -> key.startsWith("manifest ")
+                        || Installer.allLockfiles().stream().anyMatch(key::endsWith));
+        return digest(inputs);
     }
 
     static boolean hasOwnScripts(Manifest manifest) {

@@ -13,6 +13,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Detects how a version runs. It reads a handful of files, whatever the project's size. */
@@ -117,6 +118,11 @@ public final class Recipes {
         });
         Recipe.Install last = parts.removeLast();
         return new Recipe.Install(
-                script.toString(), Hashes.sha256(keys.toString()), last.lockfile(), last.lineage(), List.copyOf(parts));
+                script.toString(),
+                Hashes.sha256(keys.toString()),
+                last.lockfile(),
+                last.lineage(),
+                installs.values().stream().map(Recipe.Install::ownScripts).collect(Collectors.joining()),
+                List.copyOf(parts));
     }
 }

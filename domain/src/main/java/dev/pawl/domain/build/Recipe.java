@@ -43,11 +43,13 @@ public record Recipe(
      * @param lockfile the path of the lockfile that the installer reads and writes
      * @param lineage a hash of the installer and the version's own lockfile; a lockfile produced under the same
      *     lineage is a valid starting point for this install
+     * @param ownScripts a hash of the project's own install scripts, and of the files and variables that they name
      * @param others the installs in other folders that the script runs too
      */
-    public record Install(String script, String key, String lockfile, String lineage, List<Install> others) {
+    public record Install(
+            String script, String key, String lockfile, String lineage, String ownScripts, List<Install> others) {
         public Install(String script, String key, String lockfile, String lineage) {
-            this(script, key, lockfile, lineage, List.of());
+            this(script, key, lockfile, lineage, "", List.of());
         }
 
         /** One for each lockfile. */

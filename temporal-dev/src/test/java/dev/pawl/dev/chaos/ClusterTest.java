@@ -19,6 +19,7 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.MethodOrderer;
 import org.junit.jupiter.api.Order;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestMethodOrder;
 import org.junit.jupiter.api.Timeout;
@@ -43,6 +44,7 @@ class ClusterTest {
     }
 
     @Test
+    @Tag("full")
     @Order(1)
     void oneBlowOfEachKindBreaksNoPromise() throws IOException {
         new Chaos(cluster, 1, Duration.ofMillis(500))

@@ -108,19 +108,27 @@ class TrialsTest {
     @Tag("full")
     void whatAnInstallMadeIsNoDataUntilTheAppChangesIt() {
         String manifest = """
-        {"scripts": {"start": "node server.js", "postinstall": "echo %s >client.js; echo seed >seeded.txt"}}""";
+        {"scripts": {"start": "node server.js", "postinstall": "cp package.json client.js; echo seed >seeded.txt"},
+                 "engines": {"node": ">=%d"}}""";
         String spoiler = "require('fs').writeFileSync('seeded.txt', 'spoilt'); nothing();";
         try (App app = Stack.shared().newApp("installed")) {
-            assertReady(app.build(Sources.with(App.nodeApp("one"), "package.json", manifest.formatted("old"))));
+            assertReady(app.build(Sources.with(App.nodeApp("one"), "package.json", manifest.formatted(18))));
             assertStatus(app.build(Map.of("server.js", spoiler)), "rolled_back");
             assertThat(app.inSandbox("cat seeded.txt; echo entered >>seeded.txt")
                             .stdout())
                     .isEqualTo("seed\n");
 
+            assertReady(app.build(Sources.with(App.nodeApp("two"), "package.json", manifest.formatted(19))));
+            assertThat(app.inSandbox("cat client.js seeded.txt").stdout())
+                    .contains(">=19")
+                    .endsWith("seed\nentered\n");
+
             call(app, "stop");
             assertThat(savedPaths(app, "")).containsExactly("seeded.txt");
-            assertReady(app.build(Sources.with(App.nodeApp("two"), "package.json", manifest.formatted("new"))));
-            assertThat(app.inSandbox("cat client.js seeded.txt").stdout()).isEqualTo("new\nseed\nentered\n");
+            assertReady(app.build(Map.of("package.json", manifest.formatted(20))));
+            assertThat(app.inSandbox("cat client.js seeded.txt").stdout())
+                    .contains(">=20")
+                    .endsWith("seed\nentered\n");
         }
     }
 
