@@ -90,7 +90,8 @@ export class Front {
       } else if (repeatable) {
         // A trial began meanwhile, so the answer may come from the version on trial.
         answer?.destroy();
-      } else if (answer && (await gate.opened(patience)) && !gate.abandoned) {
+      } else if (answer && (await gate.opened(patience)) && !gate.abandoned && route.page === server.address) {
+        // With a restart, the data may have been put back as it was before this write.
         return this.deliver(answer, request, response, route);
       } else {
         break;

@@ -87,7 +87,7 @@ class LockfilesTest {
 
     @Test
     void eachSubfolderKeepsItsVersionsOnARebuild() {
-        String start = "{\"scripts\": {\"start\": \"node a/server.js & node b/idle.js\"}}";
+        String start = "{\"scripts\": {\"start\": \"node b/idle.js & node a/server.js\"}}";
         Map<String, String> files = Map.of(
                 "package.json",
                 start,
