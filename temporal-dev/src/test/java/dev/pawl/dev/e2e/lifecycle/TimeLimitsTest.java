@@ -45,7 +45,8 @@ class TimeLimitsTest extends OnShortLimits {
             JsonNode build = app.build(Map.of("page.html", "<h1>two</h1>"));
 
             assertStatus(build, "ready");
-            assertThat(activities(build)).startsWith("ResumeSandbox", "CompensateDiscardSandbox", "CreateSandbox");
+            assertThat(activities(build))
+                    .startsWith("ResumeSandbox", "SaveData", "CompensateDiscardSandbox", "CreateSandbox");
             assertThat(build.at("/warnings/0/message").asString()).contains("did not resume the sandbox in time");
             assertThat(app.sandboxes()).hasSize(1).doesNotContain(old);
             assertServes(app, "two");

@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import okhttp3.Request;
 import okhttp3.RequestBody;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -102,6 +103,7 @@ class PagesTest {
     }
 
     @Test
+    @Tag("full")
     void tailwindThatMakesNoStylesIsExplained() {
         try (Input input = new Input("tailwind-makes-no-styles")) {
             assertThat(warning(assertReady(input.next()), "UNSTYLED_PAGE")).contains("postcss.config.js");
@@ -109,6 +111,7 @@ class PagesTest {
     }
 
     @Test
+    @Tag("full")
     void anApiCallThatGetsThePageIsReported() {
         try (Input input = new Input("fetch-gets-index-html")) {
             assertThat(warning(assertReady(input.next()), "REQUEST_FAILED"))
@@ -118,6 +121,7 @@ class PagesTest {
     }
 
     @Test
+    @Tag("full")
     void aPlaceholderIsNamed() {
         try (Input input = new Input("placeholder-for-the-code")) {
             assertThat(warning(input.next(), "PLACEHOLDER")).startsWith("src/Home.jsx:2 ");

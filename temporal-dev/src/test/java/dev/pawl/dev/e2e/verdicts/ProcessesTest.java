@@ -65,6 +65,7 @@ class ProcessesTest {
     }
 
     @Test
+    @Tag("full")
     void aFolderThatTheRootScriptRunsIsInstalled() {
         try (Input input = new Input("subfolder-by-prefix")) {
             assertReady(input.next());
@@ -73,6 +74,7 @@ class ProcessesTest {
 
     @ParameterizedTest
     @ValueSource(booleans = {false, true})
+    @Tag("full")
     void anAppInASubfolderBuildsAndIsNamedFromTheRoot(boolean withSettings) {
         try (Input input = withSettings ? new Input("subfolder").withItsSettings() : new Input("subfolder")) {
             assertReady(input.afterReady());
@@ -81,6 +83,7 @@ class ProcessesTest {
     }
 
     @Test
+    @Tag("full")
     void aWorkspaceNeedsNoRootScript() {
         try (Input input = new Input("workspace-with-no-root-script")) {
             assertFault(input.afterReady(), "RUNTIME_ERROR", "apps/web/src/main.js:2");
