@@ -17,6 +17,7 @@ import { config } from "./config.ts";
 import { capture, type CaptureRequest } from "./data/capture.ts";
 import { startRemembering } from "./data/disk.ts";
 import { thaw } from "./data/freeze.ts";
+import { noteVisitorsLetIn } from "./data/periods.ts";
 import { Diagnostics, type DiagnosticsRequest } from "./diagnostics.ts";
 import { Gate } from "./front/gate.ts";
 import { Front } from "./front/proxy.ts";
@@ -36,6 +37,7 @@ export async function start(): Promise<void> {
   const gate = new Gate();
   const flagHold = (stage = "") => writeFileSync(config.heldFlag, stage);
   gate.on("closing", flagHold).on("hold", () => flagHold("drained")).on("release", () => rmSync(config.heldFlag, { force: true }));
+  gate.on("release", noteVisitorsLetIn);
   flagHold();
   const visitors = new Front(gate, server);
   const front = await listen(visitors.createServer(isWorker), config.frontPort, config.address);

@@ -18,6 +18,8 @@ const ARGS = [
   // WebGL in software, so that 3D apps render.
   "--enable-unsafe-swiftshader",
   "--disable-gpu",
+  // The one tab keeps compiled scripts in memory, so looking each up on disk as well only costs time.
+  "--v8-cache-options=none",
   // Ports that dev servers use and Chromium would refuse.
   "--explicitly-allowed-ports=5060,5061,6000,6566,6665,6666,6667,6668,6669,6697,10080",
   "--disable-back-forward-cache",

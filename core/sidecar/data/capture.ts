@@ -104,7 +104,7 @@ class Reader {
   /** The smallest come first, and what is generated last. A database and its log fit together or not at all. */
   choose(found: Found[]): { taken: Found[]; left: string[] } {
     const groups = new Map<string, Found[]>();
-    for (const each of found.filter((one) => this.rules.keepsGenerated || !this.isGenerated(one))) {
+    for (const each of found.filter((one) => !this.isOutput(one))) {
       groups.set(databaseOf(each.path), [...(groups.get(databaseOf(each.path)) ?? []), each]);
     }
     const weighed = [...groups.values()].map((group) => ({
@@ -184,8 +184,13 @@ class Reader {
     return true;
   }
 
-  /** Data stays data when an install migrates it, and so does the log that the install leaves. */
+  /** Data stays data when an install or a new version migrates it, and so does the log that they leave. */
   private isGenerated({ path, madeBy }: Found): boolean {
-    return madeBy === "tool" || (madeBy === "install" && this.base.files.get(databaseOf(path))?.generated !== false);
+    return madeBy === "tool" || (madeBy !== undefined && this.base.files.get(databaseOf(path))?.generated !== false);
+  }
+
+  /** The next build makes it again. */
+  private isOutput(found: Found): boolean {
+    return found.madeBy === "build" && !found.source && this.isGenerated(found);
   }
 }

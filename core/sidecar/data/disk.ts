@@ -46,7 +46,7 @@ export function entriesOf(folder: string): fs.Dirent[] | undefined {
 }
 
 /** Of a path in the project. It is the same object for as long as the file is known not to have changed. */
-export function statsOfSource(path: string): fs.Stats | undefined {
+export function rememberedStats(path: string): fs.Stats | undefined {
   const known = stats.get(path);
   if (known) return known;
   const file = join(config.project, path);

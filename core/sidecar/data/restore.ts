@@ -2,6 +2,7 @@
 import * as fs from "node:fs";
 import { dirname } from "node:path";
 import { unlessGone } from "../server/proc.ts";
+import { noteInstalled } from "../workspace/installed.ts";
 import { Shelf } from "./chunks.ts";
 import { type DataFile, forgetBefore, readJson, readManifest, readSources, type Save, type Source, writeJson, writeManifest } from "./manifest.ts";
 import { databaseOf, fileAt, type Rules, survey } from "./survey.ts";
@@ -14,8 +15,8 @@ interface RestoreRequest {
   /** Those of the save's paths that are to stay as they are. */
   skipped: string[];
   packs: string[];
-  /** Whether to remove the data that the save does not have. */
-  isExact: boolean;
+  /** A workspace is only given a save while it is new. A used preview also loses the data that the save does not have. */
+  into: "WORKSPACE" | "NEW_PREVIEW" | "USED_PREVIEW";
 }
 
 const DONE = "restored.json";
@@ -36,14 +37,16 @@ export function restore(request: RestoreRequest): void {
   if (isDone(request)) return;
   const { save, files, packs } = request;
   const left = readManifest(save)?.left ?? [];
-  if (request.isExact) removeAllBut(request, new Set([...files.map(({ path }) => path), ...left]));
-  const placed = new Set(wanted(request).map(({ path }) => path));
+  if (request.into === "USED_PREVIEW") removeAllBut(request, new Set([...files.map(({ path }) => path), ...left]));
+  const toPut = wanted(request);
+  const placed = new Set(toPut.map(({ path }) => path));
   // SQLite would replay any other log, such as an install's, over the database.
   const strayLogs = [...placed].flatMap((path) => [`${path}-wal`, `${path}-journal`]).filter((log) => !placed.has(log));
   strayLogs.filter((log) => fs.existsSync(fileAt(log)) && !readSources()?.has(log)).forEach(remove);
   const sent = new Shelf();
   packs.forEach((name) => sent.addPack(name));
-  wanted(request).forEach((file) => put(file, sent));
+  toPut.forEach((file) => put(file, sent));
+  if (request.into === "WORKSPACE") noteInstalled(toPut.flatMap(({ path, generated }) => (generated ? path : [])));
   writeManifest(save, files, left);
   forgetBefore(save);
   writeJson(DONE, request.epoch);

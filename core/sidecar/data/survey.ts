@@ -5,17 +5,18 @@ import ignore from "ignore";
 import { config } from "../config.ts";
 import { unlessGone } from "../server/proc.ts";
 import { readSmall, sha256 } from "../workspace/folders.ts";
-import { installedPaths } from "../workspace/installed.ts";
-import { entriesOf, remembers, statsOfSource } from "./disk.ts";
+import { entriesOf, rememberedStats, remembers } from "./disk.ts";
 import { type DataFile, readJson, type Source, writeJson } from "./manifest.ts";
+import { installs, TICK_MS, visits } from "./periods.ts";
 
 export interface Rules {
   /** In the form of a .gitignore: what is no data. */
   passedOver: string[];
-  /** The same form: what is data even so, and what is none whatever else says. */
+  /** The same form: what is a build's, unless it was written while visitors were let in. */
+  built: string[];
+  /** And what is data whatever those say, and what is none whatever else says. */
   added: string[];
   leftOut: string[];
-  keepsGenerated: boolean;
   mostBytes: number;
   mostFiles: number;
 }
@@ -27,14 +28,13 @@ export interface Found {
   /** Undefined while the file is so new that it could change again within one tick of the file system's clock. */
   stamp: string | undefined;
   source: string | null;
-  /** Whether a build tool owns this path, or else an install was the last to write it. */
-  madeBy?: "tool" | "install";
+  /** Whether a tool owns this path, or else a build or an install was the last to write it. */
+  madeBy?: "tool" | "build" | "install";
   hasLog?: boolean;
 }
 
 /** Stands for PAWL_DATA_DIR in a path. */
 const DATA_DIR = "@data/";
-const TICK_MS = 25;
 const UNCHANGED = "unchanged.json";
 
 export function fileAt(path: string): string {
@@ -51,8 +51,13 @@ export function kindOf({ stats }: Found): DataFile["kind"] {
 }
 
 export function survey(rules: Rules, sources: Map<string, Source>): Found[] {
-  const isData = matcherOf(rules);
-  const isInstalled = installs();
+  const { isData, mayBeBuilt } = matchersOf(rules);
+  const [isInstalled, wasVisited] = [installs(), visits()];
+  const makerOf = (found: Found): Found["madeBy"] => {
+    if (!isData(found.path)) return "tool";
+    if (mayBeBuilt(found.path) && !wasVisited(found.stats)) return "build";
+    return isInstalled(found.path, found.stats) ? "install" : undefined;
+  };
   const look = (path: string, stats = unlessGone(() => fs.lstatSync(fileAt(path)), undefined)): Found => {
     const isSettled = !stats || Date.now() - stats.ctimeMs > TICK_MS;
     const stamp = isSettled ? `${stats?.ino} ${stats?.size} ${stats?.ctimeMs}` : undefined;
@@ -60,12 +65,14 @@ export function survey(rules: Rules, sources: Map<string, Source>): Found[] {
   };
 
   const isWanted = (path: string) => !sources.has(path) && isData(path);
-  const others = [...walk("", isWanted), ...walk(DATA_DIR, isWanted)].map((path) => look(path));
+  const others = [...walk("", isWanted), ...walk(DATA_DIR, isWanted)].map((path) =>
+    mayBeBuilt(path) ? look(path, rememberedStats(path)) : look(path),
+  );
   const found = [
     ...altered(sources, look),
     // A name that is not UTF-8 cannot be looked up. It stays in the list, to be reported as left out.
     ...others.filter(({ path, stats }) => stats ?? path.includes("\uFFFD")),
-  ].map((each): Found => ({ ...each, madeBy: !isData(each.path) ? "tool" : isInstalled(each) ? "install" : undefined }));
+  ].map((each): Found => ({ ...each, madeBy: makerOf(each) }));
 
   // A log is of use only with the very database that it was written for.
   const byPath = new Map(found.map((each) => [each.path, each]));
@@ -87,7 +94,7 @@ function altered(sources: Map<string, Source>, look: (path: string, stats?: fs.S
   let hasLearned = false;
   for (const [path, source] of sources) {
     const { hash } = source;
-    const stats = statsOfSource(path);
+    const stats = rememberedStats(path);
     if (stats && verified.get(stats) === hash) continue;
     const each = look(path, stats);
     const isKnown = each.stamp !== undefined && known.get(path) === `${each.stamp} ${hash}`;
@@ -123,30 +130,24 @@ function walk(folder: string, isWanted: (path: string) => boolean): string[] {
   });
 }
 
-/** A matcher remembers each path that it was asked about, so it is made anew now and then. */
+type Matcher = (path: string) => boolean;
+
+/** A matcher remembers each path that it was asked about, so they are made anew now and then. */
 let uses = 0;
-let matcher: { key: string; isData: (path: string) => boolean } | undefined;
+let matchers: { key: string; isData: Matcher; mayBeBuilt: Matcher } | undefined;
 
-function matcherOf({ passedOver, added, leftOut }: Rules): (path: string) => boolean {
-  const key = JSON.stringify([passedOver, added, leftOut]);
-  if (matcher?.key === key && ++uses % 100 !== 0) return matcher.isData;
-  const [isPassedOver, isAdded, isLeftOut] = [passedOver, added, leftOut].map((patterns) => {
-    const rules = ignore({ ignorecase: false, allowRelativePaths: true }).add(patterns);
-    return (path: string) => rules.ignores(path);
+function matchersOf(rules: Rules): { isData: Matcher; mayBeBuilt: Matcher } {
+  const key = JSON.stringify(rules);
+  if (matchers?.key === key && ++uses % 100 !== 0) return matchers;
+  const [isPassedOver, isBuilt, isAdded, isLeftOut] = [rules.passedOver, rules.built, rules.added, rules.leftOut].map((patterns) => {
+    const all = ignore({ ignorecase: false, allowRelativePaths: true }).add(patterns);
+    return (path: string) => all.ignores(path);
   });
-  const leadsToAdded = (path: string) => path.endsWith("/") && added.some((each) => each.replace(/^\//, "").startsWith(path));
-  const isData = (path: string) =>
-    !isLeftOut?.(path) && (isAdded?.(path) === true || leadsToAdded(path) || !isPassedOver?.(path));
-  matcher = { key, isData };
-  return isData;
-}
-
-/** pawl.sh notes when each install began and ended, in microseconds. */
-function installs(): (found: Found) => boolean {
-  const spans = unlessGone(() => fs.readFileSync(join(config.state, "installs"), "utf8").trim().split("\n"), [])
-    .map((line) => line.split(" ").map((time) => Number(time) / 1000));
-  const named = installedPaths();
-  return ({ path, stats }) =>
-    named.has(path) ||
-    (stats?.isDirectory() === false && spans.some(([began = 0, ended = 0]) => began <= stats.ctimeMs && stats.ctimeMs <= ended));
+  const leadsToAdded = (path: string) => path.endsWith("/") && rules.added.some((each) => each.replace(/^\//, "").startsWith(path));
+  matchers = {
+    key,
+    isData: (path) => !isLeftOut?.(path) && (isAdded?.(path) === true || leadsToAdded(path) || !isPassedOver?.(path)),
+    mayBeBuilt: (path) => isBuilt?.(path) === true && !isAdded?.(path),
+  };
+  return matchers;
 }

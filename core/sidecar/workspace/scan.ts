@@ -40,7 +40,7 @@ const SAMPLE = 20;
 
 export async function scan(request: Request) {
   await clearCommands(request.command);
-  const installed = await installedFiles(request.command !== "0", request.fileBytes);
+  const installed = await installedFiles(request.command !== "0");
   makeFolders();
   sweep("changes-", "upload-");
   const tracked = new Map(Object.entries(request.tracked));

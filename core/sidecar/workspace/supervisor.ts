@@ -39,17 +39,18 @@ export async function ensureServices(wanted: Wanted): Promise<unknown> {
 /** Drops the services' visitors, and holds new ones until the next call of ensureServices. */
 export async function shutOutVisitors(): Promise<void> {
   await retireOtherReleases();
-  const socket = await reach();
-  if (!socket) return;
-  socket.write(`${JSON.stringify(SHUT)}\n`);
-  await readLine(socket);
+  await tellIfRunning(SHUT);
 }
 
 /** Until the next call of ensureServices. */
 export async function stopServices(): Promise<void> {
+  await tellIfRunning({ services: [], restart: true, retry: false, limitMs: 0 });
+}
+
+async function tellIfRunning(message: Wanted | typeof SHUT): Promise<void> {
   const socket = await reach();
   if (!socket) return;
-  socket.write(`${JSON.stringify({ services: [], restart: true, retry: false, limitMs: 0 } satisfies Wanted)}\n`);
+  socket.write(`${JSON.stringify(message)}\n`);
   await readLine(socket);
 }
 

@@ -8,13 +8,14 @@ import dev.pawl.cli.display.TerminalText;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import tools.jackson.databind.JsonNode;
 
-@Command(name = "data", description = "List, download or reset what the app's users entered, as last saved.")
+@Command(name = "data", description = "List, download, restore or reset what the app's users entered, as last saved.")
 final class DataCommand extends ProjectCommand {
     @Option(
             names = "--into",
@@ -30,6 +31,10 @@ final class DataCommand extends ProjectCommand {
     @Option(names = "--workspace", description = "The workspace's files that are in no version.")
     boolean workspace;
 
+    @Option(names = "--restore", paramLabel = "N", description = "Restart the app with the data of an earlier save.")
+    @Nullable
+    Integer restore;
+
     @Option(names = "--reset", description = "Delete the data and every save, and start afresh.")
     boolean reset;
 
@@ -43,6 +48,9 @@ final class DataCommand extends ProjectCommand {
         if (reset && (into != null || save != null)) {
             throw wrongUse("--reset goes with neither --into nor --save.");
         }
+        if (restore != null && (reset || workspace || into != null || save != null)) {
+            throw wrongUse("--restore goes with no other option about data.");
+        }
         String[] present = into == null ? null : into.toFile().list();
         if (present != null && present.length > 0) {
             throw wrongUse(into + " is not empty.");
@@ -50,7 +58,13 @@ final class DataCommand extends ProjectCommand {
     }
 
     @Override
-    protected int run(ApiClient api, Output out) {
+    protected int run(ApiClient api, Output out) throws InterruptedException {
+        if (restore != null) {
+            JsonNode done = LifecycleCommand.whenDone(
+                    api, route(), api.post(data(List.of("restore")), Map.of("save", restore)));
+            out.show(done, () -> StatusCommand.describe(done));
+            return done.path("state").asString().equals("running") ? 0 : 1;
+        }
         if (reset) {
             if (!yes) {
                 confirm("the data of " + project, () -> "Delete the data of " + project + " for good?");

@@ -1,6 +1,7 @@
 package dev.pawl.cli;
 
 import dev.pawl.cli.api.ApiClient;
+import dev.pawl.cli.api.Route;
 import dev.pawl.cli.display.Output;
 import java.time.Duration;
 import java.util.Map;
@@ -29,14 +30,19 @@ abstract class LifecycleCommand extends ProjectCommand {
 
     abstract boolean isWanted(String state);
 
-    @Override
-    protected int run(ApiClient api, Output out) throws InterruptedException {
-        JsonNode latest = api.post(route(spec.name()), Map.of());
+    /** The project, once no lifecycle call is pending. */
+    static JsonNode whenDone(ApiClient api, Route project, JsonNode reply) throws InterruptedException {
+        JsonNode latest = reply;
         while (latest.hasNonNull("pending")) {
             Thread.sleep(POLL.toMillis());
-            latest = api.get(route());
+            latest = api.get(project);
         }
-        JsonNode done = latest;
+        return latest;
+    }
+
+    @Override
+    protected int run(ApiClient api, Output out) throws InterruptedException {
+        JsonNode done = whenDone(api, route(), api.post(route(spec.name()), Map.of()));
         out.show(done, () -> StatusCommand.describe(done));
         return isWanted(done.path("state").asString()) ? 0 : 1;
     }

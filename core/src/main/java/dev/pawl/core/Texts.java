@@ -3,6 +3,7 @@ package dev.pawl.core;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.util.Arrays;
+import java.util.List;
 import java.util.Optional;
 
 /** Tells text from binary content, and keeps it short. */
@@ -23,5 +24,12 @@ public final class Texts {
             return text;
         }
         return text.substring(0, Character.isHighSurrogate(text.charAt(limit - 1)) ? limit - 1 : limit) + "…";
+    }
+
+    /** A list for a message, with the number of those that it leaves out. */
+    public static String firstFew(List<String> names) {
+        int shown = Math.min(names.size(), 10);
+        return String.join(", ", names.subList(0, shown))
+                + (shown < names.size() ? " and " + (names.size() - shown) + " more" : "");
     }
 }

@@ -1,7 +1,5 @@
 package dev.pawl.activities.data;
 
-import dev.pawl.activities.attempt.Attempt;
-import dev.pawl.activities.attempt.StepExecutor;
 import dev.pawl.activities.sandbox.SandboxFleet;
 import dev.pawl.core.sandbox.DataClient;
 import dev.pawl.core.sandbox.SandboxHandle;
@@ -9,8 +7,6 @@ import dev.pawl.core.sandbox.SidecarException;
 import dev.pawl.domain.build.BuildError;
 import dev.pawl.domain.build.BuildFailure;
 import dev.pawl.domain.build.ErrorCode;
-import dev.pawl.domain.data.DataFile;
-import dev.pawl.domain.data.DataSave;
 import dev.pawl.domain.project.ProjectRef;
 import dev.pawl.domain.project.Wish;
 import dev.pawl.e2b.client.E2bException;
@@ -25,16 +21,10 @@ import dev.pawl.store.sandbox.Sandboxes;
 import dev.pawl.workflows.Target;
 import dev.pawl.workflows.sandbox.Parting;
 import jakarta.inject.Named;
-import java.time.Duration;
-import java.time.Instant;
 import java.util.List;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.Future;
 import java.util.regex.Pattern;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
-/** Saves a sandbox's data while it runs and before it goes, and keeps a sandbox whose data is not saved. */
+/** Saves a sandbox's data before it goes, and keeps a sandbox whose data is not saved. */
 @Named
 public record DataKeeper(
         Sandboxes sandboxes,
@@ -44,15 +34,9 @@ public record DataKeeper(
         DataSaves saves,
         DataSaver saver,
         DataNotices notices,
-        SandboxFleet fleet,
-        StepExecutor threads) {
-    private static final Logger LOG = LoggerFactory.getLogger(DataKeeper.class);
-    private static final Pattern DISK_FULL = Pattern.compile("ENOSPC|No space left|disk is full");
+        SandboxFleet fleet) {
 
-    /** Saves in the background for as long as the attempt lasts: soon after each piece of work, and then regularly. */
-    public void saveDuring(Target target, Attempt attempt) {
-        attempt.everyTick(new Routine(target));
-    }
+    private static final Pattern DISK_FULL = Pattern.compile("ENOSPC|No space left|disk is full");
 
     /** For a workspace, at the end of a step. */
     public void save(Target workspace, SandboxHandle handle) {
@@ -90,7 +74,7 @@ public record DataKeeper(
             return false;
         }
         SandboxRecord sandbox = fleet.take(target);
-        if (!fleet.mayExist(sandbox) || (why == Parting.DISCARD && hasNeverHadData(sandbox))) {
+        if (!fleet.mayExist(sandbox)) {
             if (why == Parting.HAND_OVER || why == Parting.STOP) {
                 notices.lost(sandbox);
             }
@@ -134,16 +118,6 @@ public record DataKeeper(
                 .isPresent();
     }
 
-    /** A preview that is beyond repair and beyond reach is not kept for data that it has never been seen to have. */
-    private boolean hasNeverHadData(SandboxRecord sandbox) {
-        DataOwner owner = DataOwner.of(sandbox);
-        DataSave save = saves.latest(owner);
-        return sandbox.role() == SandboxRecord.Role.PREVIEW
-                && sandbox.data() != Data.UNSAVED
-                && save.isComplete()
-                && saves.files(owner, save).stream().noneMatch(DataFile::isData);
-    }
-
     private DataSaver.Outcome saveEvenOnAFullDisk(
             Target target, SandboxRecord sandbox, SandboxHandle handle, Parting why) {
         try {
@@ -166,7 +140,7 @@ public record DataKeeper(
         return save(target.project(), sandbox, handle, true);
     }
 
-    private DataSaver.Outcome save(ProjectRef project, SandboxRecord sandbox, SandboxHandle handle, boolean hold) {
+    DataSaver.Outcome save(ProjectRef project, SandboxRecord sandbox, SandboxHandle handle, boolean hold) {
         DataSaver.Outcome outcome = saver.save(project, sandbox, handle, hold);
         if (outcome.status() == DataClient.Status.OLDER_DISK) {
             transactions.run(project.id(), () -> {
@@ -182,59 +156,5 @@ public record DataKeeper(
             sandboxes.moveData(sandbox, Data.LIVE, 0);
         }
         return outcome;
-    }
-
-    /** Runs at each tick of an attempt, and never holds one up. */
-    private final class Routine implements Runnable {
-        private static final Duration LOOK_EVERY = Duration.ofSeconds(2);
-        private static final Duration SAVE_EVERY = Duration.ofSeconds(15);
-        private static final int QUIET_FAILURES = 2;
-
-        private final Target target;
-        private Future<?> look = CompletableFuture.completedFuture(true);
-        private Instant lookedAt = Instant.now();
-        private Instant savedAt = Instant.EPOCH;
-        private long savedEpoch;
-        private int failures;
-
-        Routine(Target target) {
-            this.target = target;
-        }
-
-        @Override
-        public void run() {
-            if (look.isDone() && lookedAt.plus(LOOK_EVERY).isBefore(Instant.now())) {
-                lookedAt = Instant.now();
-                look = threads.service()
-                        .submit(() -> sandboxes
-                                .held(target.sandbox())
-                                .filter(this::isDue)
-                                .ifPresent(this::tryToSave));
-            }
-        }
-
-        private boolean isDue(SandboxRecord sandbox) {
-            boolean isAtRest = sandbox.role() == SandboxRecord.Role.WORKSPACE
-                    ? sandbox.epoch() == target.epoch()
-                    : sandbox.settled();
-            return isAtRest
-                    && sandbox.data().isReal()
-                    && (sandbox.epoch() != savedEpoch
-                            || savedAt.plus(SAVE_EVERY).isBefore(Instant.now()));
-        }
-
-        private void tryToSave(SandboxRecord sandbox) {
-            savedAt = Instant.now();
-            savedEpoch = sandbox.epoch();
-            try {
-                save(target.project(), sandbox, fleet.handle(target), false);
-                failures = 0;
-            } catch (RuntimeException e) {
-                LOG.info("Could not save the data of {}: {}", target.project().workflowId(), e.getMessage());
-                if (failures++ == QUIET_FAILURES) {
-                    notices.notSaved(sandbox, "The last saves have failed, and Pawl goes on trying.");
-                }
-            }
-        }
     }
 }

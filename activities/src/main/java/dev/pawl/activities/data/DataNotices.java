@@ -1,6 +1,7 @@
 package dev.pawl.activities.data;
 
 import dev.pawl.activities.recipe.RecipeCache;
+import dev.pawl.core.Texts;
 import dev.pawl.domain.Limits;
 import dev.pawl.domain.build.Warning;
 import dev.pawl.domain.data.DataFile;
@@ -18,7 +19,6 @@ import java.util.List;
 /** Tells a project's caller what became of its data. */
 @Named
 public record DataNotices(Events events, DataSaves saves, BuildProgress progress, RecipeCache recipes) {
-    private static final int MOST_NAMED = 10;
 
     /** A sentence for a notice about a sandbox that is replaced. Empty if there is no data. */
     public String whatIsRestored(DataOwner owner) {
@@ -47,7 +47,7 @@ public record DataNotices(Events events, DataSaves saves, BuildProgress progress
 
     static String leftOut(List<String> paths) {
         return "These cannot be read, or do not fit in %d MiB and %d files: %s."
-                .formatted(Limits.DATA_BYTES >> 20, Limits.DATA_FILES, firstFew(paths));
+                .formatted(Limits.DATA_BYTES >> 20, Limits.DATA_FILES, Texts.firstFew(paths));
     }
 
     /** Also keeps the save that has the app's copies. */
@@ -60,7 +60,7 @@ public record DataNotices(Events events, DataSaves saves, BuildProgress progress
                     target,
                     Warning.Code.DATA_REPLACED,
                     "This version writes over what the app had changed: %s. The app's copies are in save %d: GET ~/data/{path}?save=%2$d."
-                            .formatted(firstFew(paths), save.number()));
+                            .formatted(Texts.firstFew(paths), save.number()));
         }
     }
 
@@ -71,10 +71,5 @@ public record DataNotices(Events events, DataSaves saves, BuildProgress progress
                     target.build(),
                     List.of(new Warning(code, recipes.mask(target).apply(message))));
         }
-    }
-
-    static String firstFew(List<String> paths) {
-        String more = paths.size() > MOST_NAMED ? " and " + (paths.size() - MOST_NAMED) + " more" : "";
-        return String.join(", ", paths.subList(0, Math.min(paths.size(), MOST_NAMED))) + more;
     }
 }

@@ -1,24 +1,20 @@
 package dev.pawl.activities.data;
 
 import com.google.common.collect.Sets;
-import dev.pawl.activities.recipe.RecipeCache;
 import dev.pawl.activities.sandbox.SandboxFleet;
 import dev.pawl.core.sandbox.DataClient;
 import dev.pawl.core.sandbox.SandboxHandle;
 import dev.pawl.core.sandbox.SidecarException;
 import dev.pawl.domain.build.BuildFailure;
 import dev.pawl.domain.build.ErrorCode;
-import dev.pawl.domain.build.Recipe;
 import dev.pawl.domain.build.SandboxMarker;
 import dev.pawl.domain.build.Warning;
 import dev.pawl.domain.data.DataFile;
 import dev.pawl.domain.data.DataSave;
-import dev.pawl.domain.project.Project;
 import dev.pawl.domain.version.FileChange;
 import dev.pawl.domain.version.ProjectPaths;
 import dev.pawl.e2b.client.E2bException;
 import dev.pawl.store.build.Builds;
-import dev.pawl.store.data.DataChunks;
 import dev.pawl.store.data.DataOwner;
 import dev.pawl.store.data.DataSaves;
 import dev.pawl.store.database.Transactions;
@@ -30,8 +26,6 @@ import dev.pawl.store.version.Trees;
 import dev.pawl.workflows.Target;
 import jakarta.inject.Named;
 import java.util.List;
-import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -47,13 +41,10 @@ public record DataTrials(
         Transactions transactions,
         Trees trees,
         Builds builds,
-        RecipeCache recipes,
         DataSaves saves,
-        DataChunks chunks,
         DataSaver saver,
+        DataRewinds rewinds,
         DataNotices notices) {
-    /** No work has this epoch. */
-    private static final long STALE = 0;
 
     /**
      * What the data asks of a write.
@@ -76,7 +67,7 @@ public record DataTrials(
         if (marker.newest() == 0) {
             // A new sandbox has no visitors, and its sidecar is still starting. An old one has lost its disk.
             if (sandbox.data().isReal()) {
-                sandboxes.moveData(sandbox, Data.NONE, STALE);
+                sandboxes.moveData(sandbox, Data.NONE, SandboxRecord.NO_WORK);
             }
             return Demands.NONE;
         }
@@ -84,92 +75,10 @@ public record DataTrials(
             return checkpoint(target, sandbox, handle, changes);
         }
         if (sandbox.data() == Data.ON_TRIAL && sandbox.needsItsDataFor(target.epoch())) {
-            return undo(target, sandbox, handle, saves.latest(DataOwner.of(sandbox)));
+            return undo(target, sandbox, handle);
         }
         handle.sidecar().hold(target.epoch());
         return sandbox.data() == Data.ON_TRIAL ? makeWay(target, sandbox, changes) : Demands.NONE;
-    }
-
-    /**
-     * Install scripts that the data has not been through may migrate it, so they find it in place and their work stays.
-     * The others have had their turn, and could only seed it anew, so the save is put back after them.
-     */
-    public void beforeInstall(Target target, SandboxHandle handle) {
-        SandboxRecord sandbox = sandboxes.held(target.sandbox()).orElseThrow(SandboxFleet::lost);
-        DataSave save = saves.latest(DataOwner.of(sandbox));
-        if (save.fileCount() == 0 || sandbox.epoch() != target.epoch()) {
-            return;
-        }
-        boolean mayMigrate = !installScripts(target, save.version()).equals(installScripts(target, target.version()));
-        // Otherwise visitors are still writing in the sandbox that this one will replace.
-        boolean isAlone =
-                projects.byId(target.projectId()).map(Project::sandbox).isEmpty();
-        if (mayMigrate && isAlone) {
-            restore(target, handle);
-        } else if (!mayMigrate && sandbox.data() == Data.ON_TRIAL) {
-            sandboxes.moveData(sandbox, Data.ON_TRIAL, STALE);
-        }
-    }
-
-    private Optional<String> installScripts(Target target, int version) {
-        return Optional.ofNullable(
-                        recipes.of(target.project(), version).recipe().install())
-                .map(Recipe.Install::ownScripts);
-    }
-
-    /** Gives a sandbox the store's last save, unless it has what this work needs. Its server must be stopped. */
-    public void restore(Target target, SandboxHandle handle) {
-        SandboxRecord sandbox = sandboxes.held(target.sandbox()).orElseThrow(SandboxFleet::lost);
-        if (sandbox.epoch() != target.epoch() || !sandbox.needsItsDataFor(target.epoch())) {
-            return;
-        }
-        DataOwner owner = DataOwner.of(sandbox);
-        DataSave save = saves.latest(owner);
-        boolean isNew = sandbox.data() == Data.NONE;
-        if (isNew ? save.fileCount() > 0 || !save.isComplete() : differs(target, sandbox, handle, save)) {
-            send(target, sandbox, handle, save);
-        }
-        if (target.purpose() == Target.Purpose.TRIAL) {
-            saves.keep(owner, save, DataSaves.KeptFor.EDIT);
-        }
-        sandboxes.moveData(
-                sandbox, sandbox.role() == SandboxRecord.Role.WORKSPACE ? Data.LIVE : Data.ON_TRIAL, target.epoch());
-    }
-
-    private boolean differs(Target target, SandboxRecord sandbox, SandboxHandle handle, DataSave save) {
-        if (sandbox.role() == SandboxRecord.Role.WORKSPACE) {
-            return true;
-        }
-        handle.sidecar().stopServices();
-        return saver.compare(target.project(), sandbox, handle, save, true).status() != DataClient.Status.SAME;
-    }
-
-    private void send(Target target, SandboxRecord sandbox, SandboxHandle handle, DataSave save) {
-        DataOwner owner = DataOwner.of(sandbox);
-        boolean isNew = sandbox.data() == Data.NONE;
-        List<DataFile> files = saves.files(owner, save);
-        List<DataFile> overwritten = Overwrites.of(files, trees.at(target.project(), target.version()));
-        notices.overwritten(target, owner, save, overwritten);
-        Set<String> skipped = paths(Stream.concat(
-                        overwritten.stream(),
-                        files.stream()
-                                .filter(file ->
-                                        file.generated() && (isNew || target.purpose() == Target.Purpose.TRIAL)))
-                .toList());
-        DataClient.Restoring restoring = handle.data(target.epoch())
-                .restore(
-                        save,
-                        saver.rules(target.project(), sandbox),
-                        files,
-                        skipped,
-                        !isNew && owner.role() == SandboxRecord.Role.PREVIEW);
-        Map<String, List<String>> lacking = isNew
-                ? files.stream()
-                        .filter(file -> !skipped.contains(file.path()))
-                        .collect(Collectors.toMap(DataFile::path, DataFile::chunks))
-                : restoring.lacking();
-        lacking.forEach((path, hashes) -> chunks.read(owner, path, hashes, restoring::send));
-        restoring.finish();
     }
 
     private Demands checkpoint(Target target, SandboxRecord sandbox, SandboxHandle handle, List<FileChange> changes) {
@@ -183,14 +92,17 @@ public record DataTrials(
             }
             // The live version wakes even so, since that puts nothing at risk.
             handle.sidecar().hold(target.epoch());
+            rewinds.callOff(sandbox);
             return Demands.NONE;
         }
         if (outcome.status() == DataClient.Status.HELD) {
             return Demands.NONE;
         }
-        if (outcome.status() == DataClient.Status.OLDER_DISK) {
-            sandboxes.moveData(sandbox, Data.ON_TRIAL, STALE);
-            return undo(target, sandbox, handle, outcome.save());
+        if (outcome.status() == DataClient.Status.OLDER_DISK || rewinds.isDue(sandbox)) {
+            if (!sandboxes.moveData(sandbox, Data.ON_TRIAL, SandboxRecord.NO_WORK)) {
+                throw SandboxFleet.lost();
+            }
+            return undo(target, sandbox, handle);
         }
         if (!outcome.left().isEmpty()) {
             refuseToOverwrite(outcome.left(), changes);
@@ -213,7 +125,9 @@ public record DataTrials(
     }
 
     /** The server goes on running if the data is still as it was saved. */
-    private Demands undo(Target target, SandboxRecord sandbox, SandboxHandle handle, DataSave save) {
+    private Demands undo(Target target, SandboxRecord sandbox, SandboxHandle handle) {
+        rewinds.carryOut(target, sandbox);
+        DataSave save = saves.latest(DataOwner.of(sandbox));
         DataClient.Captured found = saver.compare(target.project(), sandbox, handle, save, true);
         if (found.status() == DataClient.Status.SAME
                 && (hasHadItsVerdict(target) || save.fileCount() == 0)

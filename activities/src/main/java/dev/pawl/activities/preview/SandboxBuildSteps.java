@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.pawl.activities.attempt.AttemptRunner;
 import dev.pawl.activities.attempt.AttemptRunner.Rules;
 import dev.pawl.activities.attempt.StepReporter;
-import dev.pawl.activities.data.DataTrials;
+import dev.pawl.activities.data.DataRestorer;
 import dev.pawl.activities.recipe.Encodings;
 import dev.pawl.activities.recipe.RecipeCache;
 import dev.pawl.activities.sandbox.FileWriter;
@@ -35,7 +35,7 @@ public record SandboxBuildSteps(
         InstallRunner installs,
         SandboxLogs logs,
         ServerTrial trial,
-        DataTrials data,
+        DataRestorer data,
         Promotion promotion)
         implements BuildSteps {
     public static final Rules WRITE = Rules.of(ErrorCode.FILE_WRITE_FAILED, ErrorCode.COMMAND_TIMEOUT);

@@ -4,7 +4,7 @@ import dev.pawl.activities.ActivitySettings;
 import dev.pawl.activities.attempt.Attempt;
 import dev.pawl.activities.attempt.StepReporter;
 import dev.pawl.activities.check.Judge;
-import dev.pawl.activities.data.DataTrials;
+import dev.pawl.activities.data.DataRestorer;
 import dev.pawl.activities.diagnosis.LogText;
 import dev.pawl.activities.diagnosis.ProcessLogs;
 import dev.pawl.activities.diagnosis.ServerLog;
@@ -40,7 +40,7 @@ record ServerTrial(
         RecipeCache recipes,
         VersionChecks checks,
         Crashes crashes,
-        DataTrials data,
+        DataRestorer data,
         StepReporter steps,
         ServiceKeeper services,
         Screenshots screenshots,

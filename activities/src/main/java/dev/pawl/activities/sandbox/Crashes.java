@@ -1,5 +1,6 @@
 package dev.pawl.activities.sandbox;
 
+import dev.pawl.activities.data.DataRewinds;
 import dev.pawl.activities.recipe.RecipeCache;
 import dev.pawl.domain.build.Build;
 import dev.pawl.domain.build.BuildError;
@@ -32,6 +33,7 @@ public record Crashes(
         Builds builds,
         Sandboxes sandboxes,
         Events events,
+        DataRewinds rewinds,
         RecipeCache recipes) {
     private static final int RESTARTS = 3;
 
@@ -95,12 +97,13 @@ public record Crashes(
                 projects.wish(id, Wish.STOP);
                 return;
             }
+            String data = rewinds.afterWithdrawal(id, live.version(), wentLiveAt(id, live.version()));
             builds.withdraw(id, live.version(), earlier.get(), error);
             events.notice(
                     id,
                     Event.Notice.VERSION_WITHDRAWN,
-                    "Version %d dies by itself soon after it starts, so version %d is live again, with the data as it is. %s"
-                            .formatted(live.version(), earlier.get(), error.message()));
+                    "Version %d dies by itself soon after it starts, so version %d is live again.%s %s"
+                            .formatted(live.version(), earlier.get(), data, error.message()));
             if (projects.byId(id)
                     .map(Project::wish)
                     .filter(wish -> wish != Wish.WAKE)
@@ -111,7 +114,10 @@ public record Crashes(
     }
 
     private Duration age(String projectId, int version) {
-        return Duration.between(
-                builds.get(projectId, version).map(Build::endedAt).orElse(Instant.EPOCH), Instant.now());
+        return Duration.between(wentLiveAt(projectId, version), Instant.now());
+    }
+
+    private Instant wentLiveAt(String projectId, int version) {
+        return builds.get(projectId, version).map(Build::endedAt).orElse(Instant.EPOCH);
     }
 }

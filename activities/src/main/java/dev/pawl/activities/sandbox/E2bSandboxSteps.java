@@ -8,6 +8,7 @@ import dev.pawl.activities.attempt.AttemptRunner.Rules;
 import dev.pawl.activities.attempt.StepReporter;
 import dev.pawl.activities.data.DataKeeper;
 import dev.pawl.activities.data.DataNotices;
+import dev.pawl.activities.data.RoutineSaves;
 import dev.pawl.activities.layer.LayerChoice;
 import dev.pawl.activities.lint.Linter;
 import dev.pawl.activities.preview.Screenshots;
@@ -49,6 +50,7 @@ record E2bSandboxSteps(
         AttemptRunner attempts,
         SandboxWatcher watcher,
         DataKeeper data,
+        RoutineSaves routineSaves,
         DataNotices notices,
         LayerChoice layers,
         ActivitySettings settings)
@@ -161,7 +163,7 @@ record E2bSandboxSteps(
     @Override
     public void watchSandbox(Target target) {
         attempts.run(target, WATCH, attempt -> {
-            data.saveDuring(target, attempt);
+            routineSaves.saveDuring(target, attempt);
             watcher.watch(target, attempt);
         });
     }

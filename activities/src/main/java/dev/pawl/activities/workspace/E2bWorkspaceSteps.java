@@ -3,6 +3,7 @@ package dev.pawl.activities.workspace;
 import dev.pawl.activities.attempt.AttemptRunner;
 import dev.pawl.activities.attempt.AttemptRunner.Rules;
 import dev.pawl.activities.data.DataKeeper;
+import dev.pawl.activities.data.RoutineSaves;
 import dev.pawl.activities.sandbox.SandboxFleet;
 import dev.pawl.activities.sandbox.ServiceKeeper;
 import dev.pawl.core.sandbox.SandboxHandle;
@@ -23,6 +24,7 @@ record E2bWorkspaceSteps(
         CommandRunner commands,
         ServiceKeeper services,
         Sandboxes sandboxes,
+        RoutineSaves routineSaves,
         DataKeeper data)
         implements WorkspaceSteps {
     /** A file that never stops changing must not hold up a write for ever. After these scans, the write copies it first. */
@@ -54,7 +56,7 @@ record E2bWorkspaceSteps(
     @Override
     public void runCommand(Target workspace, int command) {
         in(workspace, (attempt, handle) -> {
-            data.saveDuring(workspace, attempt);
+            routineSaves.saveDuring(workspace, attempt);
             commands.run(workspace, command, attempt, handle.workspace(workspace.epoch()));
             return true;
         });

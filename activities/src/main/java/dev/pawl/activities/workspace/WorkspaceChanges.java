@@ -1,6 +1,7 @@
 package dev.pawl.activities.workspace;
 
 import dev.pawl.activities.recipe.Installer;
+import dev.pawl.core.Texts;
 import dev.pawl.core.sandbox.WorkspaceClient;
 import dev.pawl.core.sandbox.WorkspaceClient.Content;
 import dev.pawl.core.sandbox.WorkspaceClient.Found;
@@ -18,7 +19,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.BiFunction;
-import java.util.stream.Stream;
 
 /** Decides which of the differences that a scan found can become a version. */
 final class WorkspaceChanges {
@@ -31,7 +31,6 @@ final class WorkspaceChanges {
 
     private static final int MOST_BYTES = 64 << 20;
     private static final int MOST_NEW_FILES = 5000;
-    private static final int MOST_NAMED = 10;
 
     /** The workspace's side of each changed path. Empty means deleted. */
     final Map<String, Optional<Change.File>> files = new TreeMap<>();
@@ -63,7 +62,8 @@ final class WorkspaceChanges {
                     "These are links, too large or too many (%d in all): %s. A version takes files of up to %d MiB, and from one command %d new files and %d MiB. A file that may have moved to one of them is not deleted. They stay with the workspace. Put generated files in .gitignore."
                             .formatted(
                                     count,
-                                    firstFew(skipped.stream().map(Found::path)),
+                                    Texts.firstFew(
+                                            skipped.stream().map(Found::path).toList()),
                                     Limits.FILE_BYTES >> 20,
                                     MOST_NEW_FILES,
                                     MOST_BYTES >> 20));
@@ -73,8 +73,9 @@ final class WorkspaceChanges {
 
     /** The paths that an install changed, but for its lockfile, which nobody would miss. Empty if there are none. */
     static String changedByInstall(WorkspaceClient.Scan scan) {
-        return firstFew(scan.installed().stream()
-                .filter(path -> !Installer.allLockfiles().contains(ProjectPaths.fileName(path))));
+        return Texts.firstFew(scan.installed().stream()
+                .filter(path -> !Installer.allLockfiles().contains(ProjectPaths.fileName(path)))
+                .toList());
     }
 
     private void choose(WorkspaceClient.Scan scan, Map<String, String> own) {
@@ -129,9 +130,5 @@ final class WorkspaceChanges {
                 .filter(path -> before.containsKey(path)
                         && !leftBehind.contains(before.get(path).hash()))
                 .forEach(path -> files.putIfAbsent(path, Optional.empty()));
-    }
-
-    private static String firstFew(Stream<String> paths) {
-        return String.join(", ", paths.limit(MOST_NAMED).toList());
     }
 }

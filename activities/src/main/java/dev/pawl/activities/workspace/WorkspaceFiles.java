@@ -1,6 +1,6 @@
 package dev.pawl.activities.workspace;
 
-import dev.pawl.activities.data.DataTrials;
+import dev.pawl.activities.data.DataRestorer;
 import dev.pawl.activities.recipe.RecipeCache;
 import dev.pawl.activities.sandbox.FileWriter;
 import dev.pawl.activities.sandbox.SandboxFleet;
@@ -61,7 +61,7 @@ record WorkspaceFiles(
         WorkspaceInstalls installs,
         ServiceKeeper services,
         DataSaves saves,
-        DataTrials data,
+        DataRestorer data,
         WorkspaceMerge merge) {
     private static final int ARTIFACTS_AT_ONCE = 1000;
 
@@ -143,7 +143,7 @@ record WorkspaceFiles(
         if (!installed.isEmpty()
                 && workspaces.get(project.id()).map(Workspace::tended).isPresent()) {
             changes.warnings.add("These changed during an install, and may hold its secrets: " + installed
-                    + ". If a service wrote them, have it change them again.");
+                    + ". They stay with the workspace, and go into a version once they change again.");
         }
         changes.warnings.forEach(reason -> merge.warn(workspace, command, reason));
         WorkspaceMerge.Result merged = merge.commit(workspace, command, marker, changes.files);

@@ -2,9 +2,12 @@ package dev.pawl.core.data;
 
 import dev.pawl.core.ProjectLookup;
 import dev.pawl.core.SignalRelay;
+import dev.pawl.core.project.ProjectService;
+import dev.pawl.core.project.ProjectView;
 import dev.pawl.domain.Refusal;
 import dev.pawl.domain.data.DataFile;
 import dev.pawl.domain.data.DataSave;
+import dev.pawl.domain.project.Project;
 import dev.pawl.domain.project.ProjectState;
 import dev.pawl.domain.project.Wish;
 import dev.pawl.domain.version.ProjectPaths;
@@ -21,7 +24,9 @@ import jakarta.inject.Named;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
+import java.time.Duration;
 import java.time.Instant;
+import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /** An app's saved data, or its workspace's. A read comes from the store, and wakes nothing. */
@@ -34,6 +39,7 @@ public record DataService(
         Events events,
         Transactions transactions,
         ProjectLookup lookups,
+        ProjectService projectService,
         SignalRelay relay) {
     /**
      * Which save a call is about.
@@ -87,6 +93,21 @@ public record DataService(
                         () -> new Refusal(Refusal.Code.FILE_NOT_FOUND, "The saved data has no file " + path + "."));
     }
 
+    /** Restarts the preview with the data of an earlier save. What it has now becomes a save first. */
+    public CompletableFuture<ProjectView> restore(String tenant, String name, @Nullable Integer number, Duration wait) {
+        if (number == null) {
+            throw Refusal.invalid("save is needed. GET ~/data lists those that are kept.");
+        }
+        Project project = lookups.project(tenant, name);
+        DataOwner owner = new DataOwner(project.id(), SandboxRecord.Role.PREVIEW);
+        return projectService.wish(project, Wish.RESTART, wait, () -> {
+            if (!saves.latest(owner).isComplete()) {
+                throw Refusal.invalid("Some of the app's files are in no save, and a restore would destroy them.");
+            }
+            saves.askToRewind(project.id(), save(owner, number).number());
+        });
+    }
+
     /** Removes every save, and the sandbox that has the data. A preview that was running starts afresh. */
     public void reset(Address address) {
         DataOwner owner = owner(address);
@@ -124,9 +145,7 @@ public record DataService(
     private DataSave save(DataOwner owner, @Nullable Integer number) {
         return number == null
                 ? saves.latest(owner)
-                : saves.all(owner).stream()
-                        .filter(save -> save.number() == number)
-                        .findFirst()
+                : saves.get(owner, number)
                         .orElseThrow(() -> new Refusal(
                                 Refusal.Code.NOT_FOUND, "Save " + number + " is not among those that are kept."));
     }

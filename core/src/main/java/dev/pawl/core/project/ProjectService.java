@@ -74,11 +74,16 @@ public record ProjectService(
 
     /** Stores the wish, and waits up to {@code wait} until none is pending. */
     public CompletableFuture<ProjectView> wish(String tenant, String name, Wish wish, Duration wait) {
-        Project project = lookups.project(tenant, name);
+        return wish(lookups.project(tenant, name), wish, wait, () -> {});
+    }
+
+    /** @param preparation runs in the same transaction */
+    public CompletableFuture<ProjectView> wish(Project project, Wish wish, Duration wait, Runnable preparation) {
         if (wish == Wish.WAKE || wish == Wish.RESTART) {
             ProjectLookup.liveVersion(project);
         }
         transactions.run(project.id(), () -> {
+            preparation.run();
             projects.wish(project.id(), wish);
             if (wish == Wish.STOP) {
                 commands.open(project.id()).forEach(command -> commands.cancel(project.id(), command.id()));

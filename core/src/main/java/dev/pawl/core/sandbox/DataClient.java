@@ -66,7 +66,7 @@ public final class DataClient {
             List<DataFile> files,
             Set<String> skipped,
             List<String> packs,
-            boolean isExact) {}
+            Into into) {}
 
     private record Lacking(Map<String, List<String>> lacking) {}
 
@@ -100,9 +100,15 @@ public final class DataClient {
     }
 
     /** Begins to make the data equal to a save, but for some of its paths. Unless it is exact, it removes nothing. */
-    public Restoring restore(
-            DataSave save, DataRules rules, List<DataFile> files, Set<String> skipped, boolean isExact) {
-        return new Restoring(new Restore(epoch, new Save(save), rules, files, skipped, new ArrayList<>(), isExact));
+    public Restoring restore(DataSave save, DataRules rules, List<DataFile> files, Set<String> skipped, Into into) {
+        return new Restoring(new Restore(epoch, new Save(save), rules, files, skipped, new ArrayList<>(), into));
+    }
+
+    public enum Into {
+        WORKSPACE,
+        NEW_PREVIEW,
+        /** It also loses the data that the save does not have. */
+        USED_PREVIEW
     }
 
     public final class Restoring {

@@ -63,6 +63,11 @@ stop() {
   rm -f "$1.exit" "$1.down"
 }
 
+# What is written from now until the sidecar lets visitors in may be a build's output.
+note_no_visitors() {
+  echo "${EPOCHREALTIME//[!0-9]/} 0" >>visits
+}
+
 remove_dependencies() {
   find "$project" -name node_modules -prune -exec rm -rf {} +
   rm -f installed install.unfinished
@@ -108,7 +113,7 @@ boot() {
   flock 9
   if [[ $1 == new && -e layer ]]; then
     find "$project" -mindepth 1 -maxdepth 1 ! -name node_modules -exec rm -rf {} +
-    rm -rf epoch files sources installed installs install.* "$PAWL_DATA_DIR"
+    rm -rf epoch files sources installed installs visits install.* "$PAWL_DATA_DIR"
     if (($# > 1)); then echo "$2" >installed; fi
     rm layer
   fi
@@ -185,6 +190,7 @@ apply() {
   expect_files "$3"
   if [[ -e $stage/edits ]]; then guard_edits; fi
   set -e
+  note_no_visitors
   [[ -d $project ]] || mkdir "$project"
   if [[ " ${*:6} " == *' restart '* ]]; then
     stop install
@@ -234,7 +240,7 @@ install() {
 start() {
   fence "$1"
   expect_files "$2"
-  runs server || { stop server && launch server; }
+  runs server || { stop server && note_no_visitors && launch server; }
 }
 
 # follow OFFSET: prints the server's log from a byte on, until the server or the sidecar dies.

@@ -34,6 +34,10 @@ public record DataFile(
         return !generated && (kind == Kind.FILE || kind == Kind.LINK);
     }
 
+    public DataFile inPlaceOf(@Nullable String otherSource) {
+        return new DataFile(path, kind, size, mode, modifiedMs, otherSource, generated, chunks);
+    }
+
     /** The SQLite database that this is the log or journal of, or else its own path. */
     public String database() {
         return path.replaceFirst("-(?:wal|journal)$", "");

@@ -12,13 +12,13 @@ import java.util.stream.Stream;
  * Which files beside a version's own are kept. The lists are patterns of a .gitignore. The sidecar's survey.ts has the
  * same shape.
  *
- * @param keepsGenerated whether to keep what an install or a build tool made too, for a rollback
+ * @param built what is a build's output if it was last written while a version was being brought up, and else data
  */
 public record DataRules(
         List<String> passedOver,
+        List<String> built,
         List<String> added,
         List<String> leftOut,
-        boolean keepsGenerated,
         long mostBytes,
         int mostFiles) {
     private static final String DEPENDENCIES_AND_CACHES = """
@@ -29,43 +29,52 @@ public record DataRules(
         .ruff_cache/
         """;
 
-    private static final String BUILD_OUTPUT_AND_LOGS = """
-        .output/ .vercel/ .netlify/ /coverage/ *.egg-info/ **/dist/** **/build/** /out/** !**/dist/**/ !**/build/**/
-        !/out/**/ package.json package-lock.json npm-shrinkwrap.json pnpm-lock.yaml pnpm-workspace.yaml yarn.lock
-        bun.lock bun.lockb tsconfig*.json jsconfig.json *.d.ts *.gen.ts *.timestamp-* *.css *.map _site/ *.log nohup.out
+    /** LevelDB's numbered logs hold rows. A watcher may compile code at any time. */
+    private static final String TOOLS_FILES_AND_LOGS = """
+        .vercel/ .netlify/ /coverage/ *.egg-info/ package.json package-lock.json npm-shrinkwrap.json pnpm-lock.yaml
+        pnpm-workspace.yaml yarn.lock bun.lock bun.lockb tsconfig*.json jsconfig.json *.d.ts *.gen.ts *.timestamp-*
+        *.log nohup.out ![0-9][0-9][0-9][0-9][0-9][0-9].log !**/{data,storage}/** %s !**/uploads/**
         """;
 
-    /** Compiled servers keep databases and uploads beside their code, and LevelDB's numbered logs hold rows. */
-    private static final String DATA_ALL_THE_SAME = """
-        !**/{dist,build}/**/*.{json,csv,png,jpg,jpeg,gif,webp,pdf} **/{dist,build}/{assets,static/media}/*
-        **/{dist,build}/**/{*manifest,package}.json !*.{db,db3,sqlite,sqlite3} !*-{wal,journal}
-        ![0-9][0-9][0-9][0-9][0-9][0-9].log !**/{uploads,data,storage}/** **/{dist,build}/**/*.{js,mjs,cjs,map,d.ts}
+    /** A server may make its database as it starts, and keep it beside its compiled code. */
+    private static final String BUILD_OUTPUT = """
+        **/{dist,build,.output,_site}/** /out/** *.css *.map !*/ !*.{json,csv,png,jpg,jpeg,gif,webp,pdf}
+        **/{dist,build}/{assets,static/media}/*.* **/{dist,build,.output}/**/*manifest.json
+        !*.{db,db3,sqlite,sqlite3} !*-{wal,journal} !**/{uploads,data,storage}/** %s
         """;
+
+    private static final String COMPILED_CODE = "**/{dist,build,.output}/**/*.{js,mjs,cjs,map,d.ts}";
 
     /** These describe processes that run, and would mislead the next ones. */
     private static final String OF_THE_MOMENT = " *-shm *.pid";
 
+    private static final String DATA_DIR = " !/@data/**";
+
     private static final Pattern CHOICE = Pattern.compile("\\{(.*?)}");
+
+    private static final List<String> PASSED_OVER =
+            words(TOOLS_FILES_AND_LOGS.formatted(COMPILED_CODE) + DEPENDENCIES_AND_CACHES + DATA_DIR + OF_THE_MOMENT);
+
+    private static final List<String> BUILT = words(BUILD_OUTPUT.formatted(COMPILED_CODE) + DATA_DIR);
 
     public static final DataRules WORKSPACE = new DataRules(
             words(DEPENDENCIES_AND_CACHES + OF_THE_MOMENT),
             List.of(),
             List.of(),
-            false,
+            List.of(),
             Limits.DATA_BYTES,
             Limits.DATA_FILES);
 
     /** @param dataPaths the setting: each pattern adds paths, or after "!" leaves them out */
     public static DataRules ofPreview(List<String> dataPaths) {
         return new DataRules(
-                words(BUILD_OUTPUT_AND_LOGS + DATA_ALL_THE_SAME + DEPENDENCIES_AND_CACHES + "!/@data/**"
-                        + OF_THE_MOMENT),
+                PASSED_OVER,
+                BUILT,
                 dataPaths.stream().filter(pattern -> !pattern.startsWith("!")).toList(),
                 dataPaths.stream()
                         .filter(pattern -> pattern.startsWith("!"))
                         .map(pattern -> pattern.substring(1))
                         .toList(),
-                true,
                 Limits.DATA_BYTES,
                 Limits.DATA_FILES);
     }

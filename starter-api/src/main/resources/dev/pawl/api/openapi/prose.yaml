@@ -149,6 +149,13 @@ paths:
       tags: [Data]
       summary: Start the app's data afresh
       description: Removes every save for good, and replaces the sandbox.
+  /v1/projects/{project}/data/restore:
+    post:
+      operationId: restoreData
+      tags: [Data]
+      summary: Go back to an earlier save
+      description: Saves the data as it is, and restarts the app with that of `save`.
+      responses: *waited
   /v1/projects/{project}/data/{path}:
     get: { operationId: getDataFile, tags: [Data], summary: Get a saved file's bytes, responses: *download }
 

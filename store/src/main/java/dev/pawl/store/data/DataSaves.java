@@ -8,14 +8,19 @@ import dev.pawl.store.database.StoredJson;
 import dev.pawl.store.project.Projects;
 import dev.pawl.store.sandbox.SandboxRecord;
 import dev.pawl.store.sandbox.Sandboxes;
+import java.time.Instant;
+import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.UUID;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.statement.PreparedBatch;
+import org.jspecify.annotations.Nullable;
 
 /** Each save builds on the one before it, and only the sandbox that has the real data can add one. */
 public record DataSaves(Database database, DataChunks chunks, Sandboxes sandboxes, Projects projects) {
@@ -29,7 +34,7 @@ public record DataSaves(Database database, DataChunks chunks, Sandboxes sandboxe
         ROUTINE(3),
         /** It was the last before an edit. */
         EDIT(3),
-        /** An edit wrote over one of its files. */
+        /** An edit or an earlier save took the place of its files. */
         REPLACED(5);
 
         private final int count;
@@ -41,6 +46,10 @@ public record DataSaves(Database database, DataChunks chunks, Sandboxes sandboxe
 
     public DataSave latest(DataOwner owner) {
         return all(owner).stream().findFirst().orElse(DataSave.NONE);
+    }
+
+    public Optional<DataSave> get(DataOwner owner, int number) {
+        return all(owner).stream().filter(save -> save.number() == number).findFirst();
     }
 
     /** Newest first. */
@@ -96,34 +105,80 @@ public record DataSaves(Database database, DataChunks chunks, Sandboxes sandboxe
     /** False unless {@link #mayFollow}. */
     public boolean add(
             SandboxRecord sandbox, DataSave base, DataSave save, List<DataFile> changed, List<String> removed) {
-        DataOwner owner = DataOwner.of(sandbox);
-        return database.write(owner.projectId(), handle -> {
-            if (!mayFollow(sandbox, base)) {
-                return false;
+        return database.write(sandbox.projectId(), handle -> {
+            boolean may = mayFollow(sandbox, base);
+            if (may) {
+                append(handle, DataOwner.of(sandbox), save, changed, removed);
             }
-            // The sum keeps the database to the index of paths.
-            PreparedBatch close = handle.prepareBatch("update data_files set until_save = " + save.number() + OWNED
-                    + "and path = ? and until_save + 0 = " + OPEN);
-            Stream.concat(removed.stream(), changed.stream().map(DataFile::path))
-                    .forEach(path -> close.add(owner.and(path)));
-            close.execute();
-            PreparedBatch open = handle.prepareBatch("insert into data_files values (?, ?, ?, ?, ?, ?)");
-            changed.forEach(file ->
-                    open.add(owner.and(file.path(), save.number(), OPEN, StoredJson.MAPPER.writeValueAsString(file))));
-            open.execute();
-            handle.execute(
-                    "insert into data_saves (project, role, number, token, version, file_count, left_out, saved_at) values (?, ?, ?, ?, ?, ?, ?, ?)",
-                    owner.and(
-                            save.number(),
-                            save.token(),
-                            save.version(),
-                            save.fileCount(),
-                            save.leftOut(),
-                            save.savedAt().toEpochMilli()));
-            chunks.removeUnused(handle, owner, save.number(), changed);
-            prune(handle, owner);
-            return true;
+            return may;
         });
+    }
+
+    /** Asks the preview's next work to bring back this save. 0 stands for no data, and null takes the request back. */
+    public void askToRewind(String projectId, @Nullable Integer number) {
+        database.update(
+                projectId,
+                handle -> handle.createUpdate("update projects set data_rewind = :number where id = :id")
+                        .bindByType("number", number, Integer.class)
+                        .bind("id", projectId)
+                        .execute());
+    }
+
+    public Optional<Integer> rewindAskedFor(DataOwner owner) {
+        return owner.role() == SandboxRecord.Role.WORKSPACE
+                ? Optional.empty()
+                : database
+                        .list(
+                                Integer.class,
+                                "select data_rewind from projects where id = ? and data_rewind is not null",
+                                owner.projectId())
+                        .stream()
+                        .findFirst();
+    }
+
+    /** Adds a save of files that earlier saves have, and keeps the one before it. */
+    public void rewind(DataOwner owner, int version, Collection<DataFile> files) {
+        database.update(owner.projectId(), handle -> {
+            DataSave base = latest(owner);
+            keep(owner, base, KeptFor.REPLACED);
+            askToRewind(owner.projectId(), null);
+            Set<DataFile> before = Set.copyOf(files(owner, base));
+            Set<String> paths = files.stream().map(DataFile::path).collect(Collectors.toSet());
+            append(
+                    handle,
+                    owner,
+                    new DataSave(
+                            base.number() + 1, UUID.randomUUID().toString(), version, files.size(), 0, Instant.now()),
+                    files.stream().filter(file -> !before.contains(file)).toList(),
+                    before.stream()
+                            .map(DataFile::path)
+                            .filter(path -> !paths.contains(path))
+                            .toList());
+        });
+    }
+
+    private void append(Handle handle, DataOwner owner, DataSave save, List<DataFile> changed, List<String> removed) {
+        // The sum keeps the database to the index of paths.
+        PreparedBatch close = handle.prepareBatch("update data_files set until_save = " + save.number() + OWNED
+                + "and path = ? and until_save + 0 = " + OPEN);
+        Stream.concat(removed.stream(), changed.stream().map(DataFile::path))
+                .forEach(path -> close.add(owner.and(path)));
+        close.execute();
+        PreparedBatch open = handle.prepareBatch("insert into data_files values (?, ?, ?, ?, ?, ?)");
+        changed.forEach(file ->
+                open.add(owner.and(file.path(), save.number(), OPEN, StoredJson.MAPPER.writeValueAsString(file))));
+        open.execute();
+        handle.execute(
+                "insert into data_saves (project, role, number, token, version, file_count, left_out, saved_at) values (?, ?, ?, ?, ?, ?, ?, ?)",
+                owner.and(
+                        save.number(),
+                        save.token(),
+                        save.version(),
+                        save.fileCount(),
+                        save.leftOut(),
+                        save.savedAt().toEpochMilli()));
+        chunks.removeUnused(handle, owner, save.number(), changed);
+        prune(handle, owner);
     }
 
     public void keep(DataOwner owner, DataSave save, KeptFor reason) {
@@ -142,17 +197,18 @@ public record DataSaves(Database database, DataChunks chunks, Sandboxes sandboxe
                     .forEach(table -> handle.execute("delete from " + table + OWNED, owner.and()));
             handle.execute("update sandboxes set data = 'DISCARDED'" + OWNED, owner.and());
             if (owner.role() == SandboxRecord.Role.PREVIEW) {
-                projects.intend(owner.projectId(), "sandbox = null");
+                projects.intend(owner.projectId(), "sandbox = null, data_rewind = null");
             }
         });
     }
 
     private void prune(Handle handle, DataOwner owner) {
+        int wanted = rewindAskedFor(owner).orElse(0);
         for (KeptFor reason : KeptFor.values()) {
             handle.select(
                             "select number from data_saves" + OWNED
-                                    + "and kept_for = ? order by number desc limit 100 offset ?",
-                            owner.and(reason.name(), reason.count))
+                                    + "and kept_for = ? and number <> ? order by number desc limit 100 offset ?",
+                            owner.and(reason.name(), wanted, reason.count))
                     .mapTo(int.class)
                     .list()
                     .forEach(number ->

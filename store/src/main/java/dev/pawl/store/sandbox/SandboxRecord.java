@@ -40,6 +40,9 @@ public record SandboxRecord(
         long logOffset,
         Instant createdAt) {
 
+    /** An epoch that no work has. */
+    public static final long NO_WORK = 0;
+
     public boolean needsItsDataFor(long work) {
         return data == Data.NONE || (data == Data.ON_TRIAL && dataEpoch != work);
     }

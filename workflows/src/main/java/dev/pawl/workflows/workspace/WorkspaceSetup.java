@@ -13,7 +13,7 @@ import java.util.Set;
 final class WorkspaceSetup {
     private static final int SANDBOXES = 3;
 
-    /** No command could mend these, since none could start.  */
+    /** No command could mend these, since none could start. */
     private static final Set<ErrorCode> SPOILT =
             Set.of(ErrorCode.SANDBOX_LOST, ErrorCode.DISK_FULL, ErrorCode.FILE_WRITE_FAILED);
 

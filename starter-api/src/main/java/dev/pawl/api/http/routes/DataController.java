@@ -1,17 +1,24 @@
 package dev.pawl.api.http.routes;
 
+import dev.pawl.api.http.Prefer;
 import dev.pawl.core.data.DataService;
 import dev.pawl.core.data.DataService.Address;
 import dev.pawl.core.data.DataView;
+import dev.pawl.core.project.ProjectView;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
+import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 import org.springframework.http.HttpStatus;
 import org.springframework.http.MediaType;
+import org.springframework.http.ResponseEntity;
 import org.springframework.web.bind.annotation.DeleteMapping;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PathVariable;
+import org.springframework.web.bind.annotation.PostMapping;
 import org.springframework.web.bind.annotation.RequestAttribute;
+import org.springframework.web.bind.annotation.RequestBody;
+import org.springframework.web.bind.annotation.RequestHeader;
 import org.springframework.web.bind.annotation.RequestMapping;
 import org.springframework.web.bind.annotation.RequestParam;
 import org.springframework.web.bind.annotation.ResponseStatus;
@@ -46,6 +53,19 @@ record DataController(DataService data) {
                 .getHeaders()
                 .forEach((name, values) -> response.setHeader(name, values.getFirst()));
         content.writeTo(response.getOutputStream());
+    }
+
+    record Restore(@Nullable Integer save) {}
+
+    @PostMapping("/restore")
+    CompletableFuture<ResponseEntity<ProjectView>> restore(
+            @RequestAttribute String tenant,
+            @PathVariable String project,
+            @RequestHeader(name = "Prefer", required = false) @Nullable String prefer,
+            @RequestBody Restore restore) {
+        Prefer wait = Prefer.parse(prefer);
+        return data.restore(tenant, project, restore.save(), wait.limit())
+                .thenApply(view -> wait.status(view.pending() == null).body(view));
     }
 
     @DeleteMapping

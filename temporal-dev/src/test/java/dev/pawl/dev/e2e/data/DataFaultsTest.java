@@ -1,5 +1,7 @@
 package dev.pawl.dev.e2e.data;
 
+import static dev.pawl.dev.e2e.Life.soon;
+import static dev.pawl.dev.e2e.Verdicts.assertReady;
 import static dev.pawl.dev.e2e.data.Orders.call;
 import static dev.pawl.dev.e2e.data.Orders.openShop;
 import static dev.pawl.dev.e2e.data.Orders.order;
@@ -10,6 +12,7 @@ import dev.pawl.dev.e2e.App;
 import dev.pawl.dev.e2e.Life;
 import dev.pawl.dev.e2e.OnShortLimits;
 import dev.pawl.dev.e2e.Shell;
+import dev.pawl.dev.e2e.Sources;
 import dev.pawl.e2b.local.Fault;
 import dev.pawl.e2b.local.Operation;
 import dev.pawl.workflows.cleanup.CleanupRules;
@@ -52,6 +55,27 @@ class DataFaultsTest extends OnShortLimits {
             script.clearFaults();
             assertThat(call(app, "stop")).isEqualTo("stopped");
             assertThat(orders(app)).isEqualTo("first,second");
+        }
+    }
+
+    @Test
+    void aSandboxBeyondRepairIsKeptEvenIfNoSaveHasShownData() {
+        try (App app = stack.newApp("unseen")) {
+            assertReady(app.build(Sources.server("html('page')")));
+            String sandbox = Life.sandboxId(app);
+            call(app, "pause");
+            call(app, "resume");
+            script.always(Operation.DOWNLOAD, sandbox, Fault.status(500));
+            app.inSandbox("echo first >orders.txt");
+            script.always(Operation.START, sandbox, Fault.status(500));
+
+            call(app, "restart");
+
+            soon().until(() -> app.notices().contains("DATA_NOT_SAVED"));
+            script.clearFaults();
+            soon().until(() -> call(app, "resume"), "running"::equals);
+            assertThat(app.sandboxes()).containsExactly(sandbox);
+            assertThat(app.inSandbox("cat orders.txt").stdout()).isEqualTo("first\n");
         }
     }
 

@@ -42,7 +42,7 @@ class DataSavesTest {
             app.inSandbox("""
         mkdir -p uploads/build dist .cache tmp empty node_modules
         echo '*' >.gitignore; echo $PAWL_DATA_DIR
-        touch 'uploads/build/é "1".log' dist/{app.js,app.sqlite,kept.js} .cache/a tmp/a node_modules/a server.log ~/data/key
+        touch 'uploads/build/é "1".log' dist/{app.js,app.sqlite,kept.js,orders.txt} theme.css .cache/a tmp/a node_modules/a server.log ~/data/key
         ln -s shop.db link; chmod 700 ~/data/key""");
 
             assertThat(call(app, "stop")).isEqualTo("stopped");
@@ -52,9 +52,11 @@ class DataSavesTest {
                             "@data/key",
                             "dist/app.sqlite",
                             "dist/kept.js",
+                            "dist/orders.txt",
                             "link",
                             "shop.db",
                             "shop.db-wal",
+                            "theme.css",
                             "uploads/build/é \"1\".log");
             assertThat(app.get("/files").path("files").findValuesAsString("path"))
                     .containsExactly("package.json", "server.js");
@@ -66,6 +68,29 @@ class DataSavesTest {
             assertThat(app.call("DELETE", "/data", null).status()).isEqualTo(204);
             assertThat(orders(app)).isEmpty();
             soon().until(() -> app.sandboxes().size() == 1);
+        }
+    }
+
+    @Test
+    @Tag("full")
+    void aBuildFolderHoldsDataOnlyWhereTheRunningAppWrote() {
+        String build = """
+            const fs = require('fs');
+            fs.mkdirSync('dist', { recursive: true });
+            for (const name of ['dist/index.html', 'dist/orders.txt', 'site.css']) fs.appendFileSync(name, '%s');""";
+        try (App app = Stack.shared().newApp("built")) {
+            assertReady(app.build(Shop.version("One", build.formatted(1))));
+            app.inSandbox("printf entered >>dist/orders.txt");
+            assertReady(app.build(Shop.version("Two", build.formatted(2))));
+            assertThat(app.build(Shop.version("Bad", build.formatted(3) + "nothing();"))
+                            .path("status")
+                            .asString())
+                    .isEqualTo("rolled_back");
+
+            call(app, "stop");
+
+            assertThat(savedPaths(app, "")).containsExactly("dist/orders.txt", "shop.db", "shop.db-wal");
+            assertThat(app.call("GET", "/data/dist/orders.txt", null).text()).isEqualTo("1entered22");
         }
     }
 
@@ -187,6 +212,14 @@ class DataSavesTest {
                             .path("text")
                             .asString())
                     .isEqualTo("milk\n");
+            try (Cli cli = new Cli(
+                    env,
+                    "data",
+                    app.name(),
+                    "--restore",
+                    app.get("/data").path("save").asString())) {
+                assertThat(cli.exits(0).out()).contains("running");
+            }
             copy.call("POST", "/imports", Map.of("project", app.name())).json();
             assertThat(orders(copy)).isEmpty();
 

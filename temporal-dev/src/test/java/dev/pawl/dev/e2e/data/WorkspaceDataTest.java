@@ -57,6 +57,39 @@ class WorkspaceDataTest {
 
     @Test
     @Tag("full")
+    void whatAServiceWritesDuringAnInstallOutlivesAStopAndStaysOutOfVersions() {
+        String service = """
+            const fs = require('fs');
+            require('http').createServer((_, reply) => reply.end()).listen(process.env.PORT);
+            setInterval(() => {
+              if (!fs.existsSync('/tmp/installing')) return;
+              fs.writeFileSync('notes.txt', 'typed');
+              fs.rmSync('/tmp/installing');
+            }, 20);""";
+        String once = "test -e ~/first && touch /tmp/installing && sleep 1; echo $TOKEN >>token.txt";
+        try (App app = stack.newApp("during")) {
+            Shell shell = new Shell(app);
+            app.store(Map.of("service.js", service));
+            app.call(
+                    "PATCH",
+                    "",
+                    Map.of("services", List.of(Map.of("name", "notes", "command", "node service.js", "port", 6060))));
+            shell.run("touch ~/first");
+            app.store(Map.of("package.json", "{\"scripts\": {\"postinstall\": \"" + once + "\"}}"));
+            assertThat(shell.stdout("cat notes.txt")).isEqualTo("typed");
+
+            call(app, "stop");
+
+            assertThat(app.sandboxes()).isEmpty();
+            assertThat(shell.stdout("cat notes.txt")).isEqualTo("typed");
+            assertThat(shell.paths()).containsExactly("package.json", "service.js");
+            shell.run("echo more >>notes.txt");
+            assertThat(shell.paths()).containsExactly("notes.txt", "package.json", "service.js");
+        }
+    }
+
+    @Test
+    @Tag("full")
     void aCommandThatLosesItsWatcherReportsItsVersionToo() {
         try (App app = stack.newApp("unwatched")) {
             JsonNode lost = new Shell(app).run(Map.of("command", "echo half >new.txt; kill -9 $PPID; sleep 5"));
