@@ -41,8 +41,9 @@ public record Framework(
 
     /** A framework stands before the bundler that it is built on. */
     public static final List<Framework> ALL = Stream.of("""
-            next nuxt nuxi astro angular react-router react-router-files remix gatsby docusaurus vitepress vinxi
-            react-scripts vue-cli rsbuild sveltekit tanstack-router auto-import vite webpack""".split("\\s"))
+            next nuxt nuxi astro angular react-router react-router-files react-router-auto-routes remix gatsby
+            docusaurus vitepress vinxi react-scripts vue-cli rsbuild sveltekit tanstack-router auto-import vite
+            webpack""".split("\\s"))
             .map(name -> YAML.readValue(Resources.read(Framework.class, name + ".yaml"), Framework.class))
             .toList();
 

@@ -20,6 +20,9 @@ import java.util.stream.Stream;
 public record Outline(List<Import> imports, List<RouterTable.Entry> routes, Set<Trait> traits) {
     static final Outline EMPTY = new Outline(List.of(), List.of(), Set.of());
 
+    /** To JavaScript these are spaces, the byte order mark too. */
+    private static final Pattern ODD_SPACE = Pattern.compile("[\\p{Zs}\\uFEFF&&[^ ]]");
+
     private static final Pattern COMMENT =
             Pattern.compile("(?m)^[ \\t]*+(?://.*+|\\{?/\\*(?s:.*?)(?:\\*/|\\z))|<!--(?s:.*?)(?:-->|\\z)");
     private static final Pattern IMPORT = Pattern.compile(
@@ -52,8 +55,8 @@ public record Outline(List<Import> imports, List<RouterTable.Entry> routes, Set<
     }
 
     static Outline of(String source) {
-        String code =
-                COMMENT.matcher(source).replaceAll(comment -> comment.group().replaceAll("[^\\n]+", ""));
+        String code = COMMENT.matcher(ODD_SPACE.matcher(source).replaceAll(" "))
+                .replaceAll(comment -> comment.group().replaceAll("[^\\n]+", ""));
         List<Import> imports = new ArrayList<>();
         int line = 1;
         int counted = 0;

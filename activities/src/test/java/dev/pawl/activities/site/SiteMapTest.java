@@ -51,6 +51,15 @@ class SiteMapTest {
     }
 
     @Test
+    void aByteOrderMarkAndNoBreakSpacesHideNoImport() {
+        String source = "\uFEFFimport\u00A0{ format }\u00A0from\u00A0'../money.js';";
+
+        assertThat(Outline.of(source).imports())
+                .extracting(Outline.Import::specifier)
+                .containsExactly("../money.js");
+    }
+
+    @Test
     void aTableOfObjectsIsReadAndAMenuIsNot() {
         Project app = using("vite", "vue-router").with("src/Team.vue", "").with("src/router.js", """
                 const menu = [{ path: '/menu', icon: 'list' }];
@@ -84,6 +93,9 @@ class SiteMapTest {
         "@sveltejs/kit, src/routes/(app)/about/+page.svelte, /about",
         "@remix-run/dev, app/routes/_auth.orders.$id_.edit.tsx, /orders/:/edit",
         "@remix-run/dev, app/routes/team._index/route.tsx, /team",
+        "react-router-auto-routes, app/routes/_auth/users/$user._index.tsx, /users/:",
+        "react-router-auto-routes, app/routes/users/+components/table.tsx,",
+        "react-router-auto-routes, app/routes/users/_layout.tsx,",
         "@tanstack/react-router, src/routes/_authed/users/index.lazy.tsx, /users",
         "vite, public/terms.html, /terms.html",
         "vite, coverage/index.html,"

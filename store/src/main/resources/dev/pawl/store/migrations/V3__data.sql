@@ -2,9 +2,6 @@
 alter table sandboxes add column data text not null default 'UNSAVED';
 alter table sandboxes add column data_epoch bigint not null default 0;
 
--- The number of a save that the preview is to go back to.
-alter table projects add column data_rewind integer;
-
 -- The saves of a preview's data, and of what a workspace holds beside its version.
 create table data_saves (
     project text not null references projects on delete cascade,
