@@ -104,7 +104,7 @@ class Reader {
   /** The smallest come first, and what is generated last. A database and its log fit together or not at all. */
   choose(found: Found[]): { taken: Found[]; left: string[] } {
     const groups = new Map<string, Found[]>();
-    for (const each of found.filter((one) => !this.isOutput(one))) {
+    for (const each of found.filter((one) => this.isWorthKeeping(one))) {
       groups.set(databaseOf(each.path), [...(groups.get(databaseOf(each.path)) ?? []), each]);
     }
     const weighed = [...groups.values()].map((group) => ({
@@ -189,8 +189,11 @@ class Reader {
     return madeBy === "tool" || (madeBy !== undefined && this.base.files.get(databaseOf(path))?.generated !== false);
   }
 
-  /** The next build makes it again. */
-  private isOutput(found: Found): boolean {
-    return found.madeBy === "build" && !found.source && this.isGenerated(found);
+  /** The next build or install makes its own files again, but a rollback has neither. */
+  private isWorthKeeping(found: Found): boolean {
+    const { path, madeBy, source } = found;
+    if (!this.isGenerated(found)) return true;
+    if (this.rules.keepsGenerated) return madeBy !== "build" || source !== null;
+    return madeBy === "install or service" || this.base.files.has(path);
   }
 }

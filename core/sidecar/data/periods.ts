@@ -12,7 +12,8 @@ export const TICK_MS = 25;
 const VISITS = "visits";
 
 export function noteVisitorsLetIn(): void {
-  fs.appendFileSync(join(config.state, VISITS), `${(Date.now() - TICK_MS) * 1000} 1\n`);
+  // A full disk must not keep them out.
+  unlessGone(() => fs.appendFileSync(join(config.state, VISITS), `${(Date.now() - TICK_MS) * 1000} 1\n`), undefined);
 }
 
 /** Whether a file was last written while visitors were let in. */
@@ -21,12 +22,15 @@ export function visits(): (stats: fs.Stats | undefined) => boolean {
   return (stats) => (turns ??= linesOf(VISITS)).findLast(([at = 0]) => at <= (stats?.ctimeMs ?? 0) * 1000)?.[1] === 1;
 }
 
-/** Whether an install was the last to write a file. pawl.sh notes when each began and ended. */
-export function installs(): (path: string, stats: fs.Stats | undefined) => boolean {
+/** Whether an install was the last to write a file, or else perhaps a service beside it. pawl.sh notes when each ran. */
+export function installs(): (path: string, stats: fs.Stats | undefined) => "install" | "install or service" | undefined {
   const [spans, named] = [linesOf("installs"), installedPaths()];
-  return (path, stats) =>
-    named.has(path) ||
-    (stats?.isDirectory() === false && spans.some(([began = 0, ended = 0]) => began <= stats.ctimeMs * 1000 && stats.ctimeMs * 1000 <= ended));
+  return (path, stats) => {
+    const at = stats?.isDirectory() === false ? stats.ctimeMs * 1000 : -1;
+    const span = spans.find(([began = 0, ended = 0]) => began <= at && at <= ended);
+    if (span?.[2] === 1) return "install or service";
+    return span || named.has(path) ? "install" : undefined;
+  };
 }
 
 function linesOf(name: string): number[][] {

@@ -17,6 +17,7 @@ export interface Rules {
   /** And what is data whatever those say, and what is none whatever else says. */
   added: string[];
   leftOut: string[];
+  keepsGenerated: boolean;
   mostBytes: number;
   mostFiles: number;
 }
@@ -29,7 +30,7 @@ export interface Found {
   stamp: string | undefined;
   source: string | null;
   /** Whether a tool owns this path, or else a build or an install was the last to write it. */
-  madeBy?: "tool" | "build" | "install";
+  madeBy?: "tool" | "build" | "install" | "install or service";
   hasLog?: boolean;
 }
 
@@ -52,11 +53,11 @@ export function kindOf({ stats }: Found): DataFile["kind"] {
 
 export function survey(rules: Rules, sources: Map<string, Source>): Found[] {
   const { isData, mayBeBuilt } = matchersOf(rules);
-  const [isInstalled, wasVisited] = [installs(), visits()];
+  const [installerOf, wasVisited] = [installs(), visits()];
   const makerOf = (found: Found): Found["madeBy"] => {
     if (!isData(found.path)) return "tool";
     if (mayBeBuilt(found.path) && !wasVisited(found.stats)) return "build";
-    return isInstalled(found.path, found.stats) ? "install" : undefined;
+    return installerOf(found.path, found.stats);
   };
   const look = (path: string, stats = unlessGone(() => fs.lstatSync(fileAt(path)), undefined)): Found => {
     const isSettled = !stats || Date.now() - stats.ctimeMs > TICK_MS;

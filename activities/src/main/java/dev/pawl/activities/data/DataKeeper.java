@@ -74,7 +74,10 @@ public record DataKeeper(
             return false;
         }
         SandboxRecord sandbox = fleet.take(target);
-        if (!fleet.mayExist(sandbox)) {
+        // A restore is the way to give up a sandbox that is beyond repair, and keep the saves.
+        boolean isGivenUp = why == Parting.DISCARD
+                && saves.rewindAskedFor(DataOwner.of(sandbox)).isPresent();
+        if (isGivenUp || !fleet.mayExist(sandbox)) {
             if (why == Parting.HAND_OVER || why == Parting.STOP) {
                 notices.lost(sandbox);
             }

@@ -104,7 +104,7 @@ public record DataRestorer(
         DataClient.Into into = owner.role() == SandboxRecord.Role.WORKSPACE
                 ? DataClient.Into.WORKSPACE
                 : isNew ? DataClient.Into.NEW_PREVIEW : DataClient.Into.USED_PREVIEW;
-        // A preview's install has just made its own. In a workspace, a service may have been the one that wrote them.
+        // A preview's install has just made its own. A workspace has only those that a service may have written.
         boolean skipsGenerated = into == DataClient.Into.NEW_PREVIEW || target.purpose() == Target.Purpose.TRIAL;
         Set<String> skipped = Stream.concat(
                         overwritten.stream(), files.stream().filter(file -> skipsGenerated && file.generated()))

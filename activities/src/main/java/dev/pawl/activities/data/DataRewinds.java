@@ -21,6 +21,8 @@ import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
 
 /** Makes an earlier save the latest again. The one that it follows is kept, so that nothing is lost by it. */
 @Named
@@ -37,11 +39,12 @@ public record DataRewinds(
      *
      * @return a sentence for the notice, or nothing if the version changed no data
      */
-    public String afterWithdrawal(String projectId, int version, Instant wentLiveAt) {
-        DataOwner owner = new DataOwner(projectId, SandboxRecord.Role.PREVIEW);
+    public String afterWithdrawal(Target withdrawn, Instant wentLiveAt) {
+        SandboxRecord sandbox = sandboxes.held(withdrawn.sandbox()).orElseThrow(SandboxFleet::lost);
+        DataOwner owner = DataOwner.of(sandbox);
         DataSave latest = saves.latest(owner);
         DataSave checkpoint = saves.all(owner).stream()
-                .filter(save -> save.version() < version)
+                .filter(save -> save.version() < withdrawn.version())
                 .findFirst()
                 .orElse(DataSave.NONE);
         List<DataFile> files =
@@ -49,12 +52,18 @@ public record DataRewinds(
         if (checkpoint.equals(latest) || (files.isEmpty() && checkpoint.fileCount() == 0)) {
             return "";
         }
-        if (latest.isComplete() && files.stream().allMatch(file -> file.modifiedMs() < wentLiveAt.toEpochMilli())) {
-            saves.askToRewind(projectId, checkpoint.number());
+        Set<String> paths = files.stream().map(DataFile::database).collect(Collectors.toSet());
+        boolean isUntouched = files.stream().allMatch(file -> file.modifiedMs() < wentLiveAt.toEpochMilli())
+                && saves.files(owner, checkpoint).stream()
+                        .filter(DataFile::isData)
+                        .map(DataFile::database)
+                        .allMatch(paths::contains);
+        if (isUntouched && latest.isComplete() && sandbox.data() != SandboxRecord.Data.UNSAVED) {
+            saves.askToRewind(owner.projectId(), checkpoint.number());
             return " The data goes back with it.";
         }
         saves.keep(owner, checkpoint, DataSaves.KeptFor.REPLACED);
-        return " The data stays as it is, since it has changed since the version went live."
+        return " The data stays as it is, since visitors may have changed it."
                 + (checkpoint.fileCount() == 0
                         ? ""
                         : " POST ~/data/restore can bring back save " + checkpoint.number() + ", from before it.");

@@ -92,6 +92,7 @@ public record DataTrials(
             }
             // The live version wakes even so, since that puts nothing at risk.
             handle.sidecar().hold(target.epoch());
+            sandboxes.moveData(sandbox, Data.UNSAVED, 0);
             rewinds.callOff(sandbox);
             return Demands.NONE;
         }

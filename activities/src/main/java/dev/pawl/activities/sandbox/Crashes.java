@@ -97,7 +97,7 @@ public record Crashes(
                 projects.wish(id, Wish.STOP);
                 return;
             }
-            String data = rewinds.afterWithdrawal(id, live.version(), wentLiveAt(id, live.version()));
+            String data = rewinds.afterWithdrawal(live, wentLiveAt(id, live.version()));
             builds.withdraw(id, live.version(), earlier.get(), error);
             events.notice(
                     id,

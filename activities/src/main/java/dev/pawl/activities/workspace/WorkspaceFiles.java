@@ -112,11 +112,16 @@ record WorkspaceFiles(
         return found.head().version();
     }
 
-    /** In a sandbox from a layer the install only notes its lockfile. */
+    /** In a sandbox from a layer the install only notes its lockfile, even if a save has brought that of older dependencies. */
     private boolean needsInstall(Found found, int command) {
         Recipe.Install install = recipes.recipe(found.head()).install();
+        int from = found.marker().oldest();
         return install != null
-                && (plan(found).install() || found.marker().oldest() == 0)
+                && (plan(found).install()
+                        || from == 0
+                        || !install.equals(recipes.ofWorkspace(found.head().project(), from)
+                                .recipe()
+                                .install()))
                 && !installs.failedBefore(found.head(), command, install);
     }
 

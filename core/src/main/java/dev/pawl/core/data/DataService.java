@@ -100,12 +100,24 @@ public record DataService(
         }
         Project project = lookups.project(tenant, name);
         DataOwner owner = new DataOwner(project.id(), SandboxRecord.Role.PREVIEW);
-        return projectService.wish(project, Wish.RESTART, wait, () -> {
-            if (!saves.latest(owner).isComplete()) {
-                throw Refusal.invalid("Some of the app's files are in no save, and a restore would destroy them.");
-            }
-            saves.askToRewind(project.id(), save(owner, number).number());
-        });
+        long lastEvent = events.lastId(project.id());
+        return projectService
+                .wish(project, Wish.RESTART, wait, () -> {
+                    if (!saves.latest(owner).isComplete()) {
+                        throw Refusal.invalid(
+                                "Some of the app's files are in no save, and a restore would destroy them.");
+                    }
+                    saves.askToRewind(project.id(), save(owner, number).number());
+                })
+                .thenApply(view -> {
+                    if (saves.rewindAskedFor(owner).isEmpty() && !wasRestoredAfter(project, lastEvent)) {
+                        throw new Refusal(
+                                Refusal.Code.PREVIEW_UNAVAILABLE,
+                                "Save " + number
+                                        + " was not restored, since the data that it would replace could not be saved.");
+                    }
+                    return view;
+                });
     }
 
     /** Removes every save, and the sandbox that has the data. A preview that was running starts afresh. */
@@ -129,6 +141,11 @@ public record DataService(
                     id, Event.Notice.DATA_RESET, "The " + (isPreview ? "app" : "workspace") + "'s data was reset.");
         });
         relay.wake();
+    }
+
+    private boolean wasRestoredAfter(Project project, long event) {
+        return events.after(project.id(), event, null, Event.Type.NOTICE, 100).stream()
+                .anyMatch(notice -> notice.data().contains(Event.Notice.DATA_RESTORED.name()));
     }
 
     private DataOwner owner(Address address) {

@@ -84,12 +84,13 @@ job() {
     if [[ -e install.unfinished ]]; then remove_dependencies; fi
     : >install.unfinished
   fi
-  local began=$EPOCHREALTIME
+  local began=$EPOCHREALTIME shared=0
+  if [[ $1 == install ]] && grep -qsz '^PAWL_SERVICE=' /proc/[0-9]*/environ; then shared=1; fi
   # shellcheck disable=SC2016
   bash -c '. "$1/env" && cd "$2" && . "$1/$3.sh"' "$1" "$state" "$project" "$1"
   local code=$?
-  # What was last written between these times is the install's, and not the app's data.
-  if [[ $1 == install ]]; then echo "${began//[!0-9]/} ${EPOCHREALTIME//[!0-9]/}" >>installs; fi
+  # What was last written between these times is the install's, and not the app's data, unless a service ran too.
+  if [[ $1 == install ]]; then echo "${began//[!0-9]/} ${EPOCHREALTIME//[!0-9]/} $shared" >>installs; fi
   # An installer that fails by itself leaves a tree that the next install mends. One that is killed does not.
   if [[ $1 == install ]] && ((code < 128)); then
     rm -f install.unfinished
@@ -268,6 +269,8 @@ follow() {
 
 # shed: makes room on a full disk, with what an install brings back.
 shed() {
+  # It may have failed to write its own files. The next status starts it again.
+  stop sidecar
   rm -rf ~/.npm ~/.cache ~/.bun/install/cache "$project/.next"
   remove_dependencies
 }

@@ -12,13 +12,16 @@ import java.util.stream.Stream;
  * Which files beside a version's own are kept. The lists are patterns of a .gitignore. The sidecar's survey.ts has the
  * same shape.
  *
- * @param built what is a build's output if it was last written while a version was being brought up, and else data
+ * @param built what is a build's output if it was last written while a version was being brought up, and else
+ *     data
+ * @param keepsGenerated whether to keep what an install or a tool made too, for a rollback
  */
 public record DataRules(
         List<String> passedOver,
         List<String> built,
         List<String> added,
         List<String> leftOut,
+        boolean keepsGenerated,
         long mostBytes,
         int mostFiles) {
     private static final String DEPENDENCIES_AND_CACHES = """
@@ -62,6 +65,7 @@ public record DataRules(
             List.of(),
             List.of(),
             List.of(),
+            false,
             Limits.DATA_BYTES,
             Limits.DATA_FILES);
 
@@ -75,6 +79,7 @@ public record DataRules(
                         .filter(pattern -> pattern.startsWith("!"))
                         .map(pattern -> pattern.substring(1))
                         .toList(),
+                true,
                 Limits.DATA_BYTES,
                 Limits.DATA_FILES);
     }

@@ -17,6 +17,7 @@ import dev.pawl.e2b.local.Fault;
 import dev.pawl.e2b.local.Operation;
 import dev.pawl.workflows.cleanup.CleanupRules;
 import java.time.Duration;
+import java.util.Map;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
@@ -76,6 +77,26 @@ class DataFaultsTest extends OnShortLimits {
             soon().until(() -> call(app, "resume"), "running"::equals);
             assertThat(app.sandboxes()).containsExactly(sandbox);
             assertThat(app.inSandbox("cat orders.txt").stdout()).isEqualTo("first\n");
+        }
+    }
+
+    @Test
+    void aRestoreGivesUpASandboxThatIsBeyondRepairAndSparesOneThatWorks() {
+        try (App app = openShop(stack)) {
+            String sandbox = Life.sandboxId(app);
+            call(app, "pause");
+            Map<String, Integer> save =
+                    Map.of("save", app.get("/data").path("save").asInt());
+            script.always(Operation.DOWNLOAD, sandbox, Fault.status(500));
+            order(app, "/order/second");
+
+            assertThat(app.call("POST", "/data/restore", save).status()).isEqualTo(503);
+            assertThat(orders(app)).isEqualTo("first,second");
+
+            script.always(Operation.START, sandbox, Fault.status(500));
+            app.call("POST", "/data/restore", save).json();
+            assertThat(orders(app)).isEqualTo("first");
+            assertThat(Life.sandboxId(app)).isNotEqualTo(sandbox);
         }
     }
 

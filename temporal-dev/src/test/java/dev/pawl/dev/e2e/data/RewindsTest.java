@@ -53,6 +53,20 @@ class RewindsTest {
     }
 
     @Test
+    void whatVisitorsDeletedInAVersionThatIsTakenBackStaysDeleted() {
+        try (App app = openShop(Stack.shared())) {
+            app.inSandbox("touch upload.png");
+            assertReady(app.build(Shop.version("Two", DIES)));
+            app.inSandbox("rm upload.png");
+
+            soon().until(() -> app.notices().contains("VERSION_WITHDRAWN"));
+
+            assertThat(orders(app)).isEqualTo("first");
+            assertThat(app.inSandbox("ls").stdout()).doesNotContain("upload.png");
+        }
+    }
+
+    @Test
     void aRestoreCanItselfBeUndoneAndWorksOnAStoppedProject() {
         try (App app = openShop(Stack.shared())) {
             call(app, "pause");
