@@ -3,6 +3,7 @@ package dev.pawl.activities;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.pawl.activities.recipe.RecipeCache;
+import dev.pawl.core.secrets.Secrets;
 import dev.pawl.domain.project.ProjectRef;
 import dev.pawl.domain.project.Settings;
 import dev.pawl.domain.version.Change;
@@ -35,7 +36,13 @@ public abstract class WithProject {
         store = Store.open(
                 "jdbc:sqlite:" + folder.resolve("pawl.db"), Base64.getEncoder().encodeToString(new byte[32]));
         store.tenants().addKey(Tenants.DEFAULT, "key");
-        recipes = new RecipeCache(store.trees(), store.projects(), store.lockfiles(), store.versions(), SETTINGS);
+        recipes = new RecipeCache(
+                store.trees(),
+                store.projects(),
+                store.lockfiles(),
+                store.versions(),
+                new Secrets(store.versions(), store.trees()),
+                SETTINGS);
         submit(false, "a.txt", "one", "b.txt", "one");
         ref = store.projects().byName(Tenants.DEFAULT, "shop").orElseThrow().ref();
         id = ref.id();

@@ -7,20 +7,18 @@ import dev.pawl.domain.version.SourceFiles;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 
 /** Finds files that were saved in a way which the tools in a sandbox misread without a word. */
 public final class Encodings {
-    private static final List<String> ENV_FILES =
-            List.of(".env", ".env.local", ".env.development", ".env.development.local");
+    private static final List<String> READ_AS_UTF_8 =
+            List.of(".env", ".env.local", ".env.development", ".env.development.local", ".gitignore");
     private static final int MOST_FILES = 50;
     private static final Pattern LONE_RETURN = Pattern.compile("\r[^\r\n]");
 
     private Encodings() {}
 
     public static List<Warning> warnings(SourceFiles files) {
-        return Stream.concat(ENV_FILES.stream(), Stream.of(".gitignore"))
-                .flatMap(name -> files.named(name).stream())
+        return files.namedAnyOf(READ_AS_UTF_8).stream()
                 .limit(MOST_FILES)
                 .flatMap(path -> files.read(path).flatMap(content -> misread(path, content)).stream())
                 .map(message -> new Warning(Warning.Code.FILE_ENCODING, message))

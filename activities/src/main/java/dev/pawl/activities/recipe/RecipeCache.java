@@ -3,7 +3,7 @@ package dev.pawl.activities.recipe;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.pawl.activities.ActivitySettings;
-import dev.pawl.core.SecretMask;
+import dev.pawl.core.secrets.Secrets;
 import dev.pawl.domain.build.BuildError;
 import dev.pawl.domain.build.BuildFailure;
 import dev.pawl.domain.build.Plan;
@@ -17,11 +17,9 @@ import dev.pawl.store.version.Trees;
 import dev.pawl.store.version.Versions;
 import dev.pawl.workflows.Target;
 import jakarta.inject.Named;
-import java.util.Collection;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
-import java.util.stream.IntStream;
 
 /** How each version runs. A version never changes, so the answer is kept. */
 @Named
@@ -34,6 +32,7 @@ public final class RecipeCache {
     private final Projects projects;
     private final Lockfiles lockfiles;
     private final Versions versions;
+    private final Secrets secrets;
     private final ActivitySettings defaults;
     private final Cache<Key, Plan.Launch> previews =
             Caffeine.newBuilder().maximumSize(CACHED_VERSIONS).build();
@@ -43,11 +42,17 @@ public final class RecipeCache {
             Caffeine.newBuilder().maximumSize(CACHED_VERSIONS).build();
 
     public RecipeCache(
-            Trees trees, Projects projects, Lockfiles lockfiles, Versions versions, ActivitySettings defaults) {
+            Trees trees,
+            Projects projects,
+            Lockfiles lockfiles,
+            Versions versions,
+            Secrets secrets,
+            ActivitySettings defaults) {
         this.trees = trees;
         this.projects = projects;
         this.lockfiles = lockfiles;
         this.versions = versions;
+        this.secrets = secrets;
         this.defaults = defaults;
     }
 
@@ -116,13 +121,9 @@ public final class RecipeCache {
         return Objects.requireNonNullElse(settings(project, version).template(), defaults.template());
     }
 
-    /** Hides the env values of these versions in text that a sandbox printed. Version 0 has none. */
+    /** Hides the secrets of these versions in text that a sandbox printed. */
     public UnaryOperator<String> mask(ProjectRef project, int... versions) {
-        return new SecretMask(IntStream.of(versions)
-                .filter(version -> version > 0)
-                .mapToObj(version -> settings(project, version).env().values())
-                .flatMap(Collection::stream)
-                .toList());
+        return secrets.mask(project, versions);
     }
 
     public UnaryOperator<String> mask(Target target) {

@@ -3,7 +3,6 @@ package dev.pawl.activities.sandbox;
 import dev.pawl.activities.ActivitySettings;
 import dev.pawl.activities.diagnosis.LogText;
 import dev.pawl.activities.recipe.RecipeCache;
-import dev.pawl.core.SecretMask;
 import dev.pawl.core.sandbox.SandboxHandle;
 import dev.pawl.domain.build.BuildError;
 import dev.pawl.domain.build.BuildFailure;
@@ -21,7 +20,7 @@ import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
+import java.util.function.UnaryOperator;
 
 /** Brings a sandbox's services in line with a version's settings. One that runs as it should is left alone. */
 @Named
@@ -59,7 +58,6 @@ public record ServiceKeeper(
                         handle,
                         recipes.settings(target.project(), target.version()).servicesOf(false),
                         false)
-                .map(found -> found.mapText(recipes.mask(target)))
                 .orElse(null);
         transactions.run(id, () -> {
             if (!sandboxes.unsettle(target.sandbox(), target.epoch())) {
@@ -94,8 +92,7 @@ public record ServiceKeeper(
     }
 
     private Optional<BuildError> ensure(Target target, SandboxHandle handle, List<Service> wanted, boolean restart) {
-        SecretMask mask =
-                new SecretMask(wanted.stream().flatMap(ServiceKeeper::secrets).toList());
+        UnaryOperator<String> mask = recipes.mask(target);
         return handle
                 .workspace(target.epoch())
                 .ensureServices(
@@ -109,14 +106,5 @@ public record ServiceKeeper(
                                 ErrorCode.SERVICE_FAILED,
                                 "The service " + failure.name() + " " + failure.reason() + ".")
                         .withLog(LogText.ending(mask.apply(failure.log()))));
-    }
-
-    /** A credential may be any word of a header or a body. */
-    private static Stream<String> secrets(Service service) {
-        Stream<String> handedOver = Stream.ofNullable(service.onHealthy())
-                .flatMap(greeting ->
-                        Stream.concat(greeting.headers().values().stream(), Stream.ofNullable(greeting.body())))
-                .flatMap(text -> Stream.of(text.split("[\\s\"=&]+")));
-        return Stream.concat(service.env().values().stream(), handedOver);
     }
 }

@@ -1,10 +1,10 @@
 package dev.pawl.activities.workspace;
 
 import dev.pawl.activities.attempt.Attempt;
-import dev.pawl.activities.recipe.RecipeCache;
 import dev.pawl.activities.sandbox.SandboxFleet;
 import dev.pawl.core.sandbox.SandboxHandle;
 import dev.pawl.core.sandbox.WorkspaceClient;
+import dev.pawl.core.secrets.Secrets;
 import dev.pawl.domain.build.BuildFailure;
 import dev.pawl.domain.build.ErrorCode;
 import dev.pawl.domain.command.CommandRun;
@@ -24,7 +24,7 @@ import java.util.function.UnaryOperator;
 
 /** Starts a command at most once, ever: the store binds it to one sandbox, and that one claims it before it starts. */
 @Named
-record CommandRunner(Commands commands, Transactions transactions, RecipeCache recipes) {
+record CommandRunner(Commands commands, Transactions transactions, Secrets secrets) {
     /** The sandbox keeps the time limit. This is for when the process that does so is stuck. */
     private static final Duration OVERTIME = Duration.ofSeconds(30);
 
@@ -44,7 +44,7 @@ record CommandRunner(Commands commands, Transactions transactions, RecipeCache r
             if (cancelling) {
                 client.cancel(id);
             }
-            follow(workspace, command, attempt, client, OVERTIME.plusSeconds(spec.timeoutSeconds()));
+            follow(workspace, command, spec, attempt, client);
             command = read(workspace, id);
             if (isUnderWay(command) && command.cancelRequested() == cancelling && !attempt.isOver()) {
                 throw BuildFailure.of(ErrorCode.COMMAND_LOST);
@@ -53,15 +53,16 @@ record CommandRunner(Commands commands, Transactions transactions, RecipeCache r
     }
 
     /** Returns when the command's record ends, or when somebody has asked to cancel it. */
-    private void follow(Target workspace, CommandRun command, Attempt attempt, WorkspaceClient client, Duration limit) {
-        Reader reader = new Reader(workspace, command);
+    private void follow(
+            Target workspace, CommandRun command, CommandSpec spec, Attempt attempt, WorkspaceClient client) {
+        Reader reader = new Reader(workspace, command, spec);
         RunningCommand running = client.follow(command.id(), command.outputOffset());
         attempt.whenOver(running::close);
         Runnable stopLooking = attempt.everyTick(() -> commands.get(workspace.projectId(), command.id())
                 .filter(now -> now.cancelRequested() != command.cancelRequested())
                 .ifPresent(now -> running.close()));
         try (running) {
-            running.await(limit, reader::add)
+            running.await(OVERTIME.plusSeconds(spec.timeoutSeconds()), reader::add)
                     .ifPresent(exitCode ->
                             SandboxHandle.succeeded(new CommandResult(exitCode, "", reader.stderr.toString())));
         } finally {
@@ -89,10 +90,10 @@ record CommandRunner(Commands commands, Transactions transactions, RecipeCache r
         private final StringBuilder stderr = new StringBuilder();
         private long offset;
 
-        Reader(Target workspace, CommandRun command) {
+        Reader(Target workspace, CommandRun command, CommandSpec spec) {
             projectId = workspace.projectId();
             this.command = command.id();
-            mask = recipes.mask(workspace);
+            mask = secrets.mask(workspace.project(), workspace.version(), spec.env());
             offset = command.outputOffset();
         }
 

@@ -8,6 +8,8 @@ import dev.pawl.core.sandbox.BrowsedPage;
 import dev.pawl.core.sandbox.SandboxAccess;
 import dev.pawl.core.sandbox.SidecarClient;
 import dev.pawl.core.sandbox.SidecarException;
+import dev.pawl.core.secrets.SecretMask;
+import dev.pawl.core.secrets.Secrets;
 import dev.pawl.domain.Refusal;
 import dev.pawl.domain.build.BuildError;
 import dev.pawl.domain.project.Project;
@@ -34,6 +36,7 @@ public final class PreviewBrowser implements AutoCloseable {
     private final Sandboxes sandboxes;
     private final ProjectLookup lookups;
     private final SandboxAccess handles;
+    private final Secrets secrets;
     private final SignalRelay relay;
     private final ProjectWatches watches;
     private final FairQueue lane = new FairQueue("browser-visits", AT_ONCE, WAITING);
@@ -43,12 +46,14 @@ public final class PreviewBrowser implements AutoCloseable {
             Sandboxes sandboxes,
             ProjectLookup lookups,
             SandboxAccess handles,
+            Secrets secrets,
             SignalRelay relay,
             ProjectWatches watches) {
         this.projects = projects;
         this.sandboxes = sandboxes;
         this.lookups = lookups;
         this.handles = handles;
+        this.secrets = secrets;
         this.relay = relay;
         this.watches = watches;
     }
@@ -89,7 +94,9 @@ public final class PreviewBrowser implements AutoCloseable {
         return page.map(seen -> {
             projects.recordVisit(project.id());
             Project after = lookups.again(project);
-            return new Sight(seen, ProjectLookup.liveVersion(after), after.headVersion());
+            int live = ProjectLookup.liveVersion(after);
+            SecretMask mask = secrets.mask(project.ref(), ProjectLookup.liveVersion(project), live);
+            return new Sight(seen.mapText(mask), live, after.headVersion());
         });
     }
 

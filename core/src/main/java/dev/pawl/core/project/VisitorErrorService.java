@@ -1,19 +1,19 @@
 package dev.pawl.core.project;
 
 import dev.pawl.core.ProjectLookup;
-import dev.pawl.core.SecretMask;
 import dev.pawl.core.Texts;
 import dev.pawl.core.sandbox.Observation;
 import dev.pawl.core.sandbox.SandboxAccess;
 import dev.pawl.core.sandbox.SidecarClient;
 import dev.pawl.core.sandbox.SidecarException;
+import dev.pawl.core.secrets.SecretMask;
+import dev.pawl.core.secrets.Secrets;
 import dev.pawl.domain.project.Project;
 import dev.pawl.domain.project.VisitorError;
 import dev.pawl.e2b.client.E2bException;
 import dev.pawl.store.project.VisitorErrors;
 import dev.pawl.store.sandbox.Sandboxes;
 import dev.pawl.store.version.Trees;
-import dev.pawl.store.version.Versions;
 import jakarta.inject.Named;
 import java.time.Instant;
 import java.util.Optional;
@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
 public record VisitorErrorService(
         VisitorErrors errors,
         Sandboxes sandboxes,
-        Versions versions,
+        Secrets secrets,
         Trees trees,
         SandboxAccess handles,
         ProjectLookup lookups) {
@@ -55,8 +55,7 @@ public record VisitorErrorService(
         if (live == null || report.message.isBlank()) {
             return;
         }
-        SecretMask mask =
-                new SecretMask(versions.settings(project.id(), live).env().values());
+        SecretMask mask = secrets.mask(project.ref(), live);
         // The preview's URL is a secret too, and webhooks carry this text.
         UnaryOperator<String> plain = text -> NOT_PLAIN
                 .matcher(mask.apply(text).replace(origin, "").replace(project.previewLabel(), "***"))

@@ -3,6 +3,7 @@ package dev.pawl.core.sandbox;
 import com.fasterxml.jackson.annotation.JsonSetter;
 import com.fasterxml.jackson.annotation.Nulls;
 import java.util.List;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,4 +23,20 @@ public record BrowsedPage(
         List<String> errors,
         @JsonSetter(nulls = Nulls.SET) @Nullable String failure,
         boolean repeated,
-        @JsonSetter(nulls = Nulls.SET) byte @Nullable [] screenshot) {}
+        @JsonSetter(nulls = Nulls.SET) byte @Nullable [] screenshot) {
+
+    public BrowsedPage mapText(UnaryOperator<String> change) {
+        return new BrowsedPage(
+                change.apply(url),
+                status,
+                change.apply(title),
+                change.apply(text),
+                textLeftOut,
+                controls.stream().map(change).toList(),
+                controlsLeftOut,
+                errors.stream().map(change).toList(),
+                failure == null ? null : change.apply(failure),
+                repeated,
+                screenshot);
+    }
+}

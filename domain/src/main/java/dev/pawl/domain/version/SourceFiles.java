@@ -29,6 +29,10 @@ public interface SourceFiles {
     /** The sorted paths of the files with this name, in any folder. */
     List<String> named(String fileName);
 
+    default List<String> namedAnyOf(List<String> fileNames) {
+        return fileNames.stream().flatMap(name -> named(name).stream()).sorted().toList();
+    }
+
     /** The sorted paths of all files beneath a folder, which is given without a final slash. */
     List<String> beneath(String folder);
 }

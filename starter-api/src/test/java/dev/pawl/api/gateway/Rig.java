@@ -6,6 +6,7 @@ import dev.pawl.core.ProjectWatches;
 import dev.pawl.core.SignalRelay;
 import dev.pawl.core.project.VisitorErrorService;
 import dev.pawl.core.sandbox.SandboxAccess;
+import dev.pawl.core.secrets.Secrets;
 import dev.pawl.domain.Hashes;
 import dev.pawl.domain.version.Change;
 import dev.pawl.e2b.client.E2bClient;
@@ -81,7 +82,7 @@ final class Rig implements AutoCloseable {
                         new VisitorErrorService(
                                 store.visitorErrors(),
                                 store.sandboxes(),
-                                store.versions(),
+                                new Secrets(store.versions(), store.trees()),
                                 store.trees(),
                                 new SandboxAccess(e2b),
                                 new ProjectLookup(store.projects(), store.builds()))),

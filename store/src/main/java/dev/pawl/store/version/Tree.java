@@ -78,6 +78,13 @@ public final class Tree implements SourceFiles {
     }
 
     @Override
+    public List<String> namedAnyOf(List<String> fileNames) {
+        String marks = String.join(", ", Collections.nCopies(fileNames.size(), "?"));
+        return List.copyOf(select("name <> '' and name in (" + marks + ")", fileNames.toArray())
+                .keySet());
+    }
+
+    @Override
     public List<String> beneath(String folder) {
         if (loaded != null) {
             return List.copyOf(beneath(loaded, folder));

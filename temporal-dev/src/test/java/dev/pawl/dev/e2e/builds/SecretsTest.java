@@ -13,11 +13,13 @@ import ch.qos.logback.classic.spi.ILoggingEvent;
 import ch.qos.logback.classic.spi.ThrowableProxyUtil;
 import ch.qos.logback.core.read.ListAppender;
 import dev.pawl.dev.e2e.App;
+import dev.pawl.dev.e2e.Shell;
 import dev.pawl.dev.e2e.Stack;
 import io.temporal.client.WorkflowClient;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.slf4j.LoggerFactory;
 import tools.jackson.databind.JsonNode;
@@ -61,6 +63,44 @@ class SecretsTest {
         assertThat(List.copyOf(log.list))
                 .noneMatch(
                         event -> (event + ThrowableProxyUtil.asString(event.getThrowableProxy())).contains(TELLTALE));
+    }
+
+    @Test
+    @Tag("full")
+    void credentialsWithinValuesAndFilesAreMaskedInLogsErrorsBrowseAndCommands() {
+        try (App app = stack.newApp("inner")) {
+            app.call(
+                            "PATCH",
+                            "",
+                            Map.of("env", Map.of("DATABASE_URL", "postgres://shop:hunter2-of-the-db@db.test/shop")))
+                    .json();
+            String told = """
+                const told = [new URL(process.env.DATABASE_URL).password, require('fs').readFileSync('.env', 'utf8').replaceAll('\\n', ' ')].join(' ');
+                console.log(told);""";
+            Map<String, String> files =
+                    with(server(told + "html(told);"), ".env", "TITLE=Dashboard\nMAIL_KEY=hunter2-of-the-mail");
+            assertReady(app.build(files));
+            String masked = "*** TITLE=Dashboard MAIL_KEY=***";
+
+            assertThat(app.call("POST", "/tools/browse", Map.of("screenshot", false))
+                            .json()
+                            .path("text")
+                            .asString())
+                    .contains(masked);
+            assertThat(app.build(server(told + "throw new Error(told);"))
+                            .path("error")
+                            .toString())
+                    .contains(masked);
+            assertThat(app.get("/logs").toString()).contains(masked).doesNotContain(TELLTALE);
+            JsonNode command = new Shell(app)
+                    .run(Map.of(
+                            "command",
+                            "echo $TOKEN | grep --color=always hunter; printf $TOKEN | base64; cat .env",
+                            "env",
+                            Map.of("TOKEN", "own-hunter2-token1")));
+            assertThat(command.path("stdout").asString().replaceAll("\\e\\[[0-9;]*[mK]", ""))
+                    .isEqualTo("***\n***\nTITLE=Dashboard\nMAIL_KEY=***");
+        }
     }
 
     private static List<JsonNode> printTheSecretEverywhere(App app) {

@@ -1,0 +1,83 @@
+package dev.pawl.core.secrets;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import dev.pawl.domain.project.ProjectRef;
+import dev.pawl.domain.project.Service;
+import dev.pawl.domain.project.Settings;
+import dev.pawl.domain.version.SecretFiles;
+import dev.pawl.store.version.Tree;
+import dev.pawl.store.version.Trees;
+import dev.pawl.store.version.Versions;
+import jakarta.inject.Named;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** The one place that knows what a version's secrets are: its env, its services' credentials, and those in its files. */
+@Named
+public final class Secrets {
+    private static final int CACHED_CHARS = 16 << 20;
+    private static final int CHARS_OF_AN_ENTRY = 8 << 10;
+    private static final int MOST_FILES = 50;
+    private static final int MOST_FILE_BYTES = 256 << 10;
+
+    private record Key(String projectId, int version) {}
+
+    private final Versions versions;
+    private final Trees trees;
+    private final Cache<Key, Spellings> known = Caffeine.newBuilder()
+            .maximumWeight(CACHED_CHARS)
+            .weigher((Key _, Spellings secrets) -> secrets.chars() + CHARS_OF_AN_ENTRY)
+            .build();
+
+    public Secrets(Versions versions, Trees trees) {
+        this.versions = versions;
+        this.trees = trees;
+    }
+
+    /** Version 0 has none. */
+    public SecretMask mask(ProjectRef project, int... versionNumbers) {
+        return new SecretMask(IntStream.of(versionNumbers)
+                .filter(version -> version > 0)
+                .distinct()
+                .mapToObj(
+                        version -> known.get(new Key(project.id(), version), _ -> new Spellings(of(project, version))))
+                .toList());
+    }
+
+    /** Also hides the variables of one command. */
+    public SecretMask mask(ProjectRef project, int version, Map<String, String> env) {
+        return mask(project, version)
+                .and(env.values().stream().flatMap(SecretParts::ofSecret).toList());
+    }
+
+    private List<String> of(ProjectRef project, int version) {
+        Settings settings = versions.settings(project.id(), version);
+        List<String> found = new ArrayList<>();
+        settings.env().values().stream().flatMap(SecretParts::ofSecret).forEach(found::add);
+        settings.services().stream().flatMap(Secrets::of).forEach(found::add);
+        Tree tree = trees.at(project, version);
+        tree.readEach(
+                tree.namedAnyOf(SecretFiles.NAMES).stream()
+                        .filter(path -> tree.entry(path).orElseThrow().size() <= MOST_FILE_BYTES)
+                        .limit(MOST_FILES)
+                        .toList(),
+                (_, content) -> SecretParts.inFile(new String(content, UTF_8)).forEach(found::add));
+        return found;
+    }
+
+    private static Stream<String> of(Service service) {
+        Stream<String> handedOver = Stream.ofNullable(service.onHealthy())
+                .flatMap(greeting -> Stream.concat(
+                        greeting.headers().entrySet().stream()
+                                .filter(header -> !header.getKey().matches("(?i)content-type|accept"))
+                                .map(Map.Entry::getValue),
+                        Stream.ofNullable(greeting.body())));
+        return Stream.concat(service.env().values().stream(), handedOver).flatMap(SecretParts::ofSecret);
+    }
+}

@@ -1,0 +1,23 @@
+package dev.pawl.domain.version;
+
+import java.util.List;
+
+/** The files in which apps keep credentials. */
+public final class SecretFiles {
+    public static final List<String> NAMES = List.of(
+            ".env",
+            ".env.local",
+            ".env.development",
+            ".env.development.local",
+            ".env.production",
+            ".env.production.local",
+            ".env.staging",
+            ".env.test",
+            ".env.test.local",
+            ".env.dev",
+            ".env.prod",
+            ".dev.vars",
+            ".npmrc");
+
+    private SecretFiles() {}
+}
