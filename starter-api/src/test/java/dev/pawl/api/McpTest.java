@@ -28,9 +28,14 @@ class McpTest {
         assertThat(overMcp.at("/0/inputSchema/required").toString()).isEqualTo("[\"path\"]");
         for (String arguments : List.of("{\"path\": \"a.txt\"}", "{\"path\": \"b.txt\"}", "{\"path\": 1}", "[]")) {
             JsonNode result = api.post(mcp, call("read_file", arguments)).json().path("result");
+            JsonNode structured = api.post(mcp + "?structuredContent=true", call("read_file", arguments))
+                    .json()
+                    .path("result");
             JsonNode expected =
                     api.post(project + "/tools/read_file", arguments).json();
-            assertThat(result.path("structuredContent")).isEqualTo(expected);
+            assertThat(result.has("structuredContent")).isFalse();
+            assertThat(structured.path("structuredContent")).isEqualTo(expected);
+            assertThat(structured.path("content")).isEqualTo(result.path("content"));
             assertThat(result.at("/content/0/text")).isEqualTo(expected.path("text"));
             assertThat(result.path("isError").asBoolean())
                     .isEqualTo(!expected.path("ok").asBoolean());

@@ -40,6 +40,7 @@ x-shared:
     Idempotency-Key: A repeat with the same key and body gets the first result.
     Last-Event-ID: Resumes after this event.
     MCP-Protocol-Version: As `initialize` agreed.
+    structuredContent: Adds the whole result of each tool call as structured content.
     before: The `next` of the previous page.
     after: The `next` of the previous page. In a stream, the id of the last event that you saw.
     limit: From 1 to 1000.

@@ -12,6 +12,7 @@ import org.springframework.web.bind.annotation.PostMapping;
 import org.springframework.web.bind.annotation.RequestAttribute;
 import org.springframework.web.bind.annotation.RequestBody;
 import org.springframework.web.bind.annotation.RequestHeader;
+import org.springframework.web.bind.annotation.RequestParam;
 import org.springframework.web.bind.annotation.RestController;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
@@ -28,6 +29,7 @@ record McpController(McpTools server) {
     CompletableFuture<ResponseEntity<McpSchema.JSONRPCResponse>> post(
             @RequestAttribute String tenant,
             @PathVariable String project,
+            @RequestParam(defaultValue = "false") boolean structuredContent,
             @RequestBody JsonNode message,
             @RequestHeader(name = "MCP-Protocol-Version", required = false) @Nullable String protocol,
             @RequestHeader(name = "Prefer", required = false) @Nullable String prefer) {
@@ -53,7 +55,12 @@ record McpController(McpTools server) {
         ObjectNode params = message.path("params") instanceof ObjectNode given
                 ? given
                 : JsonMapper.shared().createObjectNode();
-        return server.answer(caller, id.isString() ? id.asString() : id.numberValue(), method.asString(), params)
+        return server.answer(
+                        caller,
+                        structuredContent,
+                        id.isString() ? id.asString() : id.numberValue(),
+                        method.asString(),
+                        params)
                 .thenApply(ResponseEntity::ok);
     }
 }

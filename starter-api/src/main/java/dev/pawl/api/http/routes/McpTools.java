@@ -33,7 +33,7 @@ final class McpTools implements McpStatelessServerTransport {
     private static final String CALL = "call";
 
     /** The arguments travel beside the request and are taken out once, so that they are not in memory during a wait. */
-    private record Call(Tool.Caller caller, AtomicReference<@Nullable JsonNode> arguments) {}
+    private record Call(Tool.Caller caller, boolean structured, AtomicReference<@Nullable JsonNode> arguments) {}
 
     private final ToolCalls calls;
     private @Nullable McpStatelessServerHandler handler;
@@ -54,9 +54,10 @@ final class McpTools implements McpStatelessServerTransport {
                 .build();
     }
 
+    /** @param structured whether to add structured content, for which some clients drop the text and the image */
     CompletableFuture<McpSchema.JSONRPCResponse> answer(
-            Tool.Caller caller, Object id, String method, ObjectNode params) {
-        Call call = new Call(caller, new AtomicReference<>(params.remove("arguments")));
+            Tool.Caller caller, boolean structured, Object id, String method, ObjectNode params) {
+        Call call = new Call(caller, structured, new AtomicReference<>(params.remove("arguments")));
         McpSchema.JSONRPCRequest request =
                 new McpSchema.JSONRPCRequest(method, id, JsonMapper.shared().treeToValue(params, Map.class));
         return Mono.defer(() ->
@@ -93,15 +94,16 @@ final class McpTools implements McpStatelessServerTransport {
             Call call = (Call) context.get(CALL);
             return Mono.fromFuture(
                             calls.run(tool, call.caller(), call.arguments().getAndSet(null)))
-                    .map(McpTools::result);
+                    .map(result -> result(result, call.structured()));
         });
     }
 
-    private static McpSchema.CallToolResult result(ToolResult result) {
-        McpSchema.CallToolResult.Builder built = McpSchema.CallToolResult.builder()
-                .isError(!result.ok())
-                .addTextContent(result.text())
-                .structuredContent(result.withImage(null));
+    private static McpSchema.CallToolResult result(ToolResult result, boolean structured) {
+        McpSchema.CallToolResult.Builder built =
+                McpSchema.CallToolResult.builder().isError(!result.ok()).addTextContent(result.text());
+        if (structured) {
+            built.structuredContent(result.withImage(null));
+        }
         ToolResult.Image image = result.image();
         if (image != null) {
             built.addContent(
