@@ -87,6 +87,8 @@ class ImportsTest {
                         Entry.file("app\\app\\src\\"),
                         Entry.file("app\\app\\src\\café.ts"),
                         Entry.file("app\\app\\index.html"),
+                        Entry.file("desktop.ini"),
+                        Entry.file("app\\Desktop.ini"),
                         Entry.file("app\\Thumbs.db")));
 
         assertThat(paths()).containsExactly("index.html", "src/café.ts");

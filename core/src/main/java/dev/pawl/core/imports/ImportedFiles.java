@@ -13,6 +13,7 @@ import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Optional;
@@ -25,7 +26,10 @@ import org.apache.commons.io.FilenameUtils;
 
 /** The files of an import as they come in. It leaves out what is not source, and refuses a file before reading past a limit. */
 final class ImportedFiles {
-    private static final Set<String> CLUTTER = Set.of("__MACOSX", ".DS_Store", "Thumbs.db", ".git");
+    /** In lower case, since Windows spells its own in several ways. */
+    private static final Set<String> CLUTTER =
+            Set.of("__macosx", ".ds_store", "thumbs.db", "ehthumbs.db", "desktop.ini", ".git");
+
     private static final Set<String> GENERATED = Set.of("node_modules", ".next", ".venv", "__pycache__");
     private static final Pattern ABSOLUTE = Pattern.compile("/|[A-Za-z]:/");
     private static final int MAX_LINK_HOPS = 8;
@@ -65,7 +69,7 @@ final class ImportedFiles {
                 return Optional.empty();
             }
             // Finder keeps a folder's icon, and tar on macOS each file's attributes, in such files.
-            if (CLUTTER.contains(part) || part.equals("Icon\r") || part.startsWith("._")) {
+            if (CLUTTER.contains(part.toLowerCase(Locale.ROOT)) || part.equals("Icon\r") || part.startsWith("._")) {
                 return Optional.empty();
             }
         }
