@@ -129,7 +129,7 @@ function byNewFolder(added: string[], tracked: string[]): string[][] {
 
 /** The paths that no rule ignores. The rules of the innermost folder come first. */
 function walk(folder: string, outer: { folder: string; rules: Ignore }[]): string[] {
-  const own = unlessGone(() => fs.readFileSync(join(config.project, folder, ".gitignore"), "utf8"), "");
+  const own = unlessGone(() => ignoreRulesIn(fs.readFileSync(join(config.project, folder, ".gitignore"))), undefined);
   const layers = own ? [{ folder, rules: newRules().add(own) }, ...outer] : outer;
   return unlessGone(() => fs.readdirSync(join(config.project, folder), { withFileTypes: true }), []).flatMap((entry) => {
     if (entry.name === "node_modules" || entry.name === ".git") return [];
@@ -140,6 +140,16 @@ function walk(folder: string, outer: { folder: string; rules: Ignore }[]): strin
     // What a rule took back is no longer ignored by the rules further out.
     return walk(path, verdict ? layers.filter((layer) => !layer.rules.ignores(path.slice(layer.folder.length))) : layers);
   });
+}
+
+/**
+ * A rule that is misread would let out what it protects. PowerShell writes UTF-16, and appends it to UTF-8 too, which leaves
+ * zeros between the letters. A letter in an older encoding stands for any letter.
+ */
+function ignoreRulesIn(content: Buffer): string[] {
+  const encoding = { fffe: "utf-16le", feff: "utf-16be" }[content.toString("hex", 0, 2)];
+  const text = new TextDecoder(encoding).decode(content);
+  return text.replaceAll("\0", "").replaceAll("\uFFFD", "?").split(/\r(?!])|\n/);
 }
 
 function newRules(): Ignore {

@@ -3,15 +3,18 @@ package dev.pawl.dev.e2e.builds;
 import static dev.pawl.dev.e2e.App.assertError;
 import static dev.pawl.dev.e2e.App.assertStatus;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_16;
 import static java.nio.charset.StandardCharsets.UTF_16LE;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.pawl.dev.e2e.App;
+import dev.pawl.dev.e2e.Shell;
 import dev.pawl.dev.e2e.Sources;
 import dev.pawl.dev.e2e.Stack;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import tools.jackson.databind.JsonNode;
 
@@ -64,5 +67,31 @@ class SavedFilesTest {
                         assertThat(build.at("/error/message").asString()).contains(cause, "Save it as UTF-8");
                     }
                 });
+    }
+
+    @Test
+    void aCommandSavesNoFileThatAGitignoreNamesInAnyEncoding() {
+        String rules = "# généré\r\nclé.txt\r\n*.token\r\n";
+        Map<String, byte[]> saved = Map.of(
+                "little", ("\uFEFF" + rules).getBytes(UTF_16LE),
+                "big", rules.getBytes(UTF_16),
+                "unmarked", rules.getBytes(UTF_16LE),
+                "appended", ("clé.txt\n" + new String("*.token\r\n".getBytes(UTF_16LE), UTF_8)).getBytes(UTF_8),
+                "returns", rules.replace("\n", "").getBytes(UTF_8),
+                "latin", rules.getBytes(ISO_8859_1));
+        try (App app = stack.newApp("gitignore")) {
+            List<Map<String, String>> files = saved.entrySet().stream()
+                    .map(each -> Sources.binary(each.getKey() + "/.gitignore", each.getValue()))
+                    .toList();
+            app.change(Map.of("files", files, "build", false));
+            Shell shell = new Shell(app);
+
+            shell.run("for each in */; do touch ${each}{clé.txt,a.token,kept.txt}; done");
+
+            assertThat(shell.paths())
+                    .containsExactlyInAnyOrderElementsOf(saved.keySet().stream()
+                            .flatMap(folder -> Stream.of(folder + "/.gitignore", folder + "/kept.txt"))
+                            .toList());
+        }
     }
 }
