@@ -17,8 +17,8 @@ for marked in package.json .env .env.*; do
   fi
 done
 
-# Vite will not start while the process named here exists, and after a reboot another can have its number.
-rm -f node_modules/.vite/lock
+# Vite will not start while a process named here exists, and after a reboot another can have its number.
+rm -rf node_modules/.vite/lock
 
 case $installer in
   yarn) export YARN_DISABLE_SELF_UPDATE_CHECK=true YARN_IGNORE_ENGINES=true ;;

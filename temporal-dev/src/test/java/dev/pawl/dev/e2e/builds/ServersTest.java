@@ -117,4 +117,16 @@ class ServersTest {
 
         assertThat(app.visit("/").text()).startsWith("process ").isNotEqualTo(first);
     }
+
+    @Test
+    void vitesLockFolderIsRemovedBeforeAStartWithoutAWord() {
+        app.inSandbox("mkdir -p node_modules/.vite/lock && echo '{}' >node_modules/.vite/lock/1.json");
+
+        JsonNode build =
+                run("console.error('locked:', require('fs').existsSync('node_modules/.vite/lock')); process.exit(3);");
+
+        assertThat(build.at("/error/logTail").asString())
+                .contains("locked: false")
+                .doesNotContain("rm:");
+    }
 }
