@@ -74,7 +74,7 @@ export async function start(): Promise<void> {
     },
     "/server": (request: ServerRequest) => server.await(request),
     "/outlive": ({ limitMs }: { limitMs: number }) => server.outlive(limitMs),
-    "/cut": ({ withinMs }: { withinMs: number }) => ({ ok: Date.now() - visitors.cutAt < withinMs }),
+    "/cut": ({ withinMs }: { withinMs: number }) => ({ ok: visitors.cuts.anySince((server.lostPortAt ?? Date.now()) - withinMs) }),
     "/check": (request: CheckRequest) => {
       if (request.epoch < gate.epoch) throw new Error(`Epoch ${request.epoch} is older than ${gate.epoch}`);
       return checker.check(request);

@@ -3,8 +3,11 @@ import { Readable } from "node:stream";
 import { config } from "../config.ts";
 import { type Address, learnIfSecure, send } from "../server/address.ts";
 import type { DevServer } from "../server/dev-server.ts";
+import type { Port } from "../server/ports.ts";
 import { bodyFor } from "./bodies.ts";
+import { Cuts } from "./cuts.ts";
 import type { Gate } from "./gate.ts";
+import { ruleOn } from "./guard/guard.ts";
 import { PORT_PATH, toApp, toVisitor } from "./headers.ts";
 import { relaySocket } from "./sockets.ts";
 
@@ -14,25 +17,25 @@ export const REPORT_PATH = "/__pawl/report/";
 /** A script or an API call cannot refresh itself, so it waits much longer than a page. */
 const LONGEST_WAIT_MS = 300_000;
 
-/** A request that had waited longer than this when the server died was only waiting. */
-const LONG_POLL_MS = 2000;
-
 const WAITING_PAGE = `<!doctype html><html lang="en"><meta charset="utf-8"><meta http-equiv="refresh" content="1">
 <meta name="color-scheme" content="light dark"><title>Updating</title>
 <body style="display:grid;place-items:center;min-height:90vh;font-family:system-ui"><p>The preview is updating…</p>`;
 
+const NOT_FOR_VISITORS = `A preview does not serve secrets, data or files from outside its project.
+To publish a file, put it in the public folder, or import or fetch it by name in the page's code.
+`;
+
 /** Where a request goes. The visitor has `prefix` before each path there. */
 export interface Route {
   page: Address;
-  address: Address;
+  address: Port;
   path: string;
   prefix: string;
 }
 
 /** The way from a browser to the app. Visitors have one, and the check has another whose gate is always open. */
 export class Front {
-  /** When the app last took a request and dropped it with no answer. */
-  cutAt = 0;
+  readonly cuts = new Cuts();
   private readonly gate: Gate;
   private readonly server: DevServer;
   private readonly giveUp: (response: ServerResponse) => void;
@@ -82,8 +85,14 @@ export class Front {
       const route = await this.route(request);
       if (gate.held || closings !== gate.closings) continue;
       if (!route) return void response.writeHead(502).end("The app does not serve on that port.\n");
+      const ruling = ruleOn(route.path, route.address.owner, server.base);
+      if (ruling === "refuse") return refuse(response);
       if (!repeatable && !response.closed) response.once("close", gate.beginWrite());
       const answer = await this.forward(request, repeatable ? Readable.from([]) : request, response, route);
+      if (answer && ruling !== "pass" && ruling(answer)) {
+        answer.destroy();
+        return refuse(response);
+      }
       if (closings === gate.closings) {
         if (answer) return this.deliver(answer, request, response, route);
         if (response.destroyed || !(await learnIfSecure(route.address)) || !repeatable) break;
@@ -128,11 +137,13 @@ export class Front {
   private forward(request: IncomingMessage, body: Readable, response: ServerResponse, { page, address, path }: Route) {
     return new Promise<IncomingMessage | undefined>((resolve) => {
       const headers = toApp(request.headers, page, address.port);
-      const sentAt = Date.now();
-      const call = send(address, { method: request.method, path, headers }, resolve);
+      const note = this.cuts.begin();
+      const call = send(address, { method: request.method, path, headers }, (answer) => {
+        if ((answer.statusCode ?? 0) >= 500 && !this.gate.held) note("failed");
+        resolve(answer);
+      });
       call.on("error", ({ code }: NodeJS.ErrnoException) => {
-        const mayBeTheCause = code === "ECONNRESET" && Date.now() - sentAt < LONG_POLL_MS;
-        if (mayBeTheCause && !response.destroyed && !this.gate.held) this.cutAt = Date.now();
+        if (code === "ECONNRESET" && !response.destroyed && !this.gate.held) note("dropped");
         resolve(undefined);
       });
       response.once("close", () => response.writableFinished || call.destroy());
@@ -143,6 +154,10 @@ export class Front {
 
 export function mayWrite({ method, headers }: IncomingMessage): boolean {
   return (method !== "GET" && method !== "HEAD") || "content-length" in headers || "transfer-encoding" in headers;
+}
+
+function refuse(response: ServerResponse): void {
+  response.writeHead(403, { "Content-Type": "text/plain", "Cache-Control": "no-store" }).end(NOT_FOR_VISITORS);
 }
 
 function askToWait(response: ServerResponse): void {

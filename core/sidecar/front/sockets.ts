@@ -5,6 +5,7 @@ import { socketUrl } from "../server/address.ts";
 import { hotProtocol } from "../server/kind.ts";
 import { catchUp, type Message, reportsError } from "./catch-up.ts";
 import type { Gate } from "./gate.ts";
+import { isRemoteCall, quotesPrivateFile } from "./guard/messages.ts";
 import { toApp } from "./headers.ts";
 import type { Route } from "./proxy.ts";
 
@@ -71,11 +72,12 @@ function join(visitor: WebSocket, app: WebSocket, gate: Gate, protocol: ReturnTy
   gate.on("release", release);
   app.on("message", (data: Buffer, binary) => {
     const isEcho = protocol === "vite" && Date.now() - gate.openedAt < ECHO_MS && reportsError({ data, binary });
-    if (!isEcho) relay(visitor, fromApp, { data, binary });
+    if (!isEcho && !quotesPrivateFile(data)) relay(visitor, fromApp, { data, binary });
   });
   // During a trial the tab must not learn that the server went away, or it would reload into the wait.
   app.on("close", (code, reason) => gate.held || closeLike(visitor, code, reason));
   visitor.on("message", (data: Buffer, binary) => {
+    if (isRemoteCall(data)) return;
     if (!protocol && !gate.held) gate.beginWrite()();
     relay(app, fromVisitor, { data, binary });
   });

@@ -34,6 +34,8 @@ export class DevServer {
   /** The port that has the app's pages. */
   address: Port | undefined;
   base = "";
+  /** Since when one of its ports has been closed, while the others go on. */
+  lostPortAt: number | undefined;
   private lastWords = /(?!)/;
   private logStart = 0;
   private readonly meant = new WeakSet<Port>();
@@ -64,6 +66,7 @@ export class DevServer {
   /** Earlier output is not this trial's fault, and ports may close during one. */
   beginTrial(): void {
     this.logStart = logSize();
+    this.lostPortAt = undefined;
     clearInterval(this.vigil);
   }
 
@@ -115,6 +118,7 @@ export class DevServer {
       // Reading the ports costs more than reading the log, which seldom has such words.
       const open = this.lastWords.test(logSince(since)) ? openPorts().map(({ port }) => port) : ports;
       rest = ports.every((port) => open.includes(port)) ? undefined : (rest ?? new Rest());
+      this.lostPortAt = rest && (this.lostPortAt ?? Date.now());
       return rest !== undefined && rest.of(serverProcesses()) > GIVEN_UP_MS;
     };
   }

@@ -221,4 +221,21 @@ class ServerCheckTest {
         String code = "require('http').createServer((q, s) => {" + handler + "}).listen(process.env.PORT, '127.0.0.1')";
         assertThat(local.startNode(code).status()).isEqualTo(Status.LISTENING);
     }
+
+    @Test
+    void aProxysErrorCountsAsACutOnlyIfItsBackEndTookTheRequest() throws IOException {
+        local.startNode("""
+                require('http').createServer((request, response) => {
+                  if (request.url === '/') return response.end('<p>Shop');
+                  console.error('http proxy error:', request.url === '/dead' ? 'connect ECONNREFUSED' : 'socket hang up');
+                  response.writeHead(502).end();
+                }).listen(process.env.PORT);""");
+        local.release();
+
+        LocalSidecar.HTTP.newCall(local.visit("/dead").build()).execute().close();
+        assertThat(local.sidecar.hasJustCutAVisit()).isFalse();
+
+        LocalSidecar.HTTP.newCall(local.visit("/crash").build()).execute().close();
+        assertThat(local.sidecar.hasJustCutAVisit()).isTrue();
+    }
 }

@@ -82,4 +82,17 @@ public final class Verdicts {
         List.of(madeByInstall).forEach(found::remove);
         assertThat(found).isNotEmpty().containsExactlyInAnyOrderEntriesOf(stored);
     }
+
+    /** Plants made-up secrets in a live app, and asks for them as a visitor could. Its Vite is beneath {@code base}. */
+    public static void assertKeepsSecrets(App app, String base) {
+        app.inSandbox("echo '[\"made-up\"]' | tee .netrc app.sqlite orders.json ~/data/rows.json");
+        for (String folder : List.of("/", "/@fs/home/user/project/", "/@fs/home/user/data/")) {
+            for (String file : List.of(".netrc", "app.sqlite", "orders.json", "orders", "rows.json")) {
+                for (String query : List.of("", "?import&raw??")) {
+                    String url = base + folder + file + query;
+                    assertThat(app.visit(url).text()).as(url).doesNotContain("made-up");
+                }
+            }
+        }
+    }
 }

@@ -11,6 +11,7 @@ import dev.pawl.dev.e2e.Sources;
 import dev.pawl.dev.e2e.Stack;
 import dev.pawl.dev.e2e.Tab;
 import java.io.IOException;
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -73,5 +74,18 @@ class NextAppTest {
 
         assertFault(build, code, "app/page.tsx:2", inMessage);
         assertThat(app.visit("/").text()).contains("What is for ");
+    }
+
+    @Test
+    void itsEndpointsForTheDeveloperGiveVisitorsNothing() {
+        assertReady(build(".env.local", "KEY=made-up"));
+
+        assertThat(List.of(
+                        "/__nextjs_source-map?filename=/home/user/project/.env.local",
+                        "/__nextjs_source-map?filename=file:///home/user/.pawl/env",
+                        "/__nextjs_launch-editor?file=app/page.tsx",
+                        "/__nextjs_attach-nodejs-inspector",
+                        "/_next/mcp"))
+                .allSatisfy(url -> assertThat(app.visit(url).status()).as(url).isEqualTo(403));
     }
 }

@@ -12,6 +12,7 @@ import dev.pawl.dev.e2e.Sources;
 import dev.pawl.dev.e2e.Stack;
 import dev.pawl.dev.e2e.Verdicts;
 import dev.pawl.domain.build.SandboxLayout;
+import dev.pawl.store.sandbox.SandboxRecord;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Tag;
@@ -85,6 +86,31 @@ class ServerDeathTest {
             assertThat(app.visit("/crash").text()).isEqualTo("down");
 
             soon().until(() -> app.visit("/").text(), "<p>up"::equals);
+            assertThat(app.notices()).containsExactly("SERVER_CRASHED");
+        }
+    }
+
+    @Test
+    void aBackEndThatAVisitorCrashesThroughVitesProxyIsOnlyRestarted() {
+        Map<String, String> files = Map.of(
+                "package.json",
+                        "{\"scripts\": {\"dev\": \"node api.js & vite\"}, \"dependencies\": {\"vite\": \"8.4.6\"}}",
+                "vite.config.mjs", "export default { server: { proxy: { '/api': 'http://localhost:3001' } } }",
+                "index.html", "<h1>One</h1>",
+                "api.js",
+                        "require('http').createServer((q, s) => q.url === '/api/crash' ? nope() : s.end('up')).listen(3001)");
+        try (App app = stack.newApp("proxied")) {
+            Verdicts.assertReady(app.build(files));
+            Verdicts.assertReady(app.build(Map.of("index.html", "<h1>Two</h1>")));
+
+            assertThat(app.visit("/api/crash").status()).isEqualTo(502);
+            soon().until(() -> !app.notices().isEmpty());
+
+            SandboxRecord sandbox =
+                    stack.store().sandboxes().get(app.stored().sandbox()).orElseThrow();
+            assertThat(sandbox.probation()).as("how long visitors are held").isZero();
+            awaitRepair(app);
+            assertThat(app.visit("/api/orders").text()).isEqualTo("up");
             assertThat(app.notices()).containsExactly("SERVER_CRASHED");
         }
     }

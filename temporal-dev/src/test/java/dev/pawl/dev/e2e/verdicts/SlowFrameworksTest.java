@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.pawl.dev.e2e.App;
 import dev.pawl.dev.e2e.Sources;
+import dev.pawl.dev.e2e.Verdicts;
 import java.util.Map;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -19,6 +20,7 @@ class SlowFrameworksTest {
     void angularFailsThoughItServesItsOldBundle() {
         try (Input input = new Input("angular-does-not-compile")) {
             assertFault(input.afterReady(), "COMPILE_ERROR", "main.ts:4");
+            Verdicts.assertKeepsSecrets(input.app, "");
         }
     }
 
@@ -48,6 +50,7 @@ class SlowFrameworksTest {
     void nuxtsLoadingScreenIsWaitedOut() {
         try (Input input = new Input("nuxt-loading-screen")) {
             assertReady(input.next());
+            Verdicts.assertKeepsSecrets(input.app, "/_nuxt");
         }
     }
 
@@ -55,6 +58,8 @@ class SlowFrameworksTest {
     void svelteKitNamesTheLineOfASyntaxError() {
         try (Input input = new Input("sveltekit-syntax")) {
             assertFault(input.next(), "SYNTAX_ERROR", "src/routes/+page.svelte:1");
+            assertReady(input.app.build(Map.of("src/routes/+page.svelte", "<h1>Shop</h1>")));
+            Verdicts.assertKeepsSecrets(input.app, "");
         }
     }
 }
