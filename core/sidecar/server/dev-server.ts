@@ -28,16 +28,30 @@ export interface ServerState {
 const DEBUGGERS = /^(9222|9229|923\d|6499)$/;
 /** A file watcher starts its app again within this time, if it is going to. */
 const GIVEN_UP_MS = 1000;
+/** A server whose port is taken tries the next few. */
+const FURTHEST_MOVE = 10;
 
 /** The app's servers, as seen through their job and the ports that they open. */
 export class DevServer {
-  /** The port that has the app's pages. */
-  address: Port | undefined;
   base = "";
+  /** The port that has the app's pages, the number that it was chosen by, and all that were open then. */
+  private page: { port: Port; chosenAs: number; beside: Port[] } | undefined;
   private lastWords = /(?!)/;
   private logStart = 0;
   private readonly meant = new WeakSet<Port>();
   private vigil: NodeJS.Timeout | undefined;
+
+  /** The port that has the app's pages. A server that restarts itself finds it taken by E2B's twin, and moves up. */
+  get address(): Port | undefined {
+    if (!this.page) return undefined;
+    const { port: last, beside } = this.page;
+    const open = recentPorts();
+    if (last.owner && !open.includes(last)) {
+      const isNext = ({ owner, port }: Port) => owner === last.owner && port >= last.port && port <= last.port + FURTHEST_MOVE;
+      this.page.port = open.filter((each) => isNext(each) && !beside.includes(each)).sort((a, b) => a.port - b.port)[0] ?? last;
+    }
+    return this.page.port;
+  }
 
   isListening(): boolean {
     return openPorts().some(({ port }) => port === this.address?.port);
@@ -80,10 +94,10 @@ export class DevServer {
     for (const deadline = Date.now() + request.limitMs; Date.now() < deadline; await sleep(15)) {
       const [code, open, log] = [exitCode(), openPorts(), this.log()];
       if (code !== undefined) return { status: "EXITED", exitCode: code, log: this.log() };
-      const kept = open.find((each) => each === this.address && (!request.portIsFixed || each.port === request.port));
+      const kept = open.find((each) => each === this.address && (!request.portIsFixed || this.page?.chosenAs === request.port));
       const found = kept ?? choice.choose(open, log);
       if (typeof found === "object") {
-        this.address = found;
+        if (!kept) this.page = { port: found, chosenAs: found.port, beside: open };
         return { status: "LISTENING", port: found.port, log };
       }
       if (found === "gone") return { status: "EXITED", exitCode: 1, log };

@@ -36,12 +36,17 @@ export function openPorts(): Port[] {
   known = new Map(
     open.map((each) => [each.inode, known.get(each.inode) ?? { ...each, owner: owners.get(`socket:[${each.inode}]`) }]),
   );
-  return [...known.values()];
+  return served();
 }
 
 /** For what each request needs to know, since the kernel takes some milliseconds to list the ports. */
 export function recentPorts(): Port[] {
-  return Date.now() - readAt < RECENT_MS ? [...known.values()] : openPorts();
+  return Date.now() - readAt < RECENT_MS ? served() : openPorts();
+}
+
+/** E2B opens a twin of each loopback port on another address, and the twin outlives it for a moment. */
+function served(): Port[] {
+  return [...known.values()].filter(({ owner, host }) => owner !== undefined || host === "127.0.0.1" || host === "::1");
 }
 
 /** Build tools talk to their workers on ephemeral ports, and a stray request can upset them. */

@@ -9,7 +9,7 @@ import { join, resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { config } from "../config.ts";
 import { unlessGone } from "../server/proc.ts";
-import { detach, killMarked, signal } from "./processes.ts";
+import { awaitFreePorts, detach, killMarked, signal } from "./processes.ts";
 import { Transcript } from "./transcript.ts";
 
 interface Spec {
@@ -53,6 +53,7 @@ export async function runCommand(id: string): Promise<void> {
   execFileSync("mkfifo", [file("stdout"), file("stderr")]);
   const out = openPipe(file("stdout"));
   const err = openPipe(file("stderr"));
+  await awaitFreePorts();
   const started = performance.now();
   const child = spawn("/bin/bash", ["-c", 'cd -- "$1" && exec /bin/bash -c "$2" bash', "cwd", resolve(config.project, spec.cwd), spec.command], {
     detached: true,

@@ -17,6 +17,15 @@ export function signal(pid: number, name: NodeJS.Signals | 0): boolean {
 }
 
 /** Kills each process with a variable whose NAME=VALUE matches the pattern. */
-export async function killMarked(pattern: string): Promise<void> {
-  await promisify(execFile)("/bin/bash", [join(config.state, "pawl.sh"), "kill_marked", pattern]);
+export function killMarked(pattern: string): Promise<void> {
+  return callScript("kill_marked", pattern);
+}
+
+/** Waits for E2B to let go of the ports of servers that have just ended. */
+export function awaitFreePorts(): Promise<void> {
+  return callScript("await_free_ports");
+}
+
+async function callScript(...words: string[]): Promise<void> {
+  await promisify(execFile)("/bin/bash", [join(config.state, "pawl.sh"), ...words]);
 }

@@ -4,7 +4,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { config } from "../config.ts";
 import type { Address } from "../server/address.ts";
 import { listeners, openFiles, processesOf } from "../server/proc.ts";
-import { killMarked, signal } from "./processes.ts";
+import { awaitFreePorts, killMarked, signal } from "./processes.ts";
 
 interface Call {
   method: string;
@@ -52,6 +52,7 @@ export class Service {
   private async keepRunning(limitMs: number): Promise<void> {
     const { signal: stopping } = this.stopping;
     for (let rest = SHORTEST_REST_MS; !stopping.aborted; rest = Math.min(rest * 2, LONGEST_REST_MS)) {
+      await awaitFreePorts();
       const started = Date.now();
       const child = this.spawn();
       const runs = () => child.pid !== undefined && child.exitCode === null && !child.signalCode && !stopping.aborted;

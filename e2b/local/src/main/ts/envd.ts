@@ -6,6 +6,7 @@ import net from "node:net";
 import { copyViteCaches } from "./caches.ts";
 import { type Handler, sendJson, unary } from "./connect.ts";
 import { filesystemRoutes } from "./filesystem.ts";
+import { forwardPorts } from "./forwarder.ts";
 import { accept } from "./ingress.ts";
 import { addEnv, processRoutes } from "./processes.ts";
 import { transferRoutes } from "./transfer.ts";
@@ -44,6 +45,7 @@ process.on("uncaughtException", (error) => {
   console.error(error);
 });
 process.umask(0o022);
+forwardPorts();
 
 api.listen("/run/handover/envd.sock", () => {
   net.createServer(accept).listen("/run/handover/ingress.sock", () => process.stdout.write("ready\n"));

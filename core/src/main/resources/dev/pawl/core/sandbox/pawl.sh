@@ -63,6 +63,19 @@ stop() {
   rm -f "$1.exit" "$1.down"
 }
 
+# E2B opens a twin of each loopback port on another address, and closes it up to a second after its server has gone. A
+# new server would find the port taken. The sidecar calls this too.
+await_free_ports() {
+  for _ in {1..30}; do
+    cat /proc/net/tcp{,6} 2>/dev/null | awk '
+      $4 == "0A" && split($2, at, ":") && at[2] >= "0400" {
+        if (length(at[1]) == 8 && at[1] !~ /^(00000000|0100007F)$/) twins[at[2]]; else served[at[2]]
+      }
+      END { for (port in twins) if (!(port in served)) exit 1 }' && return
+    sleep 0.05
+  done
+}
+
 remove_dependencies() {
   find "$project" -name node_modules -prune -exec rm -rf {} +
   rm -f installed install.unfinished
@@ -79,6 +92,7 @@ job() {
     if [[ -e install.unfinished ]]; then remove_dependencies; fi
     : >install.unfinished
   fi
+  if [[ $1 == server ]]; then await_free_ports; fi
   local began=$EPOCHREALTIME
   # shellcheck disable=SC2016
   bash -c '. "$1/env" && cd "$2" && . "$1/$3.sh"' "$1" "$state" "$project" "$1"
@@ -277,7 +291,7 @@ ask() {
 }
 
 case $1 in
-  boot | job | kill_marked) "$@" ;;
+  boot | job | kill_marked | await_free_ports) "$@" ;;
   seal | shed | status | apply | install | start | follow | ask)
     load booted
     [[ $value == "$0" ]] || exit $NOT_SET_UP
