@@ -19,6 +19,7 @@ package_name() {
     brew:openjdk-25-jdk-headless) echo --cask temurin ;;
     dnf:postgresql) echo postgresql-server ;;
     dnf:procps | pacman:procps) echo procps-ng ;;
+    dnf:iproute2) echo iproute ;;
     dnf:shellcheck) echo ShellCheck ;;
     pacman:python3) echo python ;;
     *) echo "$1" ;;

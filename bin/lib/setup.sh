@@ -59,6 +59,7 @@ need_temporal() {
 need_sandboxes() {
   need_program bwrap bubblewrap
   need_program pasta passt
+  PATH=$PATH:/usr/sbin:/sbin need_program ip iproute2
   need_program curl
   need_program git
   need_program python3

@@ -28,7 +28,7 @@ public final class HostTools {
     private HostTools() {}
 
     public static Path require(String program, String aptPackage) {
-        return Stream.of(requireNonNullElse(System.getenv("PATH"), "").split(File.pathSeparator))
+        return Stream.of((requireNonNullElse(System.getenv("PATH"), "") + ":/usr/sbin:/sbin").split(File.pathSeparator))
                 .map(folder -> Path.of(folder, program).toAbsolutePath())
                 .filter(file -> Files.isExecutable(file) && Files.isRegularFile(file))
                 .findFirst()

@@ -41,6 +41,7 @@ public final class Image {
     private static final List<String> HIDDEN = List.of("/usr/etc", "/usr/local/etc");
 
     private final Path folder;
+ private final OpenPorts openPorts = new OpenPorts(HostTools.resolverSettings(), HostTools.npmRegistry());
     private final Map<String, Path> staged = new LinkedHashMap<>();
     private final List<String> arguments = new ArrayList<>();
     private final List<String> path = new ArrayList<>();
@@ -48,7 +49,7 @@ public final class Image {
 
     public Image(Path folder, List<Path> toolFolders) throws IOException {
         this.folder = folder;
-        for (String resource : List.of("envd.cjs", "stage.sh", "supervise.sh")) {
+        for (String resource : List.of("envd.cjs", "network.sh", "stage.sh", "supervise.sh")) {
             try (InputStream content = requireNonNull(Image.class.getResourceAsStream(resource), resource)) {
                 write(resource, new String(content.readAllBytes(), UTF_8));
             }
@@ -69,7 +70,11 @@ public final class Image {
         return folder.resolve(name);
     }
 
-    /** Host folders that {@link #arguments} expect under /mnt, by name. */
+    OpenPorts openPorts() {
+ return openPorts;
+}
+
+/** Host folders that {@link #arguments} expect under /mnt, by name. */
     Map<String, Path> staged() {
         return staged;
     }
@@ -134,12 +139,12 @@ public final class Image {
         addEtcFile("group", "root:x:0:\nuser:x:1000:\nnogroup:x:65534:\n");
         addEtcFile("hosts", "127.0.0.1 localhost e2b.local\n::1 localhost\n");
         addEtcFile("nsswitch.conf", "passwd: files\ngroup: files\nhosts: files dns\n");
-        addEtcFile("resolv.conf", HostTools.resolverSettings());
+        addEtcFile("resolv.conf", openPorts.resolverSettings());
     }
 
     private void addEnvironment() throws IOException {
         add("--setenv", "PATH", String.join(":", path));
-        variables.putAll(Map.of("HOME", "/home/user", "USER", "user", "LOGNAME", "user", "LANG", "C.UTF-8"));
+        variables.putAll(Map.of("HOME", "/home/user", "USER", "user", "LOGNAME", "user"));
         for (String name : List.of("NODE_EXTRA_CA_CERTS", "SSL_CERT_FILE")) {
             String file = System.getenv(name);
             if (file != null && Files.isRegularFile(Path.of(file))) {
@@ -147,7 +152,7 @@ public final class Image {
                 variables.put(name, "/etc/" + name + ".pem");
             }
         }
-        HostTools.npmRegistry().ifPresent(url -> variables.put("npm_config_registry", url));
+        openPorts.registry().ifPresent(url -> variables.put("npm_config_registry", url));
     }
 
     private void addEtcFile(String name, String content) throws IOException {

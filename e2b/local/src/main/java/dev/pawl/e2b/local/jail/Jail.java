@@ -11,7 +11,7 @@ import java.util.Map;
 
 /**
  * Runs programs in isolation. From the outside in: supervise.sh ties the processes to the server's life, stage.sh
- * gathers folders, pasta gives a private network, and bubblewrap hides the rest of the host.
+ * gathers folders, pasta gives a network, network.sh closes its private ranges, and bubblewrap hides the rest of the host.
  *
  * <p>Root stages first and then becomes nobody. Anyone else can only mount inside pasta's user namespace.
  */
@@ -30,6 +30,7 @@ public final class Jail {
 
     public Jail(Image image) throws IOException {
         this.image = image;
+ HostTools.require("ip", "iproute2");
         this.root = Files.getAttribute(Path.of("/proc/self"), "unix:uid").equals(0);
     }
 
@@ -91,10 +92,14 @@ public final class Jail {
         List<String> network = pasta.command();
         List<String> dropRoot = words("setpriv --reuid " + NOBODY + " --regid " + NOBODY + " --clear-groups");
 
+        List<String> firewall = new ArrayList<>(List.of("sh", "/mnt/image/network.sh"));
+        firewall.addAll(image.openPorts().now());
+        firewall.add("--");
+
         List<String> command = new ArrayList<>(
                 List.of("setsid", "sh", image.script("supervise.sh").toString()));
         (root ? List.of(stage, dropRoot, network) : List.of(network, stage)).forEach(command::addAll);
-        List.of(List.of(bwrap), BWRAP_OPTIONS, image.arguments(), words(bwrapTail))
+        List.of(firewall, List.of(bwrap), BWRAP_OPTIONS, image.arguments(), words(bwrapTail))
                 .forEach(command::addAll);
 
         Path log = folder.resolve("log");
