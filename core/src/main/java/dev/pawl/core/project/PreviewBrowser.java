@@ -94,13 +94,12 @@ public final class PreviewBrowser implements AutoCloseable {
     }
 
     private Optional<BrowsedPage> send(SandboxRecord.Access access, Record body) {
+        SidecarClient sidecar = new SidecarClient(handles.reach(access));
         try {
-            return Optional.of(new SidecarClient(handles.reach(access)).browse(body));
+            // E2B's proxy says "port closed" also of a request that arrived and was cut off, so a visit cannot tell.
+            return sidecar.answers() ? Optional.of(sidecar.browse(body)) : Optional.empty();
         } catch (SidecarException e) {
-            if (e.getCause() instanceof E2bException closed && closed.kind() == E2bException.Kind.PORT_CLOSED) {
-                return Optional.empty();
-            }
-            throw unavailable("its browser failed. " + e.getMessage());
+            throw unavailable("its browser failed, and some of the actions may have been done. " + e.getMessage());
         } catch (E2bException e) {
             if (e.kind() == E2bException.Kind.SANDBOX_NOT_RUNNING) {
                 return Optional.empty();

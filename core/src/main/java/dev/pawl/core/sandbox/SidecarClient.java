@@ -175,6 +175,21 @@ public final class SidecarClient {
                 .png());
     }
 
+    /** Whether the sidecar of any release answers at all. */
+    public boolean answers() {
+        try {
+            send(CONTROL_PORT, "PUT", "ping", Map.of(), QUICK);
+            return true;
+        } catch (SidecarException _) {
+            return false;
+        } catch (E2bException e) {
+            if (e.kind() == Kind.SANDBOX_NOT_RUNNING) {
+                return false;
+            }
+            throw e;
+        }
+    }
+
     /** Any release's sidecar will do, since the API's nodes are upgraded after the workers. */
     public BrowsedPage browse(Record request) {
         // A visit has effects, so it is a POST, which is never sent twice.

@@ -1,5 +1,7 @@
 package dev.pawl.dev.e2e.interfaces;
 
+import org.junit.jupiter.api.Tag;
+import dev.pawl.dev.e2e.Sources;
 import static dev.pawl.dev.e2e.App.assertStatus;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -137,6 +139,23 @@ class AgentTest {
             assertThat(text(visit.join()))
                     .contains("done again", "Second version")
                     .doesNotContain("BROWSE_FAILED");
+        }
+    }
+
+    @Test
+    @Tag("full")
+    void aVisitThatIsCutOffIsNotRepeatedAndTheNextOneFindsTheSidecarMended() {
+        try (App app = stack.newApp("cut-off")) {
+            assertStatus(app.build(Sources.server("""
+                    if (request.method !== 'POST') return html('<form method="post"><button>Order</button></form>');
+                    require('child_process').execSync('echo order >>/tmp/orders; kill -9 -$(cat ~/.pawl/sidecar.pid)');
+                    html('Thanks');""")), "ready");
+
+            JsonNode cutOff = browse(app, "/", Map.of("action", "click", "target", "Order"));
+
+            assertThat(app.inSandbox("cat /tmp/orders").stdout()).isEqualTo("order\n");
+            assertThat(cutOff.toString()).contains("PREVIEW_UNAVAILABLE", "may have been done");
+            assertThat(text(browse(app, "/"))).contains("Order");
         }
     }
 
