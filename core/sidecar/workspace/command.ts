@@ -57,7 +57,7 @@ export async function runCommand(id: string): Promise<void> {
   const started = performance.now();
   const child = spawn("/bin/bash", ["-c", 'cd -- "$1" && exec /bin/bash -c "$2" bash', "cwd", resolve(config.project, spec.cwd), spec.command], {
     detached: true,
-    env: { LANG: "C.UTF-8", PYTHONUNBUFFERED: "1", ...process.env, ...spec.env, [MARK]: id },
+    env: { PYTHONUNBUFFERED: "1", ...process.env, ...spec.env, [MARK]: id },
     stdio: ["ignore", out.writeEnd, err.writeEnd],
   });
   [out, err].forEach((pipe) => fs.closeSync(pipe.writeEnd));

@@ -76,7 +76,7 @@ export class Service {
     const script = 'exec > >(cat) 2>&1; cd -- "$1" && exec /bin/bash -c "$2" bash';
     const child = spawn("/bin/bash", ["-c", script, "cwd", config.project, command], {
       detached: true,
-      env: { LANG: "C.UTF-8", PORT: String(port), ...process.env, ...env, [MARK]: name },
+      env: { PORT: String(port), ...process.env, ...env, [MARK]: name },
       stdio: ["ignore", "pipe", "ignore"],
     });
     child.stdout.setEncoding("utf8").on("data", (text: string) => (this.log = (this.log + text).slice(-LOG_CHARS)));

@@ -7,6 +7,8 @@ readonly SUPERSEDED=10 MOVED=11 SERVER_DIED=12 SIDECAR_DIED=13 NOT_SET_UP=127
 readonly state=${0%/*}
 readonly project=${state%/*}/project
 export PAWL_DATA_DIR=${state%/*}/data
+# E2B sets no locale, and a template's ENV holds only while it is built.
+export LANG=${LANG:-C.UTF-8}
 cd "$state" || exit
 
 # Sets $value to a state file's line, or to a default.

@@ -72,7 +72,7 @@ class IsolationTest extends SharedServer {
                         "HOME",
                         "USER",
                         "LOGNAME",
-                        "LANG",
+                        
                         "PWD",
                         "OLDPWD",
                         "SHLVL",

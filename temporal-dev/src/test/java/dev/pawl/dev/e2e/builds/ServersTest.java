@@ -1,5 +1,6 @@
 package dev.pawl.dev.e2e.builds;
 
+import dev.pawl.dev.e2e.Sources;
 import static dev.pawl.dev.e2e.App.nodeApp;
 import static dev.pawl.dev.e2e.Sources.replacing;
 import static dev.pawl.dev.e2e.Sources.server;
@@ -50,6 +51,20 @@ class ServersTest {
                 .replace("end(page)", "end(`on " + address + "`)")));
 
         assertThat(app.visit("/").text()).isEqualTo("on " + address);
+    }
+
+    @Test
+    @Tag("full")
+    void theInstallAndTheServerHaveAUtf8Locale() {
+        try (App own = Stack.shared().newApp("locale")) {
+            Map<String, String> source = Sources.with(
+                    Sources.server("html(require('fs').readFileSync('/tmp/installed') + ' ' + process.env.LANG);"),
+                    "package.json",
+                    "{\"scripts\": {\"start\": \"node server.js\", \"postinstall\": \"printf é | wc -m >/tmp/installed\"}}");
+            App.assertStatus(own.build(source), "ready");
+
+            assertThat(own.visit("/").text()).containsPattern("^1\\s+C.UTF-8");
+        }
     }
 
     @Test
