@@ -43,6 +43,10 @@ public enum ActivityCall {
     private static final Duration LONGEST_WAIT_IN_OUTAGE = Duration.ofMinutes(1);
 
     private static final double OUTAGE_BACKOFF = 1.5;
+    /** How long a call waits for E2B to have capacity again. */
+    private static final Duration BUSY_PATIENCE = Duration.ofMinutes(2);
+
+    private static final Duration BUSY_NAP = Duration.ofSeconds(5);
     /** How often a call gets its attempts anew because the last one lost its worker. */
     private static final int FRESH_STARTS = 3;
 
@@ -138,6 +142,7 @@ public enum ActivityCall {
 
     private <A, T> T coded(Function<A, T> call, A stub) {
         int freshStarts = 0;
+ long startedMillis = Workflow.currentTimeMillis();
         long napMillis = FIRST_WAIT.toMillis();
         while (true) {
             CancellationScope.throwCanceled();
@@ -146,11 +151,11 @@ public enum ActivityCall {
             } catch (ActivityFailure failure) {
                 CancellationScope.throwCanceled();
                 if (Failures.hasType(failure, Failures.STORE_DOWN)) {
-                    TimerOptions why = TimerOptions.newBuilder()
-                            .setSummary("Wait for the database")
-                            .build();
-                    Workflow.newTimer(Duration.ofMillis(napMillis), why).cancellableGet();
+                    nap(Duration.ofMillis(napMillis), "Wait for the database");
                     napMillis = Math.min((long) (napMillis * OUTAGE_BACKOFF), LONGEST_WAIT_IN_OUTAGE.toMillis());
+                } else if (Failures.codeOf(failure) == ErrorCode.E2B_BUSY
+                        && Workflow.currentTimeMillis() - startedMillis < BUSY_PATIENCE.toMillis()) {
+                    nap(BUSY_NAP, "Wait for E2B");
                 } else if (!lostItsWorker(failure) || freshStarts++ == FRESH_STARTS) {
                     throw Failures.of(
                             failure.getCause() instanceof TimeoutFailure ? onTimeout : Failures.codeOf(failure),
@@ -158,6 +163,11 @@ public enum ActivityCall {
                 }
             }
         }
+    }
+
+    /** A wait that an operator sees with its reason. */
+    public static void nap(Duration time, String reason) {
+        Workflow.newTimer(time, TimerOptions.newBuilder().setSummary(reason).build()).cancellableGet();
     }
 
     /** A crash, a stall, a deploy and an outage of Temporal each use up attempts, and say nothing about the step. */

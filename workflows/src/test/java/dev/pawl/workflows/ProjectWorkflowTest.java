@@ -50,6 +50,25 @@ class ProjectWorkflowTest {
                 .containsExactly("SaveData", "PauseSandbox", "CompensateReleaseUnpausedSandbox");
     }
 
+    @ParameterizedTest
+    @EnumSource(names = {"E2B_BUSY", "RESUME_REFUSED"})
+    void aSandboxIsNotDiscardedForALastingRefusalToResumeIt(ErrorCode code) {
+        rig.failTimes("resumeSandbox", 1000, Rig.failure(code));
+        rig.run(Rig.work(ProjectWork.Kind.WAKE, true));
+
+        assertThat(rig.projectHistory()).containsOnly("ResumeSandbox");
+        assertThat(rig.calls).contains("reportOutage");
+    }
+
+    @Test
+    void aPauseWaitsTwoMinutesForE2bBeforeTheSandboxIsReleased() {
+        rig.failTimes("pauseSandbox", 1000, Rig.failure(ErrorCode.E2B_BUSY));
+        rig.run(Rig.work(ProjectWork.Kind.PAUSE));
+
+        assertThat(rig.calls).filteredOn("pauseSandbox"::equals).hasSizeBetween(20, 25);
+        assertThat(rig.projectHistory()).startsWith("SaveData").endsWith("CompensateReleaseUnpausedSandbox");
+    }
+
     @Test
     void aPauseThatTimesOutIsReleased() {
         rig.timeOut("pauseSandbox", target -> true);

@@ -235,6 +235,13 @@ class RecordHistories {
     }
 
     @Test
+    void busyE2b() throws Exception {
+        rig.failTimes("resumeSandbox", 2, Rig.failure(ErrorCode.E2B_BUSY));
+        rig.run(Rig.work(ProjectWork.Kind.WAKE, true));
+        save("busy-e2b", PROJECT, "resumeSandbox", "serve");
+    }
+
+    @Test
     void keptSandbox() throws Exception {
         rig.failTimes("saveData", 1, Rig.failure(ErrorCode.DATA_NOT_SAVED));
         rig.start(Rig.work(ProjectWork.Kind.RELEASE));

@@ -1,5 +1,6 @@
 package dev.pawl.activities.attempt;
 
+import java.util.Set;
 import static java.util.Objects.requireNonNull;
 
 import dev.pawl.activities.recipe.RecipeCache;
@@ -42,6 +43,8 @@ public record AttemptRunner(StepFaults faults, SandboxFleet fleet, RecipeCache r
 
     /** A resume and a set-up. */
     private static final int MENDS = 2;
+
+ private static final Set<ErrorCode> PASSING = Set.of(ErrorCode.REGISTRY_UNAVAILABLE, ErrorCode.E2B_BUSY);
 
     /**
      * What an activity is called when it goes wrong, and how closely it is watched.
@@ -173,7 +176,7 @@ public record AttemptRunner(StepFaults faults, SandboxFleet fleet, RecipeCache r
 
     private ApplicationFailure translate(Target target, Rules rules, Throwable cause, String activity) {
         if (cause instanceof BuildFailure failure) {
-            return report(target, failure.error(), failure.error().code() == ErrorCode.REGISTRY_UNAVAILABLE);
+            return report(target, failure.error(), PASSING.contains(failure.error().code()));
         }
         if (cause instanceof SandboxHandle.FilesMoved) {
             return report(

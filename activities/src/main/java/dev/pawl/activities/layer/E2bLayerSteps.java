@@ -1,5 +1,6 @@
 package dev.pawl.activities.layer;
 
+import dev.pawl.activities.sandbox.E2bOutage;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.pawl.activities.ActivitySettings;
@@ -76,7 +77,7 @@ record E2bLayerSteps(
             try {
                 layers.setSandbox(layer.sandbox(), earlier.orElseGet(() -> e2b.create(clean)));
             } catch (E2bException e) {
-                throw e.status() == 429 ? BuildFailure.of(ErrorCode.PLAN_LIMIT) : e;
+                throw e.status() == 429 ? BuildFailure.of(ErrorCode.PLAN_LIMIT) : E2bOutage.orItself(e);
             }
         });
     }

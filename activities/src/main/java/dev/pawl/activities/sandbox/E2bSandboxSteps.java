@@ -93,10 +93,9 @@ record E2bSandboxSteps(
                 throw SandboxFleet.lost();
             }
             try {
-                fleet.resume(fleet.record(target));
+                fleet.resume(target);
             } catch (E2bException e) {
                 if (e.status() == 429) {
-                    sandboxes.paused(id, target.sandbox(), target.epoch());
                     steps.beginUnlessWaiting(target, Step.Name.CREATE_SANDBOX);
                 }
                 throw capacity.waitIfPlanIsFull(target, e);

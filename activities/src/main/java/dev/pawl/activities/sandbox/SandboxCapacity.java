@@ -57,7 +57,7 @@ record SandboxCapacity(
     RuntimeException waitIfPlanIsFull(Target target, E2bException refusal) {
         boolean full = refusal.kind() == E2bException.Kind.CONCURRENCY_LIMIT;
         if (!full && refusal.kind() != E2bException.Kind.RATE_LIMIT) {
-            return refusal;
+            return E2bOutage.orItself(refusal);
         }
         String reason = full
                 ? "The E2B plan's limit on concurrent sandboxes is reached."

@@ -41,6 +41,7 @@ public record SandboxFleet(
     private static final Duration DUPLICATE_WATCH = Duration.ofMinutes(2);
 
     private static final int TRIES_OF_A_LAYER = 3;
+ private static final Duration WAIT_FOR_A_NODE = Duration.ofMinutes(1);
 
     /** The target's sandbox, taken for its work. Throws if it was released, or later work has it. */
     public SandboxRecord take(Target target) {
@@ -50,7 +51,7 @@ public record SandboxFleet(
         return record(target);
     }
 
-    SandboxRecord record(Target target) {
+    private SandboxRecord record(Target target) {
         return sandboxes.held(target.sandbox()).orElseThrow(SandboxFleet::lost);
     }
 
@@ -112,9 +113,7 @@ public record SandboxFleet(
             if (e.status() == 429) {
                 sandboxes.refused(claim.key());
             }
-            if (origin != null
-                    && (e.kind() == E2bException.Kind.NOT_FOUND
-                            || (e.status() >= 500 && claim.creates() >= TRIES_OF_A_LAYER))) {
+            if (origin != null && blamesTheSnapshot(e, claim)) {
                 // The snapshot is gone, or no machine will start it. The next sandbox starts from the template.
                 layers.retire(origin.layer());
                 throw lost();
@@ -133,14 +132,36 @@ public record SandboxFleet(
         }
     }
 
-    void resume(SandboxRecord sandbox) {
-        e2b.resume(access(sandbox));
+    private static boolean blamesTheSnapshot(E2bException failure, SandboxRecord claim) {
+        if (failure.errorCode().filter("sandbox_no_compatible_node"::equals).isPresent()) {
+            return claim.createdAt().plus(WAIT_FOR_A_NODE).isBefore(Instant.now());
+        }
+        return failure.kind() == E2bException.Kind.NOT_FOUND
+                || (failure.status() >= 500 && !E2bOutage.caused(failure) && claim.creates() >= TRIES_OF_A_LAYER);
+    }
+
+    /** If E2B turns it down, the record says that the sandbox is paused, so that nothing tries to repair it. */
+    void resume(Target target) {
+        try {
+            e2b.resume(access(record(target)));
+        } catch (E2bException e) {
+            boolean isRefused = e.kind() == E2bException.Kind.DENIED;
+            if (isRefused || e.status() == 429 || E2bOutage.caused(e)) {
+                sandboxes.paused(target.projectId(), target.sandbox(), target.epoch());
+            }
+            throw isRefused
+                    ? BuildFailure.of(ErrorCode.RESUME_REFUSED, ErrorCode.RESUME_REFUSED.summary() + " " + e.getMessage())
+                    : E2bOutage.orItself(e);
+        }
     }
 
     /** A step cannot wait for room in the plan. A preview's replacement can, and a workspace may hold unsaved work. */
     public void resumeInStep(Target target) {
+        if (take(target).state() == SandboxRecord.State.PAUSED) {
+            sandboxes.resumed(target.projectId(), target.sandbox(), target.epoch());
+        }
         try {
-            resume(take(target));
+            resume(target);
         } catch (E2bException e) {
             throw e.kind() == E2bException.Kind.CONCURRENCY_LIMIT && target.purpose() != Target.Purpose.WORKSPACE
                     ? lost()
@@ -149,8 +170,12 @@ public record SandboxFleet(
     }
 
     void pause(SandboxRecord sandbox) {
-        removeDuplicates(sandbox);
-        e2b.pause(access(sandbox));
+        try {
+            removeDuplicates(sandbox);
+            e2b.pause(access(sandbox));
+        } catch (E2bException e) {
+            throw E2bOutage.orItself(e);
+        }
     }
 
     /** Kills the sandbox and its duplicates. Does nothing if later work has it. */

@@ -36,6 +36,8 @@ public enum ErrorCode {
     TEMPLATE_INCOMPLETE(PLATFORM, "The template lacks a program that the build needs."),
     E2B_DENIED(PLATFORM, "E2B refused the request."),
     E2B_UNAVAILABLE(PLATFORM, "E2B kept failing."),
+    E2B_BUSY(PLATFORM, "E2B had no capacity, or could not be reached."),
+    RESUME_REFUSED(PLATFORM, "E2B refused to resume the sandbox, which stays paused."),
     PLAN_LIMIT(PLATFORM, "The E2B plan had no room for another sandbox."),
     CREATE_TIMEOUT(PLATFORM, "E2B did not create a sandbox in time."),
     CONNECT_TIMEOUT(PLATFORM, "E2B did not resume the sandbox in time."),

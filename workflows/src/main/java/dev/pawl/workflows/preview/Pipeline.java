@@ -75,9 +75,7 @@ final class Pipeline {
             SandboxLife.resume(target);
             return true;
         } catch (ApplicationFailure failure) {
-            if (Failures.codeOf(failure) == ErrorCode.PLAN_LIMIT) {
-                throw failure;
-            }
+            
             SandboxLife.discard(target, failure);
             return false;
         }

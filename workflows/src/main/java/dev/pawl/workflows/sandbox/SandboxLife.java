@@ -1,5 +1,6 @@
 package dev.pawl.workflows.sandbox;
 
+import java.util.Set;
 import dev.pawl.domain.build.ErrorCode;
 import dev.pawl.workflows.ActivityCall;
 import dev.pawl.workflows.Failures;
@@ -18,6 +19,10 @@ public final class SandboxLife {
     private static final Duration PLAN_WAIT = Duration.ofMinutes(30);
     private static final Duration REST_AFTER_KEEPING = Duration.ofSeconds(20);
     private static final long LONGEST_NAP_MILLIS = 5000;
+
+    /** These say nothing against the sandbox, and a new one would meet them too. */
+    private static final Set<ErrorCode> NOT_THE_SANDBOXS_FAULT =
+            Set.of(ErrorCode.PLAN_LIMIT, ErrorCode.E2B_BUSY, ErrorCode.RESUME_REFUSED);
 
     private SandboxLife() {}
 
@@ -62,8 +67,11 @@ public final class SandboxLife {
         requireSaved(old, Parting.HAND_OVER);
     }
 
-    /** Gives up on a sandbox that failed, and says so. It fails if that would lose data. */
+    /** Gives up on a sandbox that failed, and says so. It fails if that would lose data, or mend nothing. */
     public static void discard(Target target, TemporalFailure cause) {
+        if (NOT_THE_SANDBOXS_FAULT.contains(Failures.codeOf(cause))) {
+            throw cause;
+        }
         requireSaved(target, Parting.DISCARD);
         release(Compensations.class, target, undo -> undo.discardSandbox(target, Failures.codeOf(cause)));
     }
@@ -123,11 +131,7 @@ public final class SandboxLife {
                     throw failure;
                 }
             }
-            TimerOptions options = TimerOptions.newBuilder()
-                    .setSummary("Wait for room in the E2B plan")
-                    .build();
-            Workflow.newTimer(Duration.ofMillis(nap + Workflow.newRandom().nextInt(500)), options)
-                    .cancellableGet();
+            ActivityCall.nap(Duration.ofMillis(nap + Workflow.newRandom().nextInt(500)), "Wait for room in the E2B plan");
         }
     }
 }

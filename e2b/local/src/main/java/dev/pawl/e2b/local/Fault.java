@@ -14,6 +14,16 @@ public sealed interface Fault {
         return new Answer(status, message, errorCode);
     }
 
+    /** For a create or a resume: no node has room. A paused sandbox stays as it is. */
+    static Fault noCapacity() {
+        return new Answer(503, "Failed to place sandbox: no node has room", "sandbox_capacity_unavailable");
+    }
+
+    /** The same, when the search for a node takes too long. */
+    static Fault placementTimeout() {
+        return new Answer(504, "Failed to place sandbox: it took too long", "sandbox_placement_timeout");
+    }
+
     /** Does the work, then closes the connection in place of a reply. */
     static Fault dropReply() {
         return new DropReply();

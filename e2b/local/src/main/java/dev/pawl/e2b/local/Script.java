@@ -1,5 +1,6 @@
 package dev.pawl.e2b.local;
 
+import java.util.stream.Stream;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -43,6 +44,13 @@ public final class Script {
 
     public Script always(Operation operation, Fault fault) {
         return times(Integer.MAX_VALUE, operation, fault);
+    }
+
+    /** As for an unpaid bill: the team may only look and delete, and its running sandboxes still serve. */
+    public Script blockTeam() {
+        Stream.of(Operation.CREATE, Operation.CONNECT, Operation.RESUME, Operation.SET_TIMEOUT, Operation.PAUSE, Operation.SNAPSHOT)
+                .forEach(operation -> always(operation, Fault.status(403, "team is blocked", null)));
+        return this;
     }
 
     /** Gives the fault to every such request for one sandbox. */

@@ -1,5 +1,6 @@
 package dev.pawl.dev.e2e.builds;
 
+import dev.pawl.e2b.local.PlanLimits;
 import static dev.pawl.dev.e2e.App.assertError;
 import static dev.pawl.dev.e2e.App.assertStatus;
 import static dev.pawl.dev.e2e.App.nodeApp;
@@ -149,6 +150,23 @@ class LayersTest {
                     .contains("install");
             assertThat(awaitLayers()).containsExactly(Layer.State.FAILED);
             assertThat(stack.e2b().sandboxIds()).hasSize(2);
+        }
+    }
+
+    @Test
+    @Tag("full")
+    void aLayerFitsAPlanThatIsShorterThanItsInstallMayBeAndOutlastsAShortageOfCapacity() {
+        // The lease is 10 minutes, and an install may take another 10.
+        stack.e2b().script().limits(PlanLimits.DEFAULT.withMaxLifetime(Duration.ofMinutes(15)));
+        try (App first = stack.newApp("crowded");
+                App second = stack.newApp("crowded")) {
+            ready(first, app("first", "", "\"ms\": \"2.0.0\""));
+            assertThat(awaitLayers()).containsExactly(Layer.State.READY);
+
+            stack.e2b().script().times(3, Operation.CREATE, Fault.noCapacity()).once(Operation.CREATE, Fault.placementTimeout());
+
+            assertThat(steps(ready(second, app("second", "", "\"ms\": \"2.0.0\"")))).doesNotContain("install");
+            assertThat(awaitLayers()).containsExactly(Layer.State.READY);
         }
     }
 

@@ -22,7 +22,8 @@ class PortTwinsTest {
     @Test
     void aNewServerGetsThePortOfTheOneBeforeIt() {
         try (App app = Stack.shared().newApp("twin")) {
-            assertStatus(app.change(Map.of("files", files(server("one", "127.0.0.1")), "settings", Map.of("port", 4000))), "ready");
+            app.call("PATCH", "", Map.of("port", 4000));
+ assertStatus(app.build(server("one", "127.0.0.1")), "ready");
             for (String text : List.of("two", "three")) {
                 awaitTwin(app, 4000);
                 assertStatus(app.build(server(text, "127.0.0.1")), "ready");
@@ -43,7 +44,8 @@ class PortTwinsTest {
                 export default { plugins: [react(), { name: "title", transformIndexHtml: (html) => `${html}<h1>${title}</h1>` }] };
                 """);
         try (App app = Stack.shared().newApp("moving")) {
-            assertStatus(app.change(Map.of("files", files(source), "settings", Map.of("port", 5173))), "ready");
+            app.call("PATCH", "", Map.of("port", 5173));
+ assertStatus(app.build(source), "ready");
             awaitTwin(app, 5173);
 
             app.inSandbox("echo \"export default 'two';\" >title.js");

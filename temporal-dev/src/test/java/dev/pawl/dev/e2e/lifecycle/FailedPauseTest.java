@@ -20,7 +20,7 @@ class FailedPauseTest extends OnShortLimits {
     @Test
     void aSandboxThatWillNotPauseIsReleasedAndTheNextVisitRebuildsIt() {
         try (App app = live(stack, "no-pause")) {
-            for (Fault fault : List.of(Fault.status(403), Fault.status(503), Fault.destroySandbox())) {
+            for (Fault fault : List.of(Fault.status(403), Fault.status(500), Fault.destroySandbox())) {
                 script.always(Operation.PAUSE, sandboxId(app), fault);
 
                 JsonNode project = app.call("POST", "/pause", null).json();

@@ -221,7 +221,7 @@ class CommandsTest {
     @Test
     @Tag("full")
     void whenE2bIsDownACommandEndsAndTheNextOneRunsOnceItIsBack() {
-        stack.e2b().script().always(Operation.CREATE, new Fault.Answer(503, "Down", null));
+        stack.e2b().script().always(Operation.CREATE, Fault.status(500));
         App.assertError(shell.run(Map.of("command", "true")), "failed", "E2B_UNAVAILABLE");
 
         stack.e2b().script().clearFaults();
