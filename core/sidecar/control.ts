@@ -21,6 +21,7 @@ import { Diagnostics, type DiagnosticsRequest } from "./diagnostics.ts";
 import { Gate } from "./front/gate.ts";
 import { Front } from "./front/proxy.ts";
 import { DevServer, type ServerRequest } from "./server/dev-server.ts";
+import { memoryKills } from "./server/memory.ts";
 import { stopServices } from "./workspace/supervisor.ts";
 import { version } from "./version.ts";
 
@@ -94,11 +95,12 @@ export async function start(): Promise<void> {
     const call = calls[request.url ?? ""];
     if (!isWorker(request)) return reply(response, 401, { message: "The control token is wrong" });
     if (!call) return reply(response, 404, { message: "No such call" });
+    const killsBefore = memoryKills();
     try {
       reply(response, 200, await call((await json(request)) as never));
     } catch (error) {
       console.error(error);
-      reply(response, 500, { message: String(error) });
+      reply(response, memoryKills() > killsBefore ? 507 : 500, { message: String(error) });
     }
   }
 

@@ -21,7 +21,8 @@ export class Diagnostics {
 
   /** Undefined unless it ran to its end. */
   async run({ script, limitMs }: DiagnosticsRequest): Promise<string | undefined> {
-    const child = spawn("bash", ["-c", GIVE_WAY + script], {
+    // The checkers are the project's own programs, so they get no sudo.
+    const child = spawn("setpriv", ["--no-new-privs", "bash", "-c", GIVE_WAY + script], {
       cwd: config.project,
       detached: true,
       stdio: ["ignore", "pipe", "ignore"],

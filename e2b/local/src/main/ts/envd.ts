@@ -8,6 +8,7 @@ import { type Handler, sendJson, unary } from "./connect.ts";
 import { filesystemRoutes } from "./filesystem.ts";
 import { forwardPorts } from "./forwarder.ts";
 import { accept } from "./ingress.ts";
+import { limitMemory, reportMemory } from "./memory.ts";
 import { addEnv, processRoutes } from "./processes.ts";
 import { transferRoutes } from "./transfer.ts";
 
@@ -27,6 +28,7 @@ const routes: Record<string, Handler> = {
     await once(response.writeHead(204).end(), "close");
   },
   "POST /control/env": unary(addEnv),
+  "POST /control/memory": unary(limitMemory),
   "POST /control/signal": unary(signalEveryone),
 };
 
@@ -46,6 +48,7 @@ process.on("uncaughtException", (error) => {
 });
 process.umask(0o022);
 forwardPorts();
+reportMemory();
 
 api.listen("/run/handover/envd.sock", () => {
   net.createServer(accept).listen("/run/handover/ingress.sock", () => process.stdout.write("ready\n"));

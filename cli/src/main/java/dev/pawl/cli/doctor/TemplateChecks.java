@@ -14,7 +14,7 @@ record TemplateChecks(E2bClient client, Sandbox sandbox) {
     static final String BUILD_COMMAND = "npx @e2b/cli template create pawl --path e2b/template --memory-mb 2048";
 
     private static final List<String> REQUIRED_TOOLS =
-            List.of("node", "npm", "chromium", "bash", "curl", "tar", "gzip", "flock", "setsid", "ps");
+            List.of("node", "npm", "chromium", "bash", "curl", "tar", "gzip", "awk", "flock", "setsid", "setpriv", "ps");
     private static final List<String> OTHER_TOOLS = List.of("pnpm", "yarn", "bun", "python3", "git", "rg");
     private static final Pattern NODE_VERSION = Pattern.compile("v(\\d{1,4})\\.(\\d{1,4})\\..*");
     private static final int ENOUGH_MEMORY_MB = 2048;
@@ -24,10 +24,12 @@ record TemplateChecks(E2bClient client, Sandbox sandbox) {
         if (checklist.require("required tools", () -> tools(REQUIRED_TOOLS))) {
             checklist.require("Node version", () -> nodeVersion(output(Command.of("node", "--version"))));
             checklist.require("Chromium", this::chromium);
+            checklist.require("no root for apps", this::noRoot);
         }
         checklist.prefer(
                 "other tools", "Projects and commands that need a missing tool will fail.", () -> tools(OTHER_TOOLS));
         checklist.prefer("memory", "Larger apps may run out of memory.", this::memory);
+        checklist.prefer("memory kills", "A page that runs out of memory is reported as CHECK_UNAVAILABLE.", this::memoryKills);
     }
 
     /** Vite's range, which is the narrowest among what Pawl runs. */
@@ -70,6 +72,17 @@ record TemplateChecks(E2bClient client, Sandbox sandbox) {
                 .inOwnGroup());
         Finding.unless(page.contains("42"), "Chromium did not run the page's script");
         return "renders a page";
+    }
+
+    private String noRoot() {
+        String user = output(Command.shell("setpriv --no-new-privs sh -c 'id -u; sudo -n id -u' 2>/dev/null; true"));
+        Finding.unless(user.lines().noneMatch("0"::equals), "an app's processes could be root's, which Pawl cannot end");
+        return "sudo is closed to them";
+    }
+
+    private String memoryKills() {
+        output(Command.of("grep", "^oom_kill ", "/sys/fs/cgroup/user/memory.events"));
+        return "the kernel counts them";
     }
 
     private String memory() {

@@ -34,7 +34,7 @@ public final class SandboxHandle {
     private static final String SCRIPT_PATH = SandboxLayout.STATE + "/pawl-"
             + Hashes.sha256(Hashes.sha256(SCRIPT) + SidecarBundle.VERSION).substring(0, 12) + ".sh";
 
-    private static final List<String> BASE_TOOLS = List.of("node", "chromium", "tar", "gzip", "flock", "setsid");
+    private static final List<String> BASE_TOOLS = List.of("node", "chromium", "tar", "gzip", "awk", "flock", "setsid", "setpriv");
     private static final Duration QUICK = Duration.ofSeconds(60);
     private static final Duration APPLY = Duration.ofMinutes(5);
 

@@ -38,6 +38,9 @@ public final class SidecarClient {
             .build();
 
     private static final int MAX_VISIT_BYTES = 8 << 20;
+    /** The status of a call that failed after the kernel had killed a process for lack of memory. */
+    private static final int OUT_OF_MEMORY = 507;
+
 
     /** Longer than the sidecar's own limit, so that its reason arrives. */
     private static final Duration VISIT = Duration.ofSeconds(70);
@@ -229,6 +232,13 @@ public final class SidecarClient {
     }
 
     private static <T> T read(int port, String name, PortReply reply, JsonMapper json, Class<T> type) {
+        if (reply.status() == OUT_OF_MEMORY) {
+            throw new SidecarException(
+                    ErrorCode.OUT_OF_MEMORY,
+                    "The app and the browser that showed its page did not fit in the sandbox."
+                            + " Make the app use less, or choose a template with more.",
+                    null);
+        }
         if (reply.status() != 200) {
             String reason = reply.text().lines().findFirst().orElse("");
             throw failure(

@@ -3,7 +3,7 @@ package dev.pawl.core.sandbox;
 import dev.pawl.domain.build.ErrorCode;
 import org.jspecify.annotations.Nullable;
 
-/** The sidecar or its browser failed. This says nothing of the app, and another attempt may succeed. */
+/** The sidecar or its browser failed. Another attempt may succeed. */
 public final class SidecarException extends RuntimeException {
     private static final long serialVersionUID = 1L;
 

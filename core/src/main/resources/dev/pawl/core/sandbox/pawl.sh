@@ -4,6 +4,8 @@
 set -u
 
 readonly SUPERSEDED=10 MOVED=11 SERVER_DIED=12 SIDECAR_DIED=13 NOT_SET_UP=127
+# E2B's user has sudo. Pawl could neither kill root's processes nor replace root's files, so the app's code gets none.
+readonly WITHOUT_ROOT=(setpriv --no-new-privs)
 readonly state=${0%/*}
 readonly project=${state%/*}/project
 export PAWL_DATA_DIR=${state%/*}/data
@@ -97,7 +99,7 @@ job() {
   if [[ $1 == server ]]; then await_free_ports; fi
   local began=$EPOCHREALTIME
   # shellcheck disable=SC2016
-  bash -c '. "$1/env" && cd "$2" && . "$1/$3.sh"' "$1" "$state" "$project" "$1"
+  "${WITHOUT_ROOT[@]}" bash -c '. "$1/env" && cd "$2" && . "$1/$3.sh"' "$1" "$state" "$project" "$1"
   local code=$?
   # What was last written between these times is the install's, and not the app's data.
   if [[ $1 == install ]]; then echo "${began//[!0-9]/} ${EPOCHREALTIME//[!0-9]/}" >>installs; fi
@@ -289,7 +291,7 @@ ask() {
   fence "$1"
   # No write may come in the middle of a call about data.
   [[ $3 =~ ^(capture|lacking|restore)$ ]] || exec 9>&-
-  exec node sidecar.mjs workspace "${@:3}"
+  exec "${WITHOUT_ROOT[@]}" node sidecar.mjs workspace "${@:3}"
 }
 
 case $1 in

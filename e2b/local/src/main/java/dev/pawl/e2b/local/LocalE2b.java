@@ -1,5 +1,6 @@
 package dev.pawl.e2b.local;
 
+import static java.util.Objects.requireNonNull;
 import dev.pawl.e2b.local.api.ControlPlane;
 import dev.pawl.e2b.local.api.FaultGate;
 import dev.pawl.e2b.local.api.SandboxProxy;
@@ -139,6 +140,11 @@ public final class LocalE2b implements AutoCloseable {
 
     public List<String> snapshotIds() {
         return sandboxes.snapshots().stream().map(Snapshot::reference).toList();
+    }
+
+    /** From now on, kills a running sandbox's largest process whenever all together use more, as E2B's kernel does. */
+    public void limitMemory(String sandboxId, int mebibytes) {
+        requireNonNull(sandboxes.get(sandboxId).runningMachine()).limitMemory(mebibytes);
     }
 
     /** Keeps a copy of a sandbox's disk as it is now, for {@link Fault#olderDisk}. */

@@ -1,5 +1,6 @@
 package dev.pawl.dev.e2e.builds;
 
+import dev.pawl.dev.e2e.Life;
 import dev.pawl.dev.e2e.Sources;
 import static dev.pawl.dev.e2e.App.nodeApp;
 import static dev.pawl.dev.e2e.Sources.replacing;
@@ -99,6 +100,22 @@ class ServersTest {
                 app.change(replacing(Map.of("package.json", "{\"scripts\": {\"start\": \"" + command + "\"}}")));
 
         assertFault(build, "OUT_OF_MEMORY", "", "The server");
+    }
+
+    @Test
+    @Tag("full")
+    void aPageWhoseTabIsKilledForMemoryIsTheAppsFault() {
+        try (App own = Life.live(Stack.shared(), "hungry")) {
+            Stack.shared().e2b().limitMemory(Life.sandboxId(own), 600);
+
+            JsonNode build = own.build(Map.of(
+                    "page.html",
+                    "<h1>two</h1><script>kept = Array.from({length: 60}, () => new Uint8Array(5e7).fill(1))</script>"));
+
+            App.assertError(build, "rolled_back", "OUT_OF_MEMORY");
+            assertThat(build.at("/error/message").asString()).contains("did not fit in the sandbox");
+            Life.assertServes(own, "one");
+        }
     }
 
     @Test

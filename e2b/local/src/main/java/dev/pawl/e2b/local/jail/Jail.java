@@ -21,7 +21,7 @@ public final class Jail {
     private static final List<String> BWRAP_OPTIONS =
             words("--unshare-user --unshare-pid --unshare-ipc --unshare-uts --unshare-cgroup-try"
                     + " --uid 1000 --gid 1000 --hostname e2b.local --new-session --clearenv"
-                    + " --proc /proc --dev /dev --tmpfs /dev/shm --tmpfs /run --tmpfs /var/tmp");
+                    + " --proc /proc --dev /dev --tmpfs /dev/shm --tmpfs /run --tmpfs /var/tmp --tmpfs /sys/fs/cgroup/user");
 
     private final Image image;
     private final boolean root;

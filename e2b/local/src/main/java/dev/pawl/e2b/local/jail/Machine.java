@@ -96,7 +96,11 @@ public final class Machine {
         control("env", variables);
     }
 
-    public void freeze() {
+    public void limitMemory(int mebibytes) {
+ control("memory", mebibytes);
+}
+
+public void freeze() {
         callers.forEach(HttpConnection::close);
         control("signal", "SIGSTOP");
     }
