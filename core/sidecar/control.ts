@@ -22,14 +22,15 @@ import { Gate } from "./front/gate.ts";
 import { Front } from "./front/proxy.ts";
 import { DevServer, type ServerRequest } from "./server/dev-server.ts";
 import { memoryKills } from "./server/memory.ts";
+import { unlessGone } from "./server/proc.ts";
 import { stopServices } from "./workspace/supervisor.ts";
 import { version } from "./version.ts";
 
 /** Opens the visitors' port, the check's and the worker's, and warms the browser. */
 export async function start(): Promise<void> {
-  const token = digest(readFileSync(join(config.state, "sidecar.token"), "utf8").trim());
+  let token: Buffer | undefined;
   const isWorker = (request: IncomingMessage) =>
-    timingSafeEqual(token, digest(String(request.headers["x-pawl-token"])));
+    (token ??= readToken()) !== undefined && timingSafeEqual(token, digest(String(request.headers["x-pawl-token"])));
   const ownVersion = version();
   const server = new DevServer();
   const diagnostics = new Diagnostics();
@@ -128,6 +129,12 @@ async function listen(server: Server, port: number, address: string): Promise<nu
 
 function reply(response: ServerResponse, status: number, body: object = {}): void {
   response.writeHead(status, { "Content-Type": "application/json" }).end(JSON.stringify(body));
+}
+
+/** A sidecar that was started in a template has none until its sandbox is set up. */
+function readToken(): Buffer | undefined {
+  const text = unlessGone(() => readFileSync(join(config.state, "sidecar.token"), "utf8").trim(), "");
+  return text ? digest(text) : undefined;
 }
 
 function digest(text: string): Buffer {

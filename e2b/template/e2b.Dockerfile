@@ -1,6 +1,5 @@
-# The sandbox that Pawl builds in. From the repository's root, with E2B_API_KEY set:
-#   npx @e2b/cli template create pawl --path e2b/template --memory-mb 2048
-# E2B's CLI reads this file itself: it takes one stage only, and ends as "user" in /home/user.
+# The sandbox that Pawl builds in. After a change, run bin/pawl-template with E2B_API_KEY set.
+# It takes one FROM and then RUN lines, which run as root, and adds the sidecar to them.
 
 # This image brings npm and a compiler for native modules.
 FROM node:26-bookworm

@@ -1,5 +1,6 @@
 package dev.pawl.dev;
 
+import dev.pawl.dev.template.TemplateCommand;
 import dev.pawl.cli.Pawl;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -43,6 +44,10 @@ public final class Dev implements Callable<Integer> {
         }
         if (port < 0 || port > 65_535) {
             return fail(ExitCode.USAGE, "--port takes a number from 0 to 65535.");
+        }
+        int template = cloud ? TemplateCommand.commandLine(System.getenv()).execute("--if-missing") : ExitCode.OK;
+        if (template != ExitCode.OK) {
+            return template;
         }
         System.out.println("Starting Pawl with sandboxes " + (cloud ? "at E2B." : "on this machine."));
         try {

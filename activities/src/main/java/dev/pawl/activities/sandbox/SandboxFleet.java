@@ -122,7 +122,7 @@ public record SandboxFleet(
                 throw BuildFailure.of(
                         ErrorCode.TEMPLATE_NOT_FOUND,
                         "E2B has no template \"" + claim.template()
-                                + "\". Build Pawl's template, or name another in E2B_TEMPLATE.");
+                                + "\". Run bin/pawl-template, or name another in E2B_TEMPLATE.");
             }
             if (e.errorCode().filter("idempotency_outcome_unknown"::equals).isPresent()) {
                 // The key is spent. A new record has a new one, and releasing this one sweeps up what it made.

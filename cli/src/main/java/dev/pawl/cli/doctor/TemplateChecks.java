@@ -11,7 +11,7 @@ import java.util.regex.Pattern;
 
 /** What the template has installed, and how much room it gives. */
 record TemplateChecks(E2bClient client, Sandbox sandbox) {
-    static final String BUILD_COMMAND = "npx @e2b/cli template create pawl --path e2b/template --memory-mb 2048";
+    static final String BUILD_COMMAND = "bin/pawl-template";
 
     private static final List<String> REQUIRED_TOOLS =
             List.of("node", "npm", "chromium", "bash", "curl", "tar", "gzip", "awk", "flock", "setsid", "setpriv", "ps");

@@ -1,5 +1,8 @@
 package dev.pawl.core.sandbox;
 
+import java.util.LinkedHashMap;
+import java.util.ArrayList;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.pawl.core.Resources;
@@ -75,18 +78,23 @@ public final class SandboxHandle {
     }
 
     private void boot(Command boot) {
+        List<Upload> uploads = new ArrayList<>();
+        programs(browserArguments).forEach((path, content) -> uploads.add(Upload.of(path, content)));
+        uploads.addFirst(Upload.of(SandboxLayout.STATE + "/sidecar.token", SandboxLayout.controlToken(sandbox.ref().envdToken())));
+        sandbox.files().upload(uploads);
+        succeeded(sandbox.commands().run(boot, QUICK));
+    }
+
+    /** By path. The script comes last, so that it is never there without the rest. */
+    static Map<String, byte[]> programs(@Nullable String browserArguments) {
         String launcher = browserArguments == null
                 ? ""
                 : "export PAWL_BROWSER_ARGS=" + ShellWords.quote(browserArguments) + "\nexec node sidecar.mjs\n";
-        sandbox.files()
-                .upload(
-                        Upload.of(SandboxLayout.STATE + "/sidecar.mjs", SidecarBundle.bytes()),
-                        Upload.of(
-                                SandboxLayout.STATE + "/sidecar.token",
-                                SandboxLayout.controlToken(sandbox.ref().envdToken())),
-                        Upload.of(SandboxLayout.STATE + "/sidecar.sh", launcher),
-                        Upload.of(SCRIPT_PATH, SCRIPT));
-        succeeded(sandbox.commands().run(boot, QUICK));
+        Map<String, byte[]> programs = new LinkedHashMap<>();
+        programs.put(SandboxLayout.STATE + "/sidecar.mjs", SidecarBundle.bytes());
+        programs.put(SandboxLayout.STATE + "/sidecar.sh", launcher.getBytes(UTF_8));
+        programs.put(SCRIPT_PATH, SCRIPT);
+        return programs;
     }
 
     /** Makes room on a full disk, by removing what an install brings back. */

@@ -132,14 +132,17 @@ boot() {
   fi
   : >>server.log
   mkdir -p "$PAWL_DATA_DIR"
-  # A stalled worker's repeat must spare the sidecar that may be serving visitors by now.
+  # The same sidecar may run already: the template's, or after a stalled worker's repeat one that serves visitors.
   load booted
-  if [[ $value == "$0" ]] && runs sidecar; then return; fi
+  if [[ $value == "$0" && $(<sidecar.sh) == "$(<sidecar.launched)" ]] && runs sidecar; then return; fi
   ln -sf "$0" pawl.sh
   # With its script gone, another release of Pawl sets the sandbox up again before it goes on.
   find . -maxdepth 1 -name 'pawl-*.sh' ! -name "${0##*/}" -delete
   stop sidecar
+  # In a workspace, nothing would lift the hold that the template's sidecar began with.
+  [[ -s sidecar.sh ]] || rm -f held
   launch sidecar
+  cp sidecar.sh sidecar.launched
   echo "$0" >booted
 }
 

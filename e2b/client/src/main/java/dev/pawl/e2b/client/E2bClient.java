@@ -183,7 +183,11 @@ public final class E2bClient implements AutoCloseable {
         return api.delete("templates", snapshotId);
     }
 
-    /** Closes idle connections. Sandboxes keep running. */
+    public Templates templates() {
+ return new Templates(api, transport);
+}
+
+/** Closes idle connections. Sandboxes keep running. */
     @Override
     public void close() {
         transport.close();

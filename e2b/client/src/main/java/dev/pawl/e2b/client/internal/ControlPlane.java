@@ -48,7 +48,7 @@ public final class ControlPlane {
         return request(url(segments));
     }
 
-    private Request.Builder request(HttpUrl.Builder url) {
+    public Request.Builder request(HttpUrl.Builder url) {
         return new Request.Builder()
                 .url(url.build())
                 .tag(Route.class, Route.ofApi(config.apiUrl(), url.build()))

@@ -95,7 +95,8 @@ public final class ControlPlane {
         route(HttpMethod.POST, "/sandboxes/:id/resume", Operation.CONNECT, this::resume);
         route(HttpMethod.POST, "/sandboxes/:id/snapshots", Operation.SNAPSHOT, this::snapshot);
         route(HttpMethod.GET, "/snapshots", Operation.LIST_SNAPSHOTS, call -> listings.snapshots(call.query()));
-        route(HttpMethod.DELETE, "/templates/:id", Operation.DELETE_SNAPSHOT, this::deleteSnapshot);
+        route(HttpMethod.GET, "/templates/aliases/:id", Operation.FIND_TEMPLATE, this::findTemplate);
+ route(HttpMethod.DELETE, "/templates/:id", Operation.DELETE_SNAPSHOT, this::deleteSnapshot);
         router.route().handler(context -> refuse(context, 404, "Local sandboxes do not support this call"));
         router.errorHandler(400, context -> refuse(context, 400, "The request is malformed"));
         router.errorHandler(413, context -> refuse(context, 413, "The body is over " + MAX_BODY_BYTES + " bytes"));
@@ -128,7 +129,7 @@ public final class ControlPlane {
                     request.getHeader("Idempotency-Key"));
             Sandbox sandbox = sandboxes.find(call.id());
             boolean resumes = operation == Operation.CONNECT && sandbox != null && sandbox.runningMachine() == null;
-            String sandboxId = operation == Operation.DELETE_SNAPSHOT ? "" : call.id();
+            String sandboxId = path.startsWith("/templates") ? "" : call.id();
             gate.pass(new ReceivedRequest(
                             resumes ? Operation.RESUME : operation, sandboxId, request.uri(), call.body()))
                     .onFailure(failure -> ApiError.replyTo(failure).send(context.response()))
@@ -198,6 +199,14 @@ public final class ControlPlane {
             throw new ApiError(400, "Invalid name: " + name);
         }
         return new Reply(201, Views.snapshot(sandboxes.snapshot(call.id(), name)));
+    }
+
+    private Reply findTemplate(Call call) {
+        String name = call.id().replaceFirst(":default$", "");
+        if (!config.templates().contains(name)) {
+            throw new ApiError(404, "template '" + name + "' not found");
+        }
+        return new Reply(200, Json.object().put("templateID", name).put("public", false));
     }
 
     private Reply deleteSnapshot(Call call) throws IOException {

@@ -1,0 +1,3 @@
+/** Builds Pawl's template at E2B. */
+@org.jspecify.annotations.NullMarked
+package dev.pawl.dev.template;
