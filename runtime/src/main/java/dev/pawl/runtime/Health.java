@@ -31,7 +31,8 @@ public final class Health implements ApplicationListener<ApplicationEvent>, Auto
 
     private final Probe<HealthQueries.Reading> database;
     private final Probe<?> temporal;
-    private final boolean needsTemporal;
+    private final MissingSearchKeys searchKeys;
+ private final boolean needsTemporal;
     private volatile boolean serving;
 
     Health(HealthQueries vitals, WorkflowClient client, List<Role> roles) {
@@ -42,13 +43,17 @@ public final class Health implements ApplicationListener<ApplicationEvent>, Auto
         DescribeNamespaceRequest describe = DescribeNamespaceRequest.newBuilder()
                 .setNamespace(client.getOptions().getNamespace())
                 .build();
-        temporal = new Probe<>(
-                "temporal",
-                PROBE_EVERY,
-                () -> client.getWorkflowServiceStubs()
-                        .blockingStub()
-                        .withDeadlineAfter(PROBE_EVERY.toMillis(), TimeUnit.MILLISECONDS)
-                        .describeNamespace(describe));
+        searchKeys = new MissingSearchKeys(client);
+        temporal = new Probe<>("temporal", PROBE_EVERY, () -> {
+            var namespace = client.getWorkflowServiceStubs()
+                    .blockingStub()
+                    .withDeadlineAfter(PROBE_EVERY.toMillis(), TimeUnit.MILLISECONDS)
+                    .describeNamespace(describe);
+            if (serving) {
+ searchKeys.look();
+}
+            return namespace;
+        });
     }
 
     /** Never blocks. */
@@ -56,7 +61,7 @@ public final class Health implements ApplicationListener<ApplicationEvent>, Auto
         if (!serving || database.answer().isEmpty()) {
             return Status.UNAVAILABLE;
         }
-        if (temporal.answer().isPresent()) {
+        if (isTemporalUsable()) {
             return Status.OK;
         }
         return needsTemporal ? Status.UNAVAILABLE : Status.DEGRADED;
@@ -67,7 +72,16 @@ public final class Health implements ApplicationListener<ApplicationEvent>, Auto
                 "database",
                 database.answer().isPresent(),
                 "temporal",
-                temporal.answer().isPresent());
+                isTemporalUsable());
+    }
+
+    /** What an operator must do before this process can be ready, if that is known. */
+    Optional<String> fix() {
+        return searchKeys.fix();
+    }
+
+    private boolean isTemporalUsable() {
+        return temporal.answer().isPresent() && searchKeys.fix().isEmpty();
     }
 
     Optional<HealthQueries.Reading> vitals() {
@@ -77,6 +91,10 @@ public final class Health implements ApplicationListener<ApplicationEvent>, Auto
     @Override
     public void onApplicationEvent(ApplicationEvent event) {
         if (event instanceof ApplicationReadyEvent || event instanceof ContextClosedEvent) {
+            // No sooner, since a worker adds the search attributes as it starts.
+            if (event instanceof ApplicationReadyEvent && temporal.answer().isPresent()) {
+                searchKeys.look();
+            }
             serving = event instanceof ApplicationReadyEvent;
         }
     }

@@ -60,9 +60,7 @@ final class SearchAttributeSetup {
         } catch (StatusRuntimeException e) {
             Status.Code code = e.getStatus().getCode();
             if (code == Status.Code.PERMISSION_DENIED || code == Status.Code.UNIMPLEMENTED) {
-                LOG.warn(
-                        "This Temporal service lets only an administrator add search attributes. Builds wait until it has {}",
-                        SearchKeys.ALL.stream().map(SearchAttributeKey::getName).toList());
+                LOG.debug("Only an administrator may add search attributes here. Readiness names any that are missing.");
             } else if (code != Status.Code.ALREADY_EXISTS) {
                 throw e;
             }

@@ -36,6 +36,9 @@ public enum ActivityCall {
     /** With the longest wait before a retry, this is how soon another worker takes over from one that died. */
     static final Duration HEARTBEAT_TIMEOUT = Duration.ofSeconds(5);
 
+    /** Temporal Cloud bills each heartbeat, and a watcher runs for as long as its project is awake. */
+    private static final Duration WATCHER_HEARTBEAT_TIMEOUT = Duration.ofSeconds(50);
+
     private static final Duration FIRST_WAIT = Duration.ofMillis(300);
     private static final Duration LONGEST_WAIT = Duration.ofSeconds(3);
 
@@ -122,7 +125,7 @@ public enum ActivityCall {
                 ActivityOptions.newBuilder()
                         .setSummary("Follow the server and renew the sandbox")
                         .setStartToCloseTimeout(Duration.ofDays(2))
-                        .setHeartbeatTimeout(HEARTBEAT_TIMEOUT.multipliedBy(2))
+                        .setHeartbeatTimeout(WATCHER_HEARTBEAT_TIMEOUT)
                         .setRetryOptions(retries(0))
                         .build());
     }

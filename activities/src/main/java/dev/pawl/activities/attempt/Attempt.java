@@ -1,5 +1,6 @@
 package dev.pawl.activities.attempt;
 
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -9,7 +10,8 @@ public final class Attempt {
 
     private final List<Runnable> onTick = new CopyOnWriteArrayList<>();
     private final CompletableFuture<Boolean> over = new CompletableFuture<>();
-    private volatile boolean retry;
+    private final AtomicBoolean doubted = new AtomicBoolean();
+ private volatile boolean retry;
     private volatile long progress;
 
     Attempt(int number, long progress) {
@@ -49,6 +51,15 @@ public final class Attempt {
 
     public boolean isOver() {
         return over.isDone();
+    }
+
+    /** Has the next tick ask Temporal whether the attempt still counts, which ends it if not. */
+    public void doubt() {
+        doubted.set(true);
+    }
+
+    boolean takeDoubt() {
+        return doubted.getAndSet(false);
     }
 
     void tick() {

@@ -50,20 +50,21 @@ public record AttemptRunner(StepFaults faults, SandboxFleet fleet, RecipeCache r
      * What an activity is called when it goes wrong, and how closely it is watched.
      *
      * @param onFault the code of a platform fault that has no more exact one
+     * @param beatsSeldom whether it heartbeats only as often as its heartbeat timeout demands
      */
     public record Rules(
             ErrorCode onFault,
             ErrorCode onTimeout,
             @Nullable Duration limit,
-            int ticksPerHeartbeat) {
+            boolean beatsSeldom) {
         public static final Rules USUAL = of(ErrorCode.E2B_UNAVAILABLE, ErrorCode.COMMAND_TIMEOUT);
 
         public static Rules of(ErrorCode onFault, ErrorCode onTimeout) {
-            return new Rules(onFault, onTimeout, null, 1);
+            return new Rules(onFault, onTimeout, null, false);
         }
 
         public Rules within(Duration duration) {
-            return new Rules(onFault, onTimeout, duration, ticksPerHeartbeat);
+            return new Rules(onFault, onTimeout, duration, beatsSeldom);
         }
     }
 
@@ -133,7 +134,7 @@ public record AttemptRunner(StepFaults faults, SandboxFleet fleet, RecipeCache r
             // A stalled worker still takes tasks, which may be long over when it goes on. Then this throws.
             context.heartbeat(attempt.progress());
             Future<T> result = threads.service().submit(() -> body.run(attempt));
-            return await(target, rules, attempt, result, () -> context.heartbeat(attempt.progress()));
+            return await(target, rules, attempt, result, context);
         } catch (ExecutionException e) {
             throw translate(
                     target,
@@ -150,9 +151,12 @@ public record AttemptRunner(StepFaults faults, SandboxFleet fleet, RecipeCache r
         }
     }
 
-    private <T> T await(Target target, Rules rules, Attempt attempt, Future<T> result, Runnable heartbeat)
+    private <T> T await(Target target, Rules rules, Attempt attempt, Future<T> result, ActivityExecutionContext context)
             throws ExecutionException, InterruptedException {
         long started = System.nanoTime();
+        long beatAt = started;
+        // From the task, since one that an earlier release scheduled has a shorter timeout.
+        long nanosPerBeat = rules.beatsSeldom() ? context.getInfo().getHeartbeatTimeout().toNanos() * 4 / 5 : 0;
         // At once, or a run of quick steps would never renew the lease.
         Future<?> upkeep = threads.service().submit(() -> fleet.maintain(target.sandbox()));
         for (long tick = 1; ; tick++) {
@@ -164,8 +168,9 @@ public record AttemptRunner(StepFaults faults, SandboxFleet fleet, RecipeCache r
                     throw report(target, BuildError.of(rules.onTimeout()), true);
                 }
             }
-            if (tick % rules.ticksPerHeartbeat() == 0) {
-                heartbeat.run();
+            if (attempt.takeDoubt() || System.nanoTime() - beatAt >= nanosPerBeat) {
+                beatAt = System.nanoTime();
+                context.heartbeat(attempt.progress());
             }
             if (tick % TICKS_PER_UPKEEP == 0 && upkeep.isDone()) {
                 upkeep = threads.service().submit(() -> fleet.maintain(target.sandbox()));

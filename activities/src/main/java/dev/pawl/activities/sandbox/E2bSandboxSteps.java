@@ -61,7 +61,7 @@ record E2bSandboxSteps(
     private static final Rules PAUSE = Rules.of(ErrorCode.PAUSE_FAILED, ErrorCode.PAUSE_TIMEOUT);
 
     /** It runs for each awake project, and nothing waits on its cancellation, so it heartbeats seldom. */
-    private static final Rules WATCH = new Rules(ErrorCode.E2B_UNAVAILABLE, ErrorCode.COMMAND_TIMEOUT, null, 15);
+    private static final Rules WATCH = new Rules(ErrorCode.E2B_UNAVAILABLE, ErrorCode.COMMAND_TIMEOUT, null, true);
 
     @Override
     public String createSandbox(Target target) {

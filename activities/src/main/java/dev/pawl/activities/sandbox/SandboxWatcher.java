@@ -71,8 +71,13 @@ public final class SandboxWatcher {
                     && doubt(sandbox);
         }
         int exitCode = end.exitCode().orElse(-1);
+        if (exitCode < 0) {
+            // Another watcher took over, and one of the two is left from a workflow that has ended.
+            attempt.doubt();
+            return false;
+        }
         if (exitCode != SandboxHandle.SERVER_DIED) {
-            // Below zero, another watcher took over. Otherwise the sidecar died, or is an older Pawl's.
+            // The sidecar died, or is an older Pawl's.
             return exitCode > 0 && doubt(sandbox);
         }
         boolean byAVisit = fleet.handle(sandbox).sidecar().hasJustCutAVisit();

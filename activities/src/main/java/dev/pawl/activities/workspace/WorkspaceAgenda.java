@@ -146,6 +146,11 @@ record WorkspaceAgenda(
             return sandbox != null && sandbox.nearsItsCap();
         }
 
+        /** Each look costs actions on Temporal Cloud, so only services are looked after between renewals. */
+        private long untilUpkeepMillis() {
+            return services().isEmpty() ? untilRenewalMillis() : Math.min(untilRenewalMillis(), TEND_EVERY.toMillis());
+        }
+
         private long untilRenewalMillis() {
             long due = sandbox == null
                     ? 0
@@ -185,7 +190,7 @@ record WorkspaceAgenda(
                             && sandbox.data() != SandboxRecord.Data.DISCARDED,
                     command,
                     wish,
-                    Math.max(1, Math.min(idleMillis(), Math.min(untilRenewalMillis(), TEND_EVERY.toMillis()))));
+                    Math.max(1, Math.min(idleMillis(), untilUpkeepMillis())));
         }
     }
 }

@@ -1,5 +1,8 @@
 package dev.pawl.dev.e2e.interfaces;
 
+import io.temporal.client.WorkflowClient;
+import io.temporal.api.operatorservice.v1.RemoveSearchAttributesRequest;
+import io.temporal.api.operatorservice.v1.OperatorServiceGrpc;
 import static dev.pawl.dev.e2e.Life.soon;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -65,6 +68,20 @@ class MonitoredWorkerTest {
                 assertThat(Metrics.at(url).sum("pawl_build_seconds_count")).isEqualTo(1);
                 assertThat(Metrics.at(stack.dev().managementUrl()).sum("pawl_build_seconds_count"))
                         .isZero();
+
+                OperatorServiceGrpc.newBlockingStub(stack.bean(WorkflowClient.class).getWorkflowServiceStubs().getRawChannel())
+                        .removeSearchAttributes(RemoveSearchAttributesRequest.newBuilder()
+                                .setNamespace("default")
+                                .addAllSearchAttributes(List.of("PawlVersion", "PawlStatus"))
+                                .build());
+                soon().until(() -> status(url + "/health/ready") == 503);
+                assertThat(Reply.to(new Request.Builder().url(url + "/health/ready")).json().path("fix").asString())
+                        .endsWith("--namespace default --search-attribute PawlVersion=Int --search-attribute PawlStatus=Keyword");
+                // The start of another worker adds them again.
+                SmartLifecycle other = stack.dev().context().getBean("runningWorker", SmartLifecycle.class);
+                other.start();
+                other.stop();
+                soon().until(() -> status(url + "/health/ready") == 200);
 
                 stopTemporal(stack);
 
