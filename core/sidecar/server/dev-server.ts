@@ -4,7 +4,7 @@ import { config } from "../config.ts";
 import { until, within } from "../time.ts";
 import { exitCode, logSince, logSize, markDown, Rest, serverProcesses } from "./job.ts";
 import { type Expected, PagePort } from "./page-port.ts";
-import { ask, isMeant, openPorts, type Port, recentPorts } from "./ports.ts";
+import { ask, isMeant, openPorts, type Port, recentPorts, wasGivenUp } from "./ports.ts";
 import { folderOf } from "./proc.ts";
 
 export interface ServerRequest extends Expected {
@@ -45,16 +45,17 @@ export class DevServer {
   get address(): Port | undefined {
     if (!this.page) return undefined;
     const { port: last, beside } = this.page;
-    const open = recentPorts();
-    if (last.owner && !open.includes(last)) {
+    if (wasGivenUp(last)) {
       const isNext = ({ owner, port }: Port) => owner === last.owner && port >= last.port && port <= last.port + FURTHEST_MOVE;
-      this.page.port = open.filter((each) => isNext(each) && !beside.includes(each)).sort((a, b) => a.port - b.port)[0] ?? last;
+      const opened = recentPorts().filter((each) => isNext(each) && !beside.includes(each));
+      this.page.port = opened.sort((a, b) => a.port - b.port)[0] ?? last;
     }
     return this.page.port;
   }
 
   isListening(): boolean {
-    return openPorts().some(({ port }) => port === this.address?.port);
+    const { address } = this;
+    return openPorts().some(({ port }) => port === address?.port);
   }
 
   /** The folder of the project that the pages' server runs in. */
@@ -94,7 +95,8 @@ export class DevServer {
     for (const deadline = Date.now() + request.limitMs; Date.now() < deadline; await sleep(15)) {
       const [code, open, log] = [exitCode(), openPorts(), this.log()];
       if (code !== undefined) return { status: "EXITED", exitCode: code, log: this.log() };
-      const kept = open.find((each) => each === this.address && (!request.portIsFixed || this.page?.chosenAs === request.port));
+      const { address } = this;
+      const kept = open.find((each) => each === address && (!request.portIsFixed || this.page?.chosenAs === request.port));
       const found = kept ?? choice.choose(open, log);
       if (typeof found === "object") {
         if (!kept) this.page = { port: found, chosenAs: found.port, beside: open };

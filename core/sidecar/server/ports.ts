@@ -1,7 +1,7 @@
 import type { IncomingMessage } from "node:http";
 import { learnIfSecure, send } from "./address.ts";
 import { serverProcesses, serverSession } from "./job.ts";
-import { type Listener, listeners, openFiles } from "./proc.ts";
+import { descriptors, fileBehind, folderOf, type Listener, listeners } from "./proc.ts";
 
 /** What a port gives for "/". A "debugger" would let a visitor run code, and "sockets" refuses plain requests. */
 export type Answer = "page" | "data" | "sockets" | "debugger" | "nothing";
@@ -9,6 +9,8 @@ export type Answer = "page" | "data" | "sockets" | "debugger" | "nothing";
 export interface Port extends Listener {
   /** The process that holds it, if that is one of the app's. */
   owner?: string;
+  /** The owner's descriptor of it. */
+  descriptor?: string;
   asking?: Promise<Answer>;
   answer?: Answer;
 }
@@ -31,10 +33,12 @@ export function openPorts(): Port[] {
   const open = listeners();
   const isNew = open.some(({ inode }) => !known.has(inode));
   const owners = new Map(
-    (isNew ? serverProcesses() : []).flatMap(({ pid }) => openFiles(pid).map((file) => [file, pid] as const)),
+    (isNew ? serverProcesses() : []).flatMap(({ pid }) =>
+      descriptors(pid).map((descriptor) => [fileBehind(descriptor), { owner: pid, descriptor }] as const),
+    ),
   );
   known = new Map(
-    open.map((each) => [each.inode, known.get(each.inode) ?? { ...each, owner: owners.get(`socket:[${each.inode}]`) }]),
+    open.map((each) => [each.inode, known.get(each.inode) ?? { ...each, ...owners.get(`socket:[${each.inode}]`) }]),
   );
   return served();
 }
@@ -47,6 +51,16 @@ export function recentPorts(): Port[] {
 /** E2B opens a twin of each loopback port on another address, and the twin outlives it for a moment. */
 function served(): Port[] {
   return [...known.values()].filter(({ owner, host }) => owner !== undefined || host === "127.0.0.1" || host === "::1");
+}
+
+/** Whether its owner has closed it and lives on. While the owner holds it, this is cheap enough for each request. */
+export function wasGivenUp(port: Port): boolean {
+  const { owner = "", descriptor, inode } = port;
+  if (!descriptor || fileBehind(descriptor) === `socket:[${inode}]` || !folderOf(owner)) return false;
+  if (!openPorts().includes(port)) return true;
+  // It was handed on to another process.
+  delete port.descriptor;
+  return false;
 }
 
 /** Build tools talk to their workers on ephemeral ports, and a stray request can upset them. */

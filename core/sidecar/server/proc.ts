@@ -59,7 +59,15 @@ export function folderOf(pid: string): string {
 
 /** What a process has open, such as "socket:[123]". */
 export function openFiles(pid: string): string[] {
-  return list(`/proc/${pid}/fd`).map((fd) => unlessGone(() => readlinkSync(`/proc/${pid}/fd/${fd}`), ""));
+  return descriptors(pid).map(fileBehind);
+}
+
+export function descriptors(pid: string): string[] {
+  return list(`/proc/${pid}/fd`).map((fd) => `/proc/${pid}/fd/${fd}`);
+}
+
+export function fileBehind(descriptor: string): string {
+  return unlessGone(() => readlinkSync(descriptor), "");
 }
 
 /** Whether any of a process's threads is working, or waiting for a core or the disk. */

@@ -32,7 +32,7 @@ public final class Health implements ApplicationListener<ApplicationEvent>, Auto
     private final Probe<HealthQueries.Reading> database;
     private final Probe<?> temporal;
     private final MissingSearchKeys searchKeys;
- private final boolean needsTemporal;
+    private final boolean needsTemporal;
     private volatile boolean serving;
 
     Health(HealthQueries vitals, WorkflowClient client, List<Role> roles) {
@@ -50,8 +50,8 @@ public final class Health implements ApplicationListener<ApplicationEvent>, Auto
                     .withDeadlineAfter(PROBE_EVERY.toMillis(), TimeUnit.MILLISECONDS)
                     .describeNamespace(describe);
             if (serving) {
- searchKeys.look();
-}
+                searchKeys.look();
+            }
             return namespace;
         });
     }
@@ -68,11 +68,7 @@ public final class Health implements ApplicationListener<ApplicationEvent>, Auto
     }
 
     Map<String, Boolean> dependencies() {
-        return Map.of(
-                "database",
-                database.answer().isPresent(),
-                "temporal",
-                isTemporalUsable());
+        return Map.of("database", database.answer().isPresent(), "temporal", isTemporalUsable());
     }
 
     /** What an operator must do before this process can be ready, if that is known. */

@@ -1,11 +1,5 @@
 package dev.pawl.runtime;
 
-import java.time.Duration;
-import java.util.Optional;
-import java.time.Instant;
-import org.jspecify.annotations.Nullable;
-import java.util.List;
-import java.util.stream.Collectors;
 import dev.pawl.workflows.SearchKeys;
 import io.grpc.Status;
 import io.grpc.StatusRuntimeException;
@@ -13,7 +7,13 @@ import io.temporal.api.enums.v1.IndexedValueType;
 import io.temporal.api.workflowservice.v1.ListWorkflowExecutionsRequest;
 import io.temporal.client.WorkflowClient;
 import io.temporal.common.SearchAttributeKey;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 

@@ -1,7 +1,7 @@
 package dev.pawl.dev;
 
-import dev.pawl.dev.template.TemplateCommand;
 import dev.pawl.cli.Pawl;
+import dev.pawl.dev.template.TemplateCommand;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;

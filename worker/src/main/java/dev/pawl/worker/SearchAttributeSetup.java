@@ -7,7 +7,6 @@ import io.temporal.api.operatorservice.v1.AddSearchAttributesRequest;
 import io.temporal.api.operatorservice.v1.ListSearchAttributesRequest;
 import io.temporal.api.operatorservice.v1.OperatorServiceGrpc;
 import io.temporal.client.WorkflowClient;
-import io.temporal.common.SearchAttributeKey;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
@@ -60,7 +59,8 @@ final class SearchAttributeSetup {
         } catch (StatusRuntimeException e) {
             Status.Code code = e.getStatus().getCode();
             if (code == Status.Code.PERMISSION_DENIED || code == Status.Code.UNIMPLEMENTED) {
-                LOG.debug("Only an administrator may add search attributes here. Readiness names any that are missing.");
+                LOG.debug(
+                        "Only an administrator may add search attributes here. Readiness names any that are missing.");
             } else if (code != Status.Code.ALREADY_EXISTS) {
                 throw e;
             }

@@ -145,7 +145,7 @@ public enum ActivityCall {
 
     private <A, T> T coded(Function<A, T> call, A stub) {
         int freshStarts = 0;
- long startedMillis = Workflow.currentTimeMillis();
+        long startedMillis = Workflow.currentTimeMillis();
         long napMillis = FIRST_WAIT.toMillis();
         while (true) {
             CancellationScope.throwCanceled();
@@ -170,7 +170,8 @@ public enum ActivityCall {
 
     /** A wait that an operator sees with its reason. */
     public static void nap(Duration time, String reason) {
-        Workflow.newTimer(time, TimerOptions.newBuilder().setSummary(reason).build()).cancellableGet();
+        Workflow.newTimer(time, TimerOptions.newBuilder().setSummary(reason).build())
+                .cancellableGet();
     }
 
     /** A crash, a stall, a deploy and an outage of Temporal each use up attempts, and say nothing about the step. */

@@ -1,9 +1,9 @@
 package dev.pawl.activities.attempt;
 
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicBoolean;
 
 /** One attempt at an activity, as the code that runs in it sees it. */
 public final class Attempt {
@@ -11,7 +11,7 @@ public final class Attempt {
     private final List<Runnable> onTick = new CopyOnWriteArrayList<>();
     private final CompletableFuture<Boolean> over = new CompletableFuture<>();
     private final AtomicBoolean doubted = new AtomicBoolean();
- private volatile boolean retry;
+    private volatile boolean retry;
     private volatile long progress;
 
     Attempt(int number, long progress) {

@@ -1,6 +1,5 @@
 package dev.pawl.activities.attempt;
 
-import java.util.Set;
 import static java.util.Objects.requireNonNull;
 
 import dev.pawl.activities.recipe.RecipeCache;
@@ -23,6 +22,7 @@ import io.temporal.failure.ApplicationFailure;
 import jakarta.inject.Named;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.Set;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
@@ -44,7 +44,7 @@ public record AttemptRunner(StepFaults faults, SandboxFleet fleet, RecipeCache r
     /** A resume and a set-up. */
     private static final int MENDS = 2;
 
- private static final Set<ErrorCode> PASSING = Set.of(ErrorCode.REGISTRY_UNAVAILABLE, ErrorCode.E2B_BUSY);
+    private static final Set<ErrorCode> PASSING = Set.of(ErrorCode.REGISTRY_UNAVAILABLE, ErrorCode.E2B_BUSY);
 
     /**
      * What an activity is called when it goes wrong, and how closely it is watched.
@@ -156,7 +156,8 @@ public record AttemptRunner(StepFaults faults, SandboxFleet fleet, RecipeCache r
         long started = System.nanoTime();
         long beatAt = started;
         // From the task, since one that an earlier release scheduled has a shorter timeout.
-        long nanosPerBeat = rules.beatsSeldom() ? context.getInfo().getHeartbeatTimeout().toNanos() * 4 / 5 : 0;
+        long nanosPerBeat =
+                rules.beatsSeldom() ? context.getInfo().getHeartbeatTimeout().toNanos() * 4 / 5 : 0;
         // At once, or a run of quick steps would never renew the lease.
         Future<?> upkeep = threads.service().submit(() -> fleet.maintain(target.sandbox()));
         for (long tick = 1; ; tick++) {
@@ -181,7 +182,8 @@ public record AttemptRunner(StepFaults faults, SandboxFleet fleet, RecipeCache r
 
     private ApplicationFailure translate(Target target, Rules rules, Throwable cause, String activity) {
         if (cause instanceof BuildFailure failure) {
-            return report(target, failure.error(), PASSING.contains(failure.error().code()));
+            return report(
+                    target, failure.error(), PASSING.contains(failure.error().code()));
         }
         if (cause instanceof SandboxHandle.FilesMoved) {
             return report(

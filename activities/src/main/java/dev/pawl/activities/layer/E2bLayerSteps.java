@@ -1,6 +1,5 @@
 package dev.pawl.activities.layer;
 
-import dev.pawl.activities.sandbox.E2bOutage;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.pawl.activities.ActivitySettings;
@@ -8,6 +7,7 @@ import dev.pawl.activities.attempt.Attempt;
 import dev.pawl.activities.attempt.AttemptRunner;
 import dev.pawl.activities.attempt.AttemptRunner.Rules;
 import dev.pawl.activities.recipe.LayerRules;
+import dev.pawl.activities.sandbox.E2bOutage;
 import dev.pawl.activities.sandbox.E2bSandboxes;
 import dev.pawl.activities.sandbox.InstallRunner;
 import dev.pawl.activities.sandbox.SandboxFleet;

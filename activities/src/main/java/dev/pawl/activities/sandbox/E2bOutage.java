@@ -1,9 +1,10 @@
 package dev.pawl.activities.sandbox;
 
-import dev.pawl.e2b.client.E2bException;
-import dev.pawl.domain.build.ErrorCode;
 import dev.pawl.domain.build.BuildFailure;
+import dev.pawl.domain.build.ErrorCode;
+import dev.pawl.e2b.client.E2bException;
 import java.util.Set;
+
 /** Tells E2B's passing trouble from a fault of a sandbox or a snapshot. */
 public final class E2bOutage {
     /** No node has room, placing took too long, a node is busy with other pauses, or the API is restarting. */

@@ -41,7 +41,7 @@ public record SandboxFleet(
     private static final Duration DUPLICATE_WATCH = Duration.ofMinutes(2);
 
     private static final int TRIES_OF_A_LAYER = 3;
- private static final Duration WAIT_FOR_A_NODE = Duration.ofMinutes(1);
+    private static final Duration WAIT_FOR_A_NODE = Duration.ofMinutes(1);
 
     /** The target's sandbox, taken for its work. Throws if it was released, or later work has it. */
     public SandboxRecord take(Target target) {
@@ -150,7 +150,8 @@ public record SandboxFleet(
                 sandboxes.paused(target.projectId(), target.sandbox(), target.epoch());
             }
             throw isRefused
-                    ? BuildFailure.of(ErrorCode.RESUME_REFUSED, ErrorCode.RESUME_REFUSED.summary() + " " + e.getMessage())
+                    ? BuildFailure.of(
+                            ErrorCode.RESUME_REFUSED, ErrorCode.RESUME_REFUSED.summary() + " " + e.getMessage())
                     : E2bOutage.orItself(e);
         }
     }

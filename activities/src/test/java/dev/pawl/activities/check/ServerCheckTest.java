@@ -221,4 +221,10 @@ class ServerCheckTest {
         String code = "require('http').createServer((q, s) => {" + handler + "}).listen(process.env.PORT, '127.0.0.1')";
         assertThat(local.startNode(code).status()).isEqualTo(Status.LISTENING);
     }
+
+    @Test
+    void theProjectsOwnCheckersCanGainNoPrivileges() {
+        assertThat(local.sidecar.diagnose(local.hold(), "grep NoNewPrivs /proc/self/status", LocalSidecar.LIMIT))
+                .contains("NoNewPrivs:\t1\n");
+    }
 }

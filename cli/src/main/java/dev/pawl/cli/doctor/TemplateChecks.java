@@ -13,8 +13,8 @@ import java.util.regex.Pattern;
 record TemplateChecks(E2bClient client, Sandbox sandbox) {
     static final String BUILD_COMMAND = "bin/pawl-template";
 
-    private static final List<String> REQUIRED_TOOLS =
-            List.of("node", "npm", "chromium", "bash", "curl", "tar", "gzip", "awk", "flock", "setsid", "setpriv", "ps");
+    private static final List<String> REQUIRED_TOOLS = List.of(
+            "node", "npm", "chromium", "bash", "curl", "tar", "gzip", "awk", "flock", "setsid", "setpriv", "ps");
     private static final List<String> OTHER_TOOLS = List.of("pnpm", "yarn", "bun", "python3", "git", "rg");
     private static final Pattern NODE_VERSION = Pattern.compile("v(\\d{1,4})\\.(\\d{1,4})\\..*");
     private static final int ENOUGH_MEMORY_MB = 2048;
@@ -29,7 +29,8 @@ record TemplateChecks(E2bClient client, Sandbox sandbox) {
         checklist.prefer(
                 "other tools", "Projects and commands that need a missing tool will fail.", () -> tools(OTHER_TOOLS));
         checklist.prefer("memory", "Larger apps may run out of memory.", this::memory);
-        checklist.prefer("memory kills", "A page that runs out of memory is reported as CHECK_UNAVAILABLE.", this::memoryKills);
+        checklist.prefer(
+                "memory kills", "A page that runs out of memory is reported as CHECK_UNAVAILABLE.", this::memoryKills);
     }
 
     /** Vite's range, which is the narrowest among what Pawl runs. */
@@ -76,7 +77,8 @@ record TemplateChecks(E2bClient client, Sandbox sandbox) {
 
     private String noRoot() {
         String user = output(Command.shell("setpriv --no-new-privs sh -c 'id -u; sudo -n id -u' 2>/dev/null; true"));
-        Finding.unless(user.lines().noneMatch("0"::equals), "an app's processes could be root's, which Pawl cannot end");
+        Finding.unless(
+                user.lines().noneMatch("0"::equals), "an app's processes could be root's, which Pawl cannot end");
         return "sudo is closed to them";
     }
 

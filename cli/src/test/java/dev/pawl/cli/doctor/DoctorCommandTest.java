@@ -74,7 +74,9 @@ class DoctorCommandTest {
         assertThat(output.toString())
                 .contains("run for 1 h at a stretch", "files and processes intact", "Pawl can work")
                 .containsPattern("OK +create from snapshot +\\d")
-                .containsPattern("OK +port without token").containsPattern("OK +no root for apps").containsPattern("OK +memory kills");
+                .containsPattern("OK +port without token")
+                .containsPattern("OK +no root for apps")
+                .containsPattern("OK +memory kills");
     }
 
     @Test

@@ -1,7 +1,5 @@
 package dev.pawl.core.sandbox;
 
-import java.util.LinkedHashMap;
-import java.util.ArrayList;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
@@ -21,7 +19,9 @@ import dev.pawl.e2b.client.RunningCommand;
 import dev.pawl.e2b.client.Sandbox;
 import dev.pawl.e2b.client.Upload;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -37,7 +37,8 @@ public final class SandboxHandle {
     private static final String SCRIPT_PATH = SandboxLayout.STATE + "/pawl-"
             + Hashes.sha256(Hashes.sha256(SCRIPT) + SidecarBundle.VERSION).substring(0, 12) + ".sh";
 
-    private static final List<String> BASE_TOOLS = List.of("node", "chromium", "tar", "gzip", "awk", "flock", "setsid", "setpriv");
+    private static final List<String> BASE_TOOLS =
+            List.of("node", "chromium", "tar", "gzip", "awk", "flock", "setsid", "setpriv");
     private static final Duration QUICK = Duration.ofSeconds(60);
     private static final Duration APPLY = Duration.ofMinutes(5);
 
@@ -80,7 +81,9 @@ public final class SandboxHandle {
     private void boot(Command boot) {
         List<Upload> uploads = new ArrayList<>();
         programs(browserArguments).forEach((path, content) -> uploads.add(Upload.of(path, content)));
-        uploads.addFirst(Upload.of(SandboxLayout.STATE + "/sidecar.token", SandboxLayout.controlToken(sandbox.ref().envdToken())));
+        uploads.addFirst(Upload.of(
+                SandboxLayout.STATE + "/sidecar.token",
+                SandboxLayout.controlToken(sandbox.ref().envdToken())));
         sandbox.files().upload(uploads);
         succeeded(sandbox.commands().run(boot, QUICK));
     }

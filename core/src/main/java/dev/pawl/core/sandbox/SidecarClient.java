@@ -41,7 +41,6 @@ public final class SidecarClient {
     /** The status of a call that failed after the kernel had killed a process for lack of memory. */
     private static final int OUT_OF_MEMORY = 507;
 
-
     /** Longer than the sidecar's own limit, so that its reason arrives. */
     private static final Duration VISIT = Duration.ofSeconds(70);
 

@@ -1,15 +1,15 @@
 package dev.pawl.core.sandbox;
 
-import org.junit.jupiter.params.provider.ValueSource;
-import java.nio.file.Files;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
 import static org.assertj.core.api.Assertions.assertThat;
-import java.util.Map;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.pawl.core.Resources;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The script runs outside a local sandbox here, since that takes all privileges away by itself. */
 class NoRootTest {
@@ -26,7 +26,8 @@ class NoRootTest {
                         "request", "{}",
                         "install.sh", "cat /proc/self/status",
                         "server.sh", "cat /proc/self/status",
-                        "sidecar.mjs", "import fs from 'node:fs'; console.log(fs.readFileSync('/proc/self/status', 'utf8'));")
+                        "sidecar.mjs",
+                                "import fs from 'node:fs'; console.log(fs.readFileSync('/proc/self/status', 'utf8'));")
                 .entrySet()) {
             Files.writeString(state.resolve(file.getKey()), file.getValue());
         }

@@ -1,20 +1,20 @@
 package dev.pawl.dev.template;
 
-import java.io.IOException;
-import java.nio.file.Files;
-import java.util.ArrayList;
-import java.util.List;
-import java.util.Map;
-import java.time.Instant;
-import java.nio.file.Path;
 import dev.pawl.core.sandbox.WarmStart;
-import java.time.Duration;
 import dev.pawl.e2b.client.E2bClient;
 import dev.pawl.e2b.client.E2bConfig;
 import dev.pawl.e2b.client.E2bException;
 import dev.pawl.e2b.client.TemplateSpec;
 import dev.pawl.e2b.client.Templates;
+import java.io.IOException;
 import java.io.PrintWriter;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
 import java.util.concurrent.Callable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -47,7 +47,10 @@ public final class TemplateCommand implements Callable<Integer> {
     @Option(names = "--if-missing", description = "Do nothing if the template exists, or E2B_TEMPLATE names another.")
     boolean ifMissing;
 
-    @Option(names = {"-h", "--help"}, usageHelp = true, description = "Show this help.")
+    @Option(
+            names = {"-h", "--help"},
+            usageHelp = true,
+            description = "Show this help.")
     boolean help;
 
     @Spec
@@ -90,7 +93,9 @@ public final class TemplateCommand implements Callable<Integer> {
         } catch (IOException e) {
             return fail(ExitCode.USAGE, "Cannot read " + file + ".");
         } catch (E2bException e) {
-            return fail(ExitCode.SOFTWARE, (e.status() == 401 ? "E2B refused E2B_API_KEY. " : "A call to E2B failed. ") + e.getMessage());
+            return fail(
+                    ExitCode.SOFTWARE,
+                    (e.status() == 401 ? "E2B refused E2B_API_KEY. " : "A call to E2B failed. ") + e.getMessage());
         }
     }
 
@@ -100,11 +105,13 @@ public final class TemplateCommand implements Callable<Integer> {
         dockerfile.commands().forEach(command -> steps.add(new TemplateSpec.Run(command, "root")));
         // Last, so that another release of Pawl finds all other steps in E2B's cache.
         steps.add(WarmStart.programs(environment.getOrDefault("PAWL_BROWSER_ARGS", "")));
-        return new TemplateSpec(name, cpuCount, memoryMb, dockerfile.image(), steps, WarmStart.START_COMMAND, WarmStart.READY_COMMAND);
+        return new TemplateSpec(
+                name, cpuCount, memoryMb, dockerfile.image(), steps, WarmStart.START_COMMAND, WarmStart.READY_COMMAND);
     }
 
     /** Prints the build's log to its end. The build goes on through a call that fails, and so does this. */
-    private static Templates.Progress follow(Templates templates, Templates.Build build, PrintWriter out) throws InterruptedException {
+    private static Templates.Progress follow(Templates templates, Templates.Build build, PrintWriter out)
+            throws InterruptedException {
         int linesRead = 0;
         for (Instant deadline = Instant.now().plus(LIMIT); Instant.now().isBefore(deadline); Thread.sleep(POLL)) {
             try {

@@ -1,23 +1,11 @@
 package dev.pawl.dev.template;
 
-import java.io.IOException;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import org.junit.jupiter.api.Test;
-import dev.pawl.core.sandbox.SidecarClient;
-import java.util.List;
-import dev.pawl.core.sandbox.SandboxHandle;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.api.Tag;
-import dev.pawl.dev.e2e.Life;
-import java.util.Map;
 import static org.assertj.core.api.Assertions.assertThat;
-import org.junit.jupiter.api.Timeout;
-import tools.jackson.databind.json.JsonMapper;
-import org.junit.jupiter.params.provider.ValueSource;
-import java.util.Optional;
-import java.util.HashMap;
-import java.time.Duration;
-import tools.jackson.databind.JsonNode;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.pawl.core.sandbox.SandboxHandle;
+import dev.pawl.core.sandbox.SidecarClient;
+import dev.pawl.dev.e2e.Life;
 import dev.pawl.dev.e2e.Stack;
 import dev.pawl.e2b.client.Command;
 import dev.pawl.e2b.client.CommandResult;
@@ -26,10 +14,23 @@ import dev.pawl.e2b.client.NewSandbox;
 import dev.pawl.e2b.client.Sandbox;
 import dev.pawl.e2b.client.Upload;
 import dev.pawl.e2b.local.LocalE2b;
+import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import okio.ByteString;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.json.JsonMapper;
 
 @Timeout(120)
 class TemplateCommandTest {
@@ -38,10 +39,14 @@ class TemplateCommandTest {
     private final TemplateService service = new TemplateService();
     private final StringWriter output = new StringWriter();
     private final Map<String, String> environment = new HashMap<>(Map.of(
-            "E2B_API_KEY", TemplateService.KEY,
-            "E2B_API_URL", service.url(),
-            "E2B_DOMAIN", "sandbox.test",
-            "PAWL_BROWSER_ARGS", Stack.LOCAL_NAMES_ONLY));
+            "E2B_API_KEY",
+            TemplateService.KEY,
+            "E2B_API_URL",
+            service.url(),
+            "E2B_DOMAIN",
+            "sandbox.test",
+            "PAWL_BROWSER_ARGS",
+            Stack.LOCAL_NAMES_ONLY));
 
     TemplateCommandTest() throws IOException {}
 
@@ -52,7 +57,10 @@ class TemplateCommandTest {
 
     private void assertExit(int expected, String... arguments) {
         PrintWriter writer = new PrintWriter(output, true);
-        int exitCode = TemplateCommand.commandLine(environment).setOut(writer).setErr(writer).execute(arguments);
+        int exitCode = TemplateCommand.commandLine(environment)
+                .setOut(writer)
+                .setErr(writer)
+                .execute(arguments);
         assertThat(exitCode).as("%s", output).isEqualTo(expected);
     }
 
@@ -71,7 +79,8 @@ class TemplateCommandTest {
         TemplateService.Received upload = service.request("PUT");
         assertThat(upload.key()).isNull();
         assertThat(upload.signature()).isEqualTo("s");
-        assertThat(recipe.at("/steps/3/filesHash").asString()).isEqualTo(ByteString.of(upload.body()).sha256().hex());
+        assertThat(recipe.at("/steps/3/filesHash").asString())
+                .isEqualTo(ByteString.of(upload.body()).sha256().hex());
         assertThat(output.toString().lines().skip(1))
                 .containsExactly("  line 0", "  line 1", "  line 2", "The template pawl is ready.");
     }
@@ -109,7 +118,15 @@ class TemplateCommandTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"", "RUN a", "FROM a AS b", "FROM a\nCOPY b c", "FROM a\nRUN  --mount=type=cache b", "FROM a\nRUN [\"b\"]"})
+    @ValueSource(
+            strings = {
+                "",
+                "RUN a",
+                "FROM a AS b",
+                "FROM a\nCOPY b c",
+                "FROM a\nRUN  --mount=type=cache b",
+                "FROM a\nRUN [\"b\"]"
+            })
     void whatADockerfileCannotHaveIsRefused(String text) {
         assertThatThrownBy(() -> Dockerfile.parse(text)).hasMessageContaining("must be one \"FROM image\"");
     }
@@ -123,13 +140,18 @@ class TemplateCommandTest {
         E2bClient e2b = Stack.shared().bean(E2bClient.class);
         Sandbox sandbox = e2b.create(NewSandbox.of("pawl", Duration.ofMinutes(2)));
         try {
-            sandbox.files().upload(Upload.of("/tmp/files.tgz", service.request("PUT").body()));
+            sandbox.files()
+                    .upload(Upload.of("/tmp/files.tgz", service.request("PUT").body()));
             JsonNode copy = recipe.at("/steps/3/args");
-            run(sandbox, "cd /tmp && tar -xzf files.tgz && mv " + copy.path(0).asString() + " " + copy.path(1).asString());
+            run(
+                    sandbox,
+                    "cd /tmp && tar -xzf files.tgz && mv " + copy.path(0).asString() + " "
+                            + copy.path(1).asString());
             run(sandbox, recipe.path("startCmd").asString());
             run(sandbox, "until " + recipe.path("readyCmd").asString() + "; do sleep 0.2; done");
             String warm = run(sandbox, SIDECAR);
-            assertThatThrownBy(() -> new SidecarClient(sandbox::send, "").hold(1)).hasMessageContaining("401");
+            assertThatThrownBy(() -> new SidecarClient(sandbox::send, "").hold(1))
+                    .hasMessageContaining("401");
 
             SandboxHandle preview = new SandboxHandle(sandbox, Stack.LOCAL_NAMES_ONLY);
             preview.setUp(Optional.empty());
@@ -137,7 +159,7 @@ class TemplateCommandTest {
             assertThat(run(sandbox, SIDECAR)).isEqualTo(warm);
 
             new SandboxHandle(sandbox, null).setUp(Optional.empty());
-            Life.soon().until(() -> run(sandbox, "pgrep -r R,S,D -f 'chromiu[m]|sidecar[.]mjs'; true"), String::isEmpty);
+            Life.soon().until(() -> run(sandbox, "pgrep -x chromium; pgrep -f 'sidecar[.]mjs'; true"), String::isEmpty);
             assertThat(run(sandbox, "ls ~/.pawl").lines()).doesNotContain("held");
         } finally {
             e2b.kill(sandbox.id());

@@ -1,15 +1,16 @@
 package dev.pawl.dev.template;
 
-import java.util.List;
-import java.io.IOException;
 import static java.nio.charset.StandardCharsets.UTF_8;
-import tools.jackson.databind.json.JsonMapper;
-import tools.jackson.databind.JsonNode;
+
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
+import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.json.JsonMapper;
 
 /** The part of E2B's API that builds templates, on loopback. It builds nothing, and keeps what it was sent. */
 final class TemplateService implements AutoCloseable {
@@ -38,13 +39,20 @@ final class TemplateService implements AutoCloseable {
     }
 
     Received request(String start) {
-        return requests.stream().filter(request -> request.line().startsWith(start)).findFirst().orElseThrow();
+        return requests.stream()
+                .filter(request -> request.line().startsWith(start))
+                .findFirst()
+                .orElseThrow();
     }
 
     private void answer(HttpExchange exchange) throws IOException {
         String line = exchange.getRequestMethod() + " " + exchange.getRequestURI();
         String key = exchange.getRequestHeaders().getFirst("X-API-Key");
-        requests.add(new Received(line, key, exchange.getRequestHeaders().getFirst("X-Signature"), exchange.getRequestBody().readAllBytes()));
+        requests.add(new Received(
+                line,
+                key,
+                exchange.getRequestHeaders().getFirst("X-Signature"),
+                exchange.getRequestBody().readAllBytes()));
         if (line.equals("PUT /bucket?signed")) {
             reply(exchange, 200, "{}");
         } else if (!KEY.equals(key)) {

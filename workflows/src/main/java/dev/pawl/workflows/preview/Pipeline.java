@@ -75,7 +75,7 @@ final class Pipeline {
             SandboxLife.resume(target);
             return true;
         } catch (ApplicationFailure failure) {
-            
+
             SandboxLife.discard(target, failure);
             return false;
         }

@@ -1,6 +1,5 @@
 package dev.pawl.workflows.sandbox;
 
-import java.util.Set;
 import dev.pawl.domain.build.ErrorCode;
 import dev.pawl.workflows.ActivityCall;
 import dev.pawl.workflows.Failures;
@@ -8,10 +7,10 @@ import dev.pawl.workflows.SearchKeys;
 import dev.pawl.workflows.Target;
 import io.temporal.failure.ApplicationFailure;
 import io.temporal.failure.TemporalFailure;
-import io.temporal.workflow.TimerOptions;
 import io.temporal.workflow.Workflow;
 import java.time.Duration;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
 
 /** Create, resume, pause and release, for a preview and a workspace alike. Each step in a sandbox renews its lease. */
@@ -131,7 +130,8 @@ public final class SandboxLife {
                     throw failure;
                 }
             }
-            ActivityCall.nap(Duration.ofMillis(nap + Workflow.newRandom().nextInt(500)), "Wait for room in the E2B plan");
+            ActivityCall.nap(
+                    Duration.ofMillis(nap + Workflow.newRandom().nextInt(500)), "Wait for room in the E2B plan");
         }
     }
 }

@@ -184,10 +184,10 @@ public final class E2bClient implements AutoCloseable {
     }
 
     public Templates templates() {
- return new Templates(api, transport);
-}
+        return new Templates(api, transport);
+    }
 
-/** Closes idle connections. Sandboxes keep running. */
+    /** Closes idle connections. Sandboxes keep running. */
     @Override
     public void close() {
         transport.close();

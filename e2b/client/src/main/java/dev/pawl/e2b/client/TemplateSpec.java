@@ -1,7 +1,8 @@
 package dev.pawl.e2b.client;
 
-import okio.ByteString;
 import java.util.List;
+import okio.ByteString;
+
 /**
  * How to build a template.
  *
@@ -10,7 +11,13 @@ import java.util.List;
  * @param readyCommand is repeated until it succeeds, and then the template is saved
  */
 public record TemplateSpec(
-        String name, int cpuCount, int memoryMb, String image, List<Step> steps, String startCommand, String readyCommand) {
+        String name,
+        int cpuCount,
+        int memoryMb,
+        String image,
+        List<Step> steps,
+        String startCommand,
+        String readyCommand) {
     public sealed interface Step {}
 
     /** Runs a shell command. */

@@ -1,18 +1,18 @@
 package dev.pawl.e2b.client;
 
-import okio.ByteString;
-import java.util.Map;
-import tools.jackson.databind.JsonNode;
-import java.util.List;
 import dev.pawl.e2b.client.E2bException.Kind;
 import dev.pawl.e2b.client.internal.ControlPlane;
 import dev.pawl.e2b.client.internal.Json;
 import dev.pawl.e2b.client.internal.Transport;
 import dev.pawl.e2b.client.internal.Transport.Delivery;
+import java.util.List;
+import java.util.Map;
 import okhttp3.HttpUrl;
 import okhttp3.Request;
 import okhttp3.RequestBody;
 import okhttp3.Response;
+import okio.ByteString;
+import tools.jackson.databind.JsonNode;
 
 /** Builds the team's templates, with no need for Docker. */
 public final class Templates {
@@ -57,8 +57,10 @@ public final class Templates {
 
     /** Uploads the files and starts a build. New sandboxes get it once it is ready. */
     public Build start(TemplateSpec spec) {
-        RequestBody wanted = Json.body(Map.of("name", spec.name(), "cpuCount", spec.cpuCount(), "memoryMB", spec.memoryMb()));
-        JsonNode made = api.send(api.request("v3", "templates").post(wanted), Delivery.AT_MOST_ONCE, Transport::readJson);
+        RequestBody wanted =
+                Json.body(Map.of("name", spec.name(), "cpuCount", spec.cpuCount(), "memoryMB", spec.memoryMb()));
+        JsonNode made =
+                api.send(api.request("v3", "templates").post(wanted), Delivery.AT_MOST_ONCE, Transport::readJson);
         Build build = new Build(Json.required(made, "templateID"), Json.required(made, "buildID"));
         RequestBody recipe = Json.body(Map.of(
                 "fromImage", spec.image(),
@@ -66,7 +68,8 @@ public final class Templates {
                 "startCmd", spec.startCommand(),
                 "readyCmd", spec.readyCommand()));
         api.send(
-                api.request("v2", "templates", build.templateId(), "builds", build.buildId()).post(recipe),
+                api.request("v2", "templates", build.templateId(), "builds", build.buildId())
+                        .post(recipe),
                 Delivery.AT_MOST_ONCE,
                 Response::code);
         return build;
@@ -83,7 +86,10 @@ public final class Templates {
                     case "error" -> Status.FAILED;
                     default -> Status.BUILDING;
                 },
-                info.path("logEntries").valueStream().map(entry -> entry.path("message").asString("")).toList(),
+                info.path("logEntries")
+                        .valueStream()
+                        .map(entry -> entry.path("message").asString(""))
+                        .toList(),
                 info.at("/reason/message").asString(""));
     }
 
@@ -91,16 +97,24 @@ public final class Templates {
         return switch (step) {
             case TemplateSpec.Run run -> Map.of("type", "RUN", "args", List.of(run.command(), run.user()));
             case TemplateSpec.Copy copy ->
-                Map.of("type", "COPY", "args", List.of(copy.source(), copy.target()), "filesHash", upload(build, copy.archive()));
+                Map.of(
+                        "type",
+                        "COPY",
+                        "args",
+                        List.of(copy.source(), copy.target()),
+                        "filesHash",
+                        upload(build, copy.archive()));
         };
     }
 
     private String upload(Build build, ByteString archive) {
         String hash = archive.sha256().hex();
-        JsonNode place = api.send(api.request("templates", build.templateId(), "files", hash), Delivery.IDEMPOTENT, Transport::readJson);
+        JsonNode place = api.send(
+                api.request("templates", build.templateId(), "files", hash), Delivery.IDEMPOTENT, Transport::readJson);
         if (!place.path("present").asBoolean(false)) {
             // The URL is signed, and may be another company's, so it gets no key and no header that it did not ask for.
-            Request.Builder put = new Request.Builder().url(Json.required(place, "url")).put(RequestBody.create(archive, null));
+            Request.Builder put =
+                    new Request.Builder().url(Json.required(place, "url")).put(RequestBody.create(archive, null));
             place.path("headers").forEachEntry((name, value) -> put.header(name, value.asString()));
             transport.send(put.build(), Delivery.IDEMPOTENT, Transport.REQUEST_LIMIT, Response::code);
         }

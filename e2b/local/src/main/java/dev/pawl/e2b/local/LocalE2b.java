@@ -1,6 +1,7 @@
 package dev.pawl.e2b.local;
 
 import static java.util.Objects.requireNonNull;
+
 import dev.pawl.e2b.local.api.ControlPlane;
 import dev.pawl.e2b.local.api.FaultGate;
 import dev.pawl.e2b.local.api.SandboxProxy;

@@ -15,7 +15,7 @@ public enum Operation {
     SNAPSHOT,
     LIST_SNAPSHOTS,
     DELETE_SNAPSHOT,
- FIND_TEMPLATE,
+    FIND_TEMPLATE,
     /** Starting a process. */
     START,
     /** Connecting to a process. */

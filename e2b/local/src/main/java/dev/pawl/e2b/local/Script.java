@@ -1,6 +1,5 @@
 package dev.pawl.e2b.local;
 
-import java.util.stream.Stream;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -8,6 +7,7 @@ import java.util.Deque;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Changes how a running server behaves, and tells what it was asked. Safe to use from any thread. */
@@ -48,7 +48,13 @@ public final class Script {
 
     /** As for an unpaid bill: the team may only look and delete, and its running sandboxes still serve. */
     public Script blockTeam() {
-        Stream.of(Operation.CREATE, Operation.CONNECT, Operation.RESUME, Operation.SET_TIMEOUT, Operation.PAUSE, Operation.SNAPSHOT)
+        Stream.of(
+                        Operation.CREATE,
+                        Operation.CONNECT,
+                        Operation.RESUME,
+                        Operation.SET_TIMEOUT,
+                        Operation.PAUSE,
+                        Operation.SNAPSHOT)
                 .forEach(operation -> always(operation, Fault.status(403, "team is blocked", null)));
         return this;
     }

@@ -72,7 +72,6 @@ class IsolationTest extends SharedServer {
                         "HOME",
                         "USER",
                         "LOGNAME",
-                        
                         "PWD",
                         "OLDPWD",
                         "SHLVL",

@@ -1,16 +1,17 @@
 package dev.pawl.e2b.local;
 
-import java.nio.file.Path;
-import org.junit.jupiter.api.Tag;
-import java.util.stream.Stream;
 import static org.assertj.core.api.Assertions.assertThat;
-import org.junit.jupiter.api.Test;
-import java.util.List;
-import java.io.IOException;
-import java.nio.file.Files;
-import org.junit.jupiter.api.Timeout;
+
 import com.sun.net.httpserver.HttpServer;
+import java.io.IOException;
 import java.net.InetSocketAddress;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 
 /** All hosts are addresses of a network namespace that the test makes, and that is connected to nothing. */
 @Tag("full")
@@ -40,16 +41,27 @@ class PrivateNetworksTest extends OwnServers {
     void aSandboxReachesTheInternetTheRegistryAndTheResolverAndNoOtherPrivatePort() throws Exception {
         assumeRoot();
         Process probe = new ProcessBuilder(
-                        "unshare", "--net", "--mount", "sh", "-ec", NETWORK, "sh",
-                        System.getProperty("java.home") + "/bin/java", "-XX:TieredStopAtLevel=1",
-                        "-cp", CLASS_PATH, Probe.class.getName())
+                        "unshare",
+                        "--net",
+                        "--mount",
+                        "sh",
+                        "-ec",
+                        NETWORK,
+                        "sh",
+                        System.getProperty("java.home") + "/bin/java",
+                        "-XX:TieredStopAtLevel=1",
+                        "-cp",
+                        CLASS_PATH,
+                        Probe.class.getName())
                 .directory(folder.toFile())
                 .redirectError(folder.resolve("errors").toFile())
                 .start();
         try {
             List<String> reached = probe.inputReader().lines().toList();
 
-            assertThat(probe.waitFor()).as(Files.readString(folder.resolve("errors"))).isZero();
+            assertThat(probe.waitFor())
+                    .as(Files.readString(folder.resolve("errors")))
+                    .isZero();
             assertThat(reached).containsExactlyElementsOf(OPEN);
         } finally {
             probe.destroyForcibly();
@@ -63,7 +75,8 @@ class PrivateNetworksTest extends OwnServers {
             TestSandbox box = Api.of(server).create();
 
             assertThat(box.run("PATH=$PATH:/usr/sbin:/sbin; ip rule")).contains("to 169.254.0.0/16 prohibit");
-            assertThat(box.run("PATH=$PATH:/usr/sbin:/sbin; ip -6 route show default")).isEmpty();
+            assertThat(box.run("PATH=$PATH:/usr/sbin:/sbin; ip -6 route show default"))
+                    .isEmpty();
         }
     }
 
@@ -80,7 +93,8 @@ class PrivateNetworksTest extends OwnServers {
                 box.run("PATH=$PATH:/usr/sbin:/sbin; ip rule flush || true");
                 Stream.concat(OPEN.stream(), CLOSED.stream())
                         .filter(target -> box.run(
-                                        "for way in '' '--interface eth0'; do curl -s -m 1 $way %s; done; true".formatted(target))
+                                        "for way in '' '--interface eth0'; do curl -s -m 1 $way %s; done; true"
+                                                .formatted(target))
                                 .contains("404"))
                         .forEach(System.out::println);
             }

@@ -1,6 +1,5 @@
 package dev.pawl.dev.e2e.builds;
 
-import dev.pawl.e2b.local.PlanLimits;
 import static dev.pawl.dev.e2e.App.assertError;
 import static dev.pawl.dev.e2e.App.assertStatus;
 import static dev.pawl.dev.e2e.App.nodeApp;
@@ -17,6 +16,7 @@ import dev.pawl.e2b.client.E2bClient;
 import dev.pawl.e2b.client.NewSandbox;
 import dev.pawl.e2b.local.Fault;
 import dev.pawl.e2b.local.Operation;
+import dev.pawl.e2b.local.PlanLimits;
 import dev.pawl.store.sandbox.Layer;
 import dev.pawl.store.sandbox.SandboxRecord;
 import dev.pawl.workflows.cleanup.CleanupRules;
@@ -163,9 +163,13 @@ class LayersTest {
             ready(first, app("first", "", "\"ms\": \"2.0.0\""));
             assertThat(awaitLayers()).containsExactly(Layer.State.READY);
 
-            stack.e2b().script().times(3, Operation.CREATE, Fault.noCapacity()).once(Operation.CREATE, Fault.placementTimeout());
+            stack.e2b()
+                    .script()
+                    .times(3, Operation.CREATE, Fault.noCapacity())
+                    .once(Operation.CREATE, Fault.placementTimeout());
 
-            assertThat(steps(ready(second, app("second", "", "\"ms\": \"2.0.0\"")))).doesNotContain("install");
+            assertThat(steps(ready(second, app("second", "", "\"ms\": \"2.0.0\""))))
+                    .doesNotContain("install");
             assertThat(awaitLayers()).containsExactly(Layer.State.READY);
         }
     }

@@ -1,19 +1,19 @@
 package dev.pawl.dev.e2e.builds;
 
+import static dev.pawl.dev.e2e.App.assertStatus;
+import static dev.pawl.dev.e2e.Life.soon;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.pawl.dev.e2e.App;
 import dev.pawl.dev.e2e.Life;
 import dev.pawl.dev.e2e.Sources;
-import java.util.Map;
-import dev.pawl.dev.e2e.App;
-import static org.assertj.core.api.Assertions.assertThat;
-import org.junit.jupiter.api.Timeout;
-import java.util.List;
 import dev.pawl.dev.e2e.Stack;
 import java.io.IOException;
-import org.junit.jupiter.api.Test;
+import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Tag;
-import static dev.pawl.dev.e2e.App.assertStatus;
-import static dev.pawl.dev.e2e.App.files;
-import static dev.pawl.dev.e2e.Life.soon;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 
 /** E2B opens a twin of each loopback port, which outlives its server for up to a second. */
 @Tag("full")
@@ -23,7 +23,7 @@ class PortTwinsTest {
     void aNewServerGetsThePortOfTheOneBeforeIt() {
         try (App app = Stack.shared().newApp("twin")) {
             app.call("PATCH", "", Map.of("port", 4000));
- assertStatus(app.build(server("one", "127.0.0.1")), "ready");
+            assertStatus(app.build(server("one", "127.0.0.1")), "ready");
             for (String text : List.of("two", "three")) {
                 awaitTwin(app, 4000);
                 assertStatus(app.build(server(text, "127.0.0.1")), "ready");
@@ -37,7 +37,8 @@ class PortTwinsTest {
 
     @Test
     void viteIsFollowedWhenItRestartsItselfAndFindsItsPortTaken() throws IOException {
-        Map<String, String> source = Sources.with(Sources.example("todo"), "title.js", "export default 'one';", "vite.config.ts", """
+        Map<String, String> source =
+                Sources.with(Sources.example("todo"), "title.js", "export default 'one';", "vite.config.ts", """
                 import react from "@vitejs/plugin-react";
                 import title from "./title.js";
 
@@ -45,7 +46,7 @@ class PortTwinsTest {
                 """);
         try (App app = Stack.shared().newApp("moving")) {
             app.call("PATCH", "", Map.of("port", 5173));
- assertStatus(app.build(source), "ready");
+            assertStatus(app.build(source), "ready");
             awaitTwin(app, 5173);
 
             app.inSandbox("echo \"export default 'two';\" >title.js");

@@ -1,7 +1,5 @@
 package dev.pawl.dev.e2e.builds;
 
-import dev.pawl.dev.e2e.Life;
-import dev.pawl.dev.e2e.Sources;
 import static dev.pawl.dev.e2e.App.nodeApp;
 import static dev.pawl.dev.e2e.Sources.replacing;
 import static dev.pawl.dev.e2e.Sources.server;
@@ -13,6 +11,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.pawl.dev.e2e.App;
+import dev.pawl.dev.e2e.Life;
+import dev.pawl.dev.e2e.Sources;
 import dev.pawl.dev.e2e.Stack;
 import java.time.Duration;
 import java.util.Map;

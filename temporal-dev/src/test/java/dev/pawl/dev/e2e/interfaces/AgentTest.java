@@ -1,13 +1,12 @@
 package dev.pawl.dev.e2e.interfaces;
 
-import org.junit.jupiter.api.Tag;
-import dev.pawl.dev.e2e.Sources;
 import static dev.pawl.dev.e2e.App.assertStatus;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.pawl.dev.e2e.App;
+import dev.pawl.dev.e2e.Sources;
 import dev.pawl.dev.e2e.Stack;
 import dev.pawl.e2b.client.E2bClient;
 import java.nio.file.Files;
@@ -18,6 +17,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipOutputStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import tools.jackson.databind.JsonNode;

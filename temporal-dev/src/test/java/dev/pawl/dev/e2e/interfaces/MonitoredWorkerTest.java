@@ -1,8 +1,5 @@
 package dev.pawl.dev.e2e.interfaces;
 
-import io.temporal.client.WorkflowClient;
-import io.temporal.api.operatorservice.v1.RemoveSearchAttributesRequest;
-import io.temporal.api.operatorservice.v1.OperatorServiceGrpc;
 import static dev.pawl.dev.e2e.Life.soon;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -13,6 +10,9 @@ import dev.pawl.dev.e2e.Metrics;
 import dev.pawl.dev.e2e.Reply;
 import dev.pawl.dev.e2e.Stack;
 import dev.pawl.worker.WorkerApplication;
+import io.temporal.api.operatorservice.v1.OperatorServiceGrpc;
+import io.temporal.api.operatorservice.v1.RemoveSearchAttributesRequest;
+import io.temporal.client.WorkflowClient;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -69,14 +69,21 @@ class MonitoredWorkerTest {
                 assertThat(Metrics.at(stack.dev().managementUrl()).sum("pawl_build_seconds_count"))
                         .isZero();
 
-                OperatorServiceGrpc.newBlockingStub(stack.bean(WorkflowClient.class).getWorkflowServiceStubs().getRawChannel())
+                OperatorServiceGrpc.newBlockingStub(stack.bean(WorkflowClient.class)
+                                .getWorkflowServiceStubs()
+                                .getRawChannel())
                         .removeSearchAttributes(RemoveSearchAttributesRequest.newBuilder()
                                 .setNamespace("default")
                                 .addAllSearchAttributes(List.of("PawlVersion", "PawlStatus"))
                                 .build());
                 soon().until(() -> status(url + "/health/ready") == 503);
-                assertThat(Reply.to(new Request.Builder().url(url + "/health/ready")).json().path("fix").asString())
-                        .endsWith("--namespace default --search-attribute PawlVersion=Int --search-attribute PawlStatus=Keyword");
+                assertThat(JsonMapper.shared()
+                                .readTree(Reply.to(new Request.Builder().url(url + "/health/ready"))
+                                        .text())
+                                .path("fix")
+                                .asString())
+                        .endsWith(
+                                "--namespace default --search-attribute PawlVersion=Int --search-attribute PawlStatus=Keyword");
                 // The start of another worker adds them again.
                 SmartLifecycle other = stack.dev().context().getBean("runningWorker", SmartLifecycle.class);
                 other.start();

@@ -1,21 +1,21 @@
 package dev.pawl.dev.e2e.lifecycle;
 
-import static org.assertj.core.api.Assertions.assertThat;
-import org.junit.jupiter.api.Timeout;
-import java.util.Map;
-import dev.pawl.dev.e2e.Life;
-import java.time.Duration;
-import org.junit.jupiter.api.Tag;
-import org.junit.jupiter.api.Test;
-import dev.pawl.dev.e2e.App;
-import java.util.List;
-import dev.pawl.dev.e2e.Stack;
 import static dev.pawl.dev.e2e.Life.soon;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.protobuf.util.Durations;
 import com.google.protobuf.util.Timestamps;
+import dev.pawl.dev.e2e.App;
+import dev.pawl.dev.e2e.Life;
+import dev.pawl.dev.e2e.Stack;
 import io.temporal.api.history.v1.HistoryEvent;
 import io.temporal.client.WorkflowClient;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 
 /** Counts what Temporal Cloud bills: each heartbeat that reaches it, each timer, and each task with local activities. */
 @Tag("full")
@@ -30,20 +30,24 @@ class AwakeCostTest {
     @Test
     void aProjectWhosePreviewAndWorkspaceAreAwakeCostsUnder200ActionsAnHour() {
         try (App app = Life.live(Stack.shared(), "awake")) {
-            App.assertStatus(app.call("POST", "/commands", Map.of("command", "true")).json(), "completed");
+            App.assertStatus(
+                    app.call("POST", "/commands", Map.of("command", "true")).json(), "completed");
             String project = app.stored().ref().workflowId();
             List<String> workflows = List.of(project, app.stored().ref().workspaceWorkflowId());
             long firstBeat = soon().during(Duration.ofSeconds(3)).until(() -> lastBeat(project), at -> at > 0);
             List<HistoryEvent> timers = workflows.stream().map(this::lastEvent).toList();
 
             long nextBeat = soon().until(
-                    () -> {
-                        Life.assertServes(app, "one");
-                        return lastBeat(project);
-                    },
-                    at -> at > firstBeat);
+                            () -> {
+                                Life.assertServes(app, "one");
+                                return lastBeat(project);
+                            },
+                            at -> at > firstBeat);
 
-            assertThat(workflows).map(this::lastEvent).as("visits start nothing").isEqualTo(timers);
+            assertThat(workflows)
+                    .map(this::lastEvent)
+                    .as("visits start nothing")
+                    .isEqualTo(timers);
             assertThat(timers).allMatch(HistoryEvent::hasTimerStartedEventAttributes);
             double actions = HOUR_MILLIS / (nextBeat - firstBeat)
                     + timers.stream()
@@ -56,7 +60,12 @@ class AwakeCostTest {
     }
 
     private long lastBeat(String workflowId) {
-        return temporal.newUntypedWorkflowStub(workflowId).describe().getRawDescription().getPendingActivitiesList().stream()
+        return temporal
+                .newUntypedWorkflowStub(workflowId)
+                .describe()
+                .getRawDescription()
+                .getPendingActivitiesList()
+                .stream()
                 .mapToLong(watcher -> Timestamps.toMillis(watcher.getLastHeartbeatTime()))
                 .sum();
     }

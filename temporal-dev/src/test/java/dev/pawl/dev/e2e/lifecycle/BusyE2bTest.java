@@ -1,22 +1,21 @@
 package dev.pawl.dev.e2e.lifecycle;
 
-import dev.pawl.dev.e2e.App;
-import java.util.Map;
-import tools.jackson.databind.JsonNode;
-import org.junit.jupiter.api.Tag;
-import static org.assertj.core.api.Assertions.assertThat;
-import org.junit.jupiter.api.Test;
-import dev.pawl.dev.e2e.OnShortLimits;
 import static dev.pawl.dev.e2e.App.assertError;
-import static dev.pawl.dev.e2e.App.assertStatus;
 import static dev.pawl.dev.e2e.Life.live;
 import static dev.pawl.dev.e2e.Life.pause;
 import static dev.pawl.dev.e2e.Life.sandboxId;
 import static dev.pawl.dev.e2e.Life.serverRun;
 import static dev.pawl.dev.e2e.Life.soon;
+import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.pawl.dev.e2e.App;
+import dev.pawl.dev.e2e.OnShortLimits;
 import dev.pawl.e2b.local.Fault;
 import dev.pawl.e2b.local.Operation;
+import java.util.Map;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import tools.jackson.databind.JsonNode;
 
 /** E2B turns calls down that have nothing to do with the sandbox, which must survive that with its processes. */
 @Tag("full")
@@ -67,7 +66,8 @@ class BusyE2bTest extends OnShortLimits {
 
     private void assertSurvives(App app, String run) {
         app.awaitState("paused");
-        assertThat(script.requests(Operation.KILL)).noneMatch(kill -> kill.sandboxId().equals(sandboxId(app)));
+        assertThat(script.requests(Operation.KILL))
+                .noneMatch(kill -> kill.sandboxId().equals(sandboxId(app)));
         script.clearFaults();
         app.call("POST", "/resume", null);
         assertThat(serverRun(app)).isEqualTo(run);

@@ -7,8 +7,19 @@ import okhttp3.Request;
 
 /** Tags a request to the API or to envd with its path, less anything that varies. */
 public record Route(String path) {
-    private static final Set<String> API_WORDS =
-            Set.of("v2", "sandboxes", "connect", "timeout", "pause", "snapshots", "templates", "v3", "aliases", "builds", "files", "status");
+    private static final Set<String> API_WORDS = Set.of(
+            "v2",
+            "sandboxes",
+            "connect",
+            "timeout",
+            "pause",
+            "snapshots",
+            "templates",
+            "v3",
+            "aliases",
+            "builds",
+            "files",
+            "status");
 
     public static Route ofApi(HttpUrl base, HttpUrl url) {
         return new Route(url.pathSegments().stream()

@@ -96,7 +96,7 @@ public final class ControlPlane {
         route(HttpMethod.POST, "/sandboxes/:id/snapshots", Operation.SNAPSHOT, this::snapshot);
         route(HttpMethod.GET, "/snapshots", Operation.LIST_SNAPSHOTS, call -> listings.snapshots(call.query()));
         route(HttpMethod.GET, "/templates/aliases/:id", Operation.FIND_TEMPLATE, this::findTemplate);
- route(HttpMethod.DELETE, "/templates/:id", Operation.DELETE_SNAPSHOT, this::deleteSnapshot);
+        route(HttpMethod.DELETE, "/templates/:id", Operation.DELETE_SNAPSHOT, this::deleteSnapshot);
         router.route().handler(context -> refuse(context, 404, "Local sandboxes do not support this call"));
         router.errorHandler(400, context -> refuse(context, 400, "The request is malformed"));
         router.errorHandler(413, context -> refuse(context, 413, "The body is over " + MAX_BODY_BYTES + " bytes"));

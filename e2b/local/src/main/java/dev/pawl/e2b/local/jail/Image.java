@@ -41,7 +41,7 @@ public final class Image {
     private static final List<String> HIDDEN = List.of("/usr/etc", "/usr/local/etc");
 
     private final Path folder;
- private final OpenPorts openPorts = new OpenPorts(HostTools.resolverSettings(), HostTools.npmRegistry());
+    private final OpenPorts openPorts = new OpenPorts(HostTools.resolverSettings(), HostTools.npmRegistry());
     private final Map<String, Path> staged = new LinkedHashMap<>();
     private final List<String> arguments = new ArrayList<>();
     private final List<String> path = new ArrayList<>();
@@ -71,10 +71,10 @@ public final class Image {
     }
 
     OpenPorts openPorts() {
- return openPorts;
-}
+        return openPorts;
+    }
 
-/** Host folders that {@link #arguments} expect under /mnt, by name. */
+    /** Host folders that {@link #arguments} expect under /mnt, by name. */
     Map<String, Path> staged() {
         return staged;
     }

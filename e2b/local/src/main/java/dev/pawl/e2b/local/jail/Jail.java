@@ -18,8 +18,8 @@ import java.util.Map;
 public final class Jail {
     private static final int NOBODY = 65_534;
     private static final Duration COPY_LIMIT = Duration.ofMinutes(10);
-    private static final List<String> BWRAP_OPTIONS =
-            words("--unshare-user --unshare-pid --unshare-ipc --unshare-uts --unshare-cgroup-try"
+    private static final List<String> BWRAP_OPTIONS = words(
+            "--unshare-user --unshare-pid --unshare-ipc --unshare-uts --unshare-cgroup-try"
                     + " --uid 1000 --gid 1000 --hostname e2b.local --new-session --clearenv"
                     + " --proc /proc --dev /dev --tmpfs /dev/shm --tmpfs /run --tmpfs /var/tmp --tmpfs /sys/fs/cgroup/user");
 
@@ -30,7 +30,7 @@ public final class Jail {
 
     public Jail(Image image) throws IOException {
         this.image = image;
- HostTools.require("ip", "iproute2");
+        HostTools.require("ip", "iproute2");
         this.root = Files.getAttribute(Path.of("/proc/self"), "unix:uid").equals(0);
     }
 

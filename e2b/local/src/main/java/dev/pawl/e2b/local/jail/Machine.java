@@ -97,10 +97,10 @@ public final class Machine {
     }
 
     public void limitMemory(int mebibytes) {
- control("memory", mebibytes);
-}
+        control("memory", mebibytes);
+    }
 
-public void freeze() {
+    public void freeze() {
         callers.forEach(HttpConnection::close);
         control("signal", "SIGSTOP");
     }

@@ -1,12 +1,13 @@
 package dev.pawl.e2b.local;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.Tag;
 import static org.awaitility.Awaitility.await;
 
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+
 @Tag("full")
-class PortTwinsTest extends SharedServer {
+class ForwarderTest extends SharedServer {
     /** Prints each listener as the kernel does: 127.0.0.21:5000 is 1500007F:1388. */
     private static final String LISTENERS = "awk '$4 == \"0A\" { print $2 }' /proc/net/tcp";
 
@@ -22,7 +23,8 @@ class PortTwinsTest extends SharedServer {
         String server = box.runInBackground("node server.js");
         await().untilAsserted(() -> assertThat(box.run(LISTENERS).lines())
                 .containsExactlyInAnyOrder("00000000:1770", "0100007F:1388", "1500007F:1388"));
-        assertThat(box.run("curl -s 127.0.0.21:5000 -H 'Connection: close'; sleep 1.1")).isEqualTo("hi");
+        assertThat(box.run("curl -s 127.0.0.21:5000 -H 'Connection: close'; sleep 1.1"))
+                .isEqualTo("hi");
 
         box.run("kill -USR2 " + server);
         await().untilAsserted(() -> assertThat(box.run(LISTENERS).lines())
