@@ -92,7 +92,9 @@ public final class Jail {
         List<String> network = pasta.command();
         List<String> dropRoot = words("setpriv --reuid " + NOBODY + " --regid " + NOBODY + " --clear-groups");
 
-        List<String> firewall = new ArrayList<>(List.of("sh", "/mnt/image/network.sh"));
+        // Older releases of pasta leave the host's /proc, where bubblewrap would look for its child under a wrong
+        // number.
+        List<String> firewall = new ArrayList<>(words("unshare --mount-proc sh /mnt/image/network.sh"));
         firewall.addAll(image.openPorts().now());
         firewall.add("--");
 
