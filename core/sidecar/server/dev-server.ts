@@ -4,7 +4,7 @@ import { config } from "../config.ts";
 import { until, within } from "../time.ts";
 import { exitCode, logSince, logSize, markDown, Rest, serverProcesses } from "./job.ts";
 import { type Expected, PagePort } from "./page-port.ts";
-import { ask, isMeant, openPorts, type Port, recentPorts } from "./ports.ts";
+import { ask, isMeant, openPorts, type Port, recentPorts, wasGivenUp } from "./ports.ts";
 import { folderOf } from "./proc.ts";
 
 export interface ServerRequest extends Expected {
@@ -28,21 +28,36 @@ export interface ServerState {
 const DEBUGGERS = /^(9222|9229|923\d|6499)$/;
 /** A file watcher starts its app again within this time, if it is going to. */
 const GIVEN_UP_MS = 1000;
+/** A server whose port is taken tries the next few. */
+const FURTHEST_MOVE = 10;
 
 /** The app's servers, as seen through their job and the ports that they open. */
 export class DevServer {
-  /** The port that has the app's pages. */
-  address: Port | undefined;
   base = "";
   /** Since when one of its ports has been closed, while the others go on. */
   lostPortAt: number | undefined;
+  /** The port that has the app's pages, the number that it was chosen by, and all that were open then. */
+  private page: { port: Port; chosenAs: number; beside: Port[] } | undefined;
   private lastWords = /(?!)/;
   private logStart = 0;
   private readonly meant = new WeakSet<Port>();
   private vigil: NodeJS.Timeout | undefined;
 
+  /** The port that has the app's pages. A server that restarts itself finds it taken by E2B's twin, and moves up. */
+  get address(): Port | undefined {
+    if (!this.page) return undefined;
+    const { port: last, beside } = this.page;
+    if (wasGivenUp(last)) {
+      const isNext = ({ owner, port }: Port) => owner === last.owner && port >= last.port && port <= last.port + FURTHEST_MOVE;
+      const opened = recentPorts().filter((each) => isNext(each) && !beside.includes(each));
+      this.page.port = opened.sort((a, b) => a.port - b.port)[0] ?? last;
+    }
+    return this.page.port;
+  }
+
   isListening(): boolean {
-    return openPorts().some(({ port }) => port === this.address?.port);
+    const { address } = this;
+    return openPorts().some(({ port }) => port === address?.port);
   }
 
   /** The folder of the project that the pages' server runs in. */
@@ -83,10 +98,11 @@ export class DevServer {
     for (const deadline = Date.now() + request.limitMs; Date.now() < deadline; await sleep(15)) {
       const [code, open, log] = [exitCode(), openPorts(), this.log()];
       if (code !== undefined) return { status: "EXITED", exitCode: code, log: this.log() };
-      const kept = open.find((each) => each === this.address && (!request.portIsFixed || each.port === request.port));
+      const { address } = this;
+      const kept = open.find((each) => each === address && (!request.portIsFixed || this.page?.chosenAs === request.port));
       const found = kept ?? choice.choose(open, log);
       if (typeof found === "object") {
-        this.address = found;
+        if (!kept) this.page = { port: found, chosenAs: found.port, beside: open };
         return { status: "LISTENING", port: found.port, log };
       }
       if (found === "gone") return { status: "EXITED", exitCode: 1, log };

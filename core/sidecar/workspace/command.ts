@@ -9,7 +9,7 @@ import { join, resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { config } from "../config.ts";
 import { unlessGone } from "../server/proc.ts";
-import { detach, killMarked, signal } from "./processes.ts";
+import { awaitFreePorts, detach, killMarked, signal } from "./processes.ts";
 import { Transcript } from "./transcript.ts";
 
 interface Spec {
@@ -53,10 +53,11 @@ export async function runCommand(id: string): Promise<void> {
   execFileSync("mkfifo", [file("stdout"), file("stderr")]);
   const out = openPipe(file("stdout"));
   const err = openPipe(file("stderr"));
+  await awaitFreePorts();
   const started = performance.now();
   const child = spawn("/bin/bash", ["-c", 'cd -- "$1" && exec /bin/bash -c "$2" bash', "cwd", resolve(config.project, spec.cwd), spec.command], {
     detached: true,
-    env: { LANG: "C.UTF-8", PYTHONUNBUFFERED: "1", ...process.env, ...spec.env, [MARK]: id },
+    env: { PYTHONUNBUFFERED: "1", ...process.env, ...spec.env, [MARK]: id },
     stdio: ["ignore", out.writeEnd, err.writeEnd],
   });
   [out, err].forEach((pipe) => fs.closeSync(pipe.writeEnd));

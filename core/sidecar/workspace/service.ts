@@ -4,7 +4,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { config } from "../config.ts";
 import type { Address } from "../server/address.ts";
 import { listeners, openFiles, processesOf } from "../server/proc.ts";
-import { killMarked, signal } from "./processes.ts";
+import { awaitFreePorts, killMarked, signal } from "./processes.ts";
 
 interface Call {
   method: string;
@@ -52,6 +52,7 @@ export class Service {
   private async keepRunning(limitMs: number): Promise<void> {
     const { signal: stopping } = this.stopping;
     for (let rest = SHORTEST_REST_MS; !stopping.aborted; rest = Math.min(rest * 2, LONGEST_REST_MS)) {
+      await awaitFreePorts();
       const started = Date.now();
       const child = this.spawn();
       const runs = () => child.pid !== undefined && child.exitCode === null && !child.signalCode && !stopping.aborted;
@@ -75,7 +76,7 @@ export class Service {
     const script = 'exec > >(cat) 2>&1; cd -- "$1" && exec /bin/bash -c "$2" bash';
     const child = spawn("/bin/bash", ["-c", script, "cwd", config.project, command], {
       detached: true,
-      env: { LANG: "C.UTF-8", PORT: String(port), ...process.env, ...env, [MARK]: name },
+      env: { PORT: String(port), ...process.env, ...env, [MARK]: name },
       stdio: ["ignore", "pipe", "ignore"],
     });
     child.stdout.setEncoding("utf8").on("data", (text: string) => (this.log = (this.log + text).slice(-LOG_CHARS)));

@@ -36,6 +36,9 @@ public enum ActivityCall {
     /** With the longest wait before a retry, this is how soon another worker takes over from one that died. */
     static final Duration HEARTBEAT_TIMEOUT = Duration.ofSeconds(5);
 
+    /** Temporal Cloud bills each heartbeat, and a watcher runs for as long as its project is awake. */
+    private static final Duration WATCHER_HEARTBEAT_TIMEOUT = Duration.ofSeconds(50);
+
     private static final Duration FIRST_WAIT = Duration.ofMillis(300);
     private static final Duration LONGEST_WAIT = Duration.ofSeconds(3);
 
@@ -43,6 +46,10 @@ public enum ActivityCall {
     private static final Duration LONGEST_WAIT_IN_OUTAGE = Duration.ofMinutes(1);
 
     private static final double OUTAGE_BACKOFF = 1.5;
+    /** How long a call waits for E2B to have capacity again. */
+    private static final Duration BUSY_PATIENCE = Duration.ofMinutes(2);
+
+    private static final Duration BUSY_NAP = Duration.ofSeconds(5);
     /** How often a call gets its attempts anew because the last one lost its worker. */
     private static final int FRESH_STARTS = 3;
 
@@ -118,7 +125,7 @@ public enum ActivityCall {
                 ActivityOptions.newBuilder()
                         .setSummary("Follow the server and renew the sandbox")
                         .setStartToCloseTimeout(Duration.ofDays(2))
-                        .setHeartbeatTimeout(HEARTBEAT_TIMEOUT.multipliedBy(2))
+                        .setHeartbeatTimeout(WATCHER_HEARTBEAT_TIMEOUT)
                         .setRetryOptions(retries(0))
                         .build());
     }
@@ -138,6 +145,7 @@ public enum ActivityCall {
 
     private <A, T> T coded(Function<A, T> call, A stub) {
         int freshStarts = 0;
+        long startedMillis = Workflow.currentTimeMillis();
         long napMillis = FIRST_WAIT.toMillis();
         while (true) {
             CancellationScope.throwCanceled();
@@ -146,11 +154,11 @@ public enum ActivityCall {
             } catch (ActivityFailure failure) {
                 CancellationScope.throwCanceled();
                 if (Failures.hasType(failure, Failures.STORE_DOWN)) {
-                    TimerOptions why = TimerOptions.newBuilder()
-                            .setSummary("Wait for the database")
-                            .build();
-                    Workflow.newTimer(Duration.ofMillis(napMillis), why).cancellableGet();
+                    nap(Duration.ofMillis(napMillis), "Wait for the database");
                     napMillis = Math.min((long) (napMillis * OUTAGE_BACKOFF), LONGEST_WAIT_IN_OUTAGE.toMillis());
+                } else if (Failures.codeOf(failure) == ErrorCode.E2B_BUSY
+                        && Workflow.currentTimeMillis() - startedMillis < BUSY_PATIENCE.toMillis()) {
+                    nap(BUSY_NAP, "Wait for E2B");
                 } else if (!lostItsWorker(failure) || freshStarts++ == FRESH_STARTS) {
                     throw Failures.of(
                             failure.getCause() instanceof TimeoutFailure ? onTimeout : Failures.codeOf(failure),
@@ -158,6 +166,12 @@ public enum ActivityCall {
                 }
             }
         }
+    }
+
+    /** A wait that an operator sees with its reason. */
+    public static void nap(Duration time, String reason) {
+        Workflow.newTimer(time, TimerOptions.newBuilder().setSummary(reason).build())
+                .cancellableGet();
     }
 
     /** A crash, a stall, a deploy and an outage of Temporal each use up attempts, and say nothing about the step. */

@@ -3,12 +3,14 @@ package dev.pawl.activities.attempt;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicBoolean;
 
 /** One attempt at an activity, as the code that runs in it sees it. */
 public final class Attempt {
 
     private final List<Runnable> onTick = new CopyOnWriteArrayList<>();
     private final CompletableFuture<Boolean> over = new CompletableFuture<>();
+    private final AtomicBoolean doubted = new AtomicBoolean();
     private volatile boolean retry;
     private volatile long progress;
 
@@ -49,6 +51,15 @@ public final class Attempt {
 
     public boolean isOver() {
         return over.isDone();
+    }
+
+    /** Has the next tick ask Temporal whether the attempt still counts, which ends it if not. */
+    public void doubt() {
+        doubted.set(true);
+    }
+
+    boolean takeDoubt() {
+        return doubted.getAndSet(false);
     }
 
     void tick() {

@@ -22,6 +22,7 @@ import io.temporal.failure.ApplicationFailure;
 import jakarta.inject.Named;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.Set;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
@@ -43,24 +44,27 @@ public record AttemptRunner(StepFaults faults, SandboxFleet fleet, RecipeCache r
     /** A resume and a set-up. */
     private static final int MENDS = 2;
 
+    private static final Set<ErrorCode> PASSING = Set.of(ErrorCode.REGISTRY_UNAVAILABLE, ErrorCode.E2B_BUSY);
+
     /**
      * What an activity is called when it goes wrong, and how closely it is watched.
      *
      * @param onFault the code of a platform fault that has no more exact one
+     * @param beatsSeldom whether it heartbeats only as often as its heartbeat timeout demands
      */
     public record Rules(
             ErrorCode onFault,
             ErrorCode onTimeout,
             @Nullable Duration limit,
-            int ticksPerHeartbeat) {
+            boolean beatsSeldom) {
         public static final Rules USUAL = of(ErrorCode.E2B_UNAVAILABLE, ErrorCode.COMMAND_TIMEOUT);
 
         public static Rules of(ErrorCode onFault, ErrorCode onTimeout) {
-            return new Rules(onFault, onTimeout, null, 1);
+            return new Rules(onFault, onTimeout, null, false);
         }
 
         public Rules within(Duration duration) {
-            return new Rules(onFault, onTimeout, duration, ticksPerHeartbeat);
+            return new Rules(onFault, onTimeout, duration, beatsSeldom);
         }
     }
 
@@ -130,7 +134,7 @@ public record AttemptRunner(StepFaults faults, SandboxFleet fleet, RecipeCache r
             // A stalled worker still takes tasks, which may be long over when it goes on. Then this throws.
             context.heartbeat(attempt.progress());
             Future<T> result = threads.service().submit(() -> body.run(attempt));
-            return await(target, rules, attempt, result, () -> context.heartbeat(attempt.progress()));
+            return await(target, rules, attempt, result, context);
         } catch (ExecutionException e) {
             throw translate(
                     target,
@@ -147,9 +151,13 @@ public record AttemptRunner(StepFaults faults, SandboxFleet fleet, RecipeCache r
         }
     }
 
-    private <T> T await(Target target, Rules rules, Attempt attempt, Future<T> result, Runnable heartbeat)
+    private <T> T await(Target target, Rules rules, Attempt attempt, Future<T> result, ActivityExecutionContext context)
             throws ExecutionException, InterruptedException {
         long started = System.nanoTime();
+        long beatAt = started;
+        // From the task, since one that an earlier release scheduled has a shorter timeout.
+        long nanosPerBeat =
+                rules.beatsSeldom() ? context.getInfo().getHeartbeatTimeout().toNanos() * 4 / 5 : 0;
         // At once, or a run of quick steps would never renew the lease.
         Future<?> upkeep = threads.service().submit(() -> fleet.maintain(target.sandbox()));
         for (long tick = 1; ; tick++) {
@@ -161,8 +169,9 @@ public record AttemptRunner(StepFaults faults, SandboxFleet fleet, RecipeCache r
                     throw report(target, BuildError.of(rules.onTimeout()), true);
                 }
             }
-            if (tick % rules.ticksPerHeartbeat() == 0) {
-                heartbeat.run();
+            if (attempt.takeDoubt() || System.nanoTime() - beatAt >= nanosPerBeat) {
+                beatAt = System.nanoTime();
+                context.heartbeat(attempt.progress());
             }
             if (tick % TICKS_PER_UPKEEP == 0 && upkeep.isDone()) {
                 upkeep = threads.service().submit(() -> fleet.maintain(target.sandbox()));
@@ -173,7 +182,8 @@ public record AttemptRunner(StepFaults faults, SandboxFleet fleet, RecipeCache r
 
     private ApplicationFailure translate(Target target, Rules rules, Throwable cause, String activity) {
         if (cause instanceof BuildFailure failure) {
-            return report(target, failure.error(), failure.error().code() == ErrorCode.REGISTRY_UNAVAILABLE);
+            return report(
+                    target, failure.error(), PASSING.contains(failure.error().code()));
         }
         if (cause instanceof SandboxHandle.FilesMoved) {
             return report(

@@ -7,6 +7,7 @@ import dev.pawl.activities.attempt.Attempt;
 import dev.pawl.activities.attempt.AttemptRunner;
 import dev.pawl.activities.attempt.AttemptRunner.Rules;
 import dev.pawl.activities.recipe.LayerRules;
+import dev.pawl.activities.sandbox.E2bOutage;
 import dev.pawl.activities.sandbox.E2bSandboxes;
 import dev.pawl.activities.sandbox.InstallRunner;
 import dev.pawl.activities.sandbox.SandboxFleet;
@@ -76,7 +77,7 @@ record E2bLayerSteps(
             try {
                 layers.setSandbox(layer.sandbox(), earlier.orElseGet(() -> e2b.create(clean)));
             } catch (E2bException e) {
-                throw e.status() == 429 ? BuildFailure.of(ErrorCode.PLAN_LIMIT) : e;
+                throw e.status() == 429 ? BuildFailure.of(ErrorCode.PLAN_LIMIT) : E2bOutage.orItself(e);
             }
         });
     }

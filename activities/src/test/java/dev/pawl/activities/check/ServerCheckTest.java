@@ -238,4 +238,10 @@ class ServerCheckTest {
         LocalSidecar.HTTP.newCall(local.visit("/crash").build()).execute().close();
         assertThat(local.sidecar.hasJustCutAVisit()).isTrue();
     }
+
+    @Test
+    void theProjectsOwnCheckersCanGainNoPrivileges() {
+        assertThat(local.sidecar.diagnose(local.hold(), "grep NoNewPrivs /proc/self/status", LocalSidecar.LIMIT))
+                .contains("NoNewPrivs:\t1\n");
+    }
 }

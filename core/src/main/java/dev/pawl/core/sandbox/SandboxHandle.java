@@ -1,5 +1,6 @@
 package dev.pawl.core.sandbox;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.pawl.core.Resources;
@@ -18,7 +19,9 @@ import dev.pawl.e2b.client.RunningCommand;
 import dev.pawl.e2b.client.Sandbox;
 import dev.pawl.e2b.client.Upload;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -34,7 +37,8 @@ public final class SandboxHandle {
     private static final String SCRIPT_PATH = SandboxLayout.STATE + "/pawl-"
             + Hashes.sha256(Hashes.sha256(SCRIPT) + SidecarBundle.VERSION).substring(0, 12) + ".sh";
 
-    private static final List<String> BASE_TOOLS = List.of("node", "chromium", "tar", "gzip", "flock", "setsid");
+    private static final List<String> BASE_TOOLS =
+            List.of("node", "chromium", "tar", "gzip", "awk", "flock", "setsid", "setpriv");
     private static final Duration QUICK = Duration.ofSeconds(60);
     private static final Duration APPLY = Duration.ofMinutes(5);
 
@@ -75,18 +79,25 @@ public final class SandboxHandle {
     }
 
     private void boot(Command boot) {
+        List<Upload> uploads = new ArrayList<>();
+        programs(browserArguments).forEach((path, content) -> uploads.add(Upload.of(path, content)));
+        uploads.addFirst(Upload.of(
+                SandboxLayout.STATE + "/sidecar.token",
+                SandboxLayout.controlToken(sandbox.ref().envdToken())));
+        sandbox.files().upload(uploads);
+        succeeded(sandbox.commands().run(boot, QUICK));
+    }
+
+    /** By path. The script comes last, so that it is never there without the rest. */
+    static Map<String, byte[]> programs(@Nullable String browserArguments) {
         String launcher = browserArguments == null
                 ? ""
                 : "export PAWL_BROWSER_ARGS=" + ShellWords.quote(browserArguments) + "\nexec node sidecar.mjs\n";
-        sandbox.files()
-                .upload(
-                        Upload.of(SandboxLayout.STATE + "/sidecar.mjs", SidecarBundle.bytes()),
-                        Upload.of(
-                                SandboxLayout.STATE + "/sidecar.token",
-                                SandboxLayout.controlToken(sandbox.ref().envdToken())),
-                        Upload.of(SandboxLayout.STATE + "/sidecar.sh", launcher),
-                        Upload.of(SCRIPT_PATH, SCRIPT));
-        succeeded(sandbox.commands().run(boot, QUICK));
+        Map<String, byte[]> programs = new LinkedHashMap<>();
+        programs.put(SandboxLayout.STATE + "/sidecar.mjs", SidecarBundle.bytes());
+        programs.put(SandboxLayout.STATE + "/sidecar.sh", launcher.getBytes(UTF_8));
+        programs.put(SCRIPT_PATH, SCRIPT);
+        return programs;
     }
 
     /** Makes room on a full disk, by removing what an install brings back. */

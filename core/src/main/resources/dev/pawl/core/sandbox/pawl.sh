@@ -4,9 +4,13 @@
 set -u
 
 readonly SUPERSEDED=10 MOVED=11 SERVER_DIED=12 SIDECAR_DIED=13 NOT_SET_UP=127
+# E2B's user has sudo. Pawl could neither kill root's processes nor replace root's files, so the app's code gets none.
+readonly WITHOUT_ROOT=(setpriv --no-new-privs)
 readonly state=${0%/*}
 readonly project=${state%/*}/project
 export PAWL_DATA_DIR=${state%/*}/data
+# E2B sets no locale, and a template's ENV holds only while it is built.
+export LANG=${LANG:-C.UTF-8}
 cd "$state" || exit
 
 # Sets $value to a state file's line, or to a default.
@@ -68,6 +72,19 @@ note_no_visitors() {
   echo "${EPOCHREALTIME//[!0-9]/} 0" >>visits
 }
 
+# E2B opens a twin of each loopback port on another address, and closes it up to a second after its server has gone. A
+# new server would find the port taken. The sidecar calls this too.
+await_free_ports() {
+  for _ in {1..30}; do
+    cat /proc/net/tcp{,6} 2>/dev/null | awk '
+      $4 == "0A" && split($2, at, ":") && at[2] >= "0400" {
+        if (length(at[1]) == 8 && at[1] !~ /^(00000000|0100007F)$/) twins[at[2]]; else served[at[2]]
+      }
+      END { for (port in twins) if (!(port in served)) exit 1 }' && return
+    sleep 0.05
+  done
+}
+
 remove_dependencies() {
   find "$project" -name node_modules -prune -exec rm -rf {} +
   rm -f installed install.unfinished
@@ -84,10 +101,11 @@ job() {
     if [[ -e install.unfinished ]]; then remove_dependencies; fi
     : >install.unfinished
   fi
+  if [[ $1 == server ]]; then await_free_ports; fi
   local began=$EPOCHREALTIME shared=0
   if [[ $1 == install ]] && grep -qsz '^PAWL_SERVICE=' /proc/[0-9]*/environ; then shared=1; fi
   # shellcheck disable=SC2016
-  bash -c '. "$1/env" && cd "$2" && . "$1/$3.sh"' "$1" "$state" "$project" "$1"
+  "${WITHOUT_ROOT[@]}" bash -c '. "$1/env" && cd "$2" && . "$1/$3.sh"' "$1" "$state" "$project" "$1"
   local code=$?
   # What was last written between these times is the install's, and not the app's data, unless a service ran too.
   if [[ $1 == install ]]; then echo "${began//[!0-9]/} ${EPOCHREALTIME//[!0-9]/} $shared" >>installs; fi
@@ -120,14 +138,17 @@ boot() {
   fi
   : >>server.log
   mkdir -p "$PAWL_DATA_DIR"
-  # A stalled worker's repeat must spare the sidecar that may be serving visitors by now.
+  # The same sidecar may run already: the template's, or after a stalled worker's repeat one that serves visitors.
   load booted
-  if [[ $value == "$0" ]] && runs sidecar; then return; fi
+  if [[ $value == "$0" && $(<sidecar.sh) == "$(<sidecar.launched)" ]] && runs sidecar; then return; fi
   ln -sf "$0" pawl.sh
   # With its script gone, another release of Pawl sets the sandbox up again before it goes on.
   find . -maxdepth 1 -name 'pawl-*.sh' ! -name "${0##*/}" -delete
   stop sidecar
+  # In a workspace, nothing would lift the hold that the template's sidecar began with.
+  [[ -s sidecar.sh ]] || rm -f held
   launch sidecar
+  cp sidecar.sh sidecar.launched
   echo "$0" >booted
 }
 
@@ -282,11 +303,11 @@ ask() {
   fence "$1"
   # No write may come in the middle of a call about data.
   [[ $3 =~ ^(capture|lacking|restore)$ ]] || exec 9>&-
-  exec node sidecar.mjs workspace "${@:3}"
+  exec "${WITHOUT_ROOT[@]}" node sidecar.mjs workspace "${@:3}"
 }
 
 case $1 in
-  boot | job | kill_marked) "$@" ;;
+  boot | job | kill_marked | await_free_ports) "$@" ;;
   seal | shed | status | apply | install | start | follow | ask)
     load booted
     [[ $value == "$0" ]] || exit $NOT_SET_UP

@@ -183,6 +183,10 @@ public final class E2bClient implements AutoCloseable {
         return api.delete("templates", snapshotId);
     }
 
+    public Templates templates() {
+        return new Templates(api, transport);
+    }
+
     /** Closes idle connections. Sandboxes keep running. */
     @Override
     public void close() {

@@ -7,6 +7,7 @@ import java.util.Deque;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Changes how a running server behaves, and tells what it was asked. Safe to use from any thread. */
@@ -43,6 +44,19 @@ public final class Script {
 
     public Script always(Operation operation, Fault fault) {
         return times(Integer.MAX_VALUE, operation, fault);
+    }
+
+    /** As for an unpaid bill: the team may only look and delete, and its running sandboxes still serve. */
+    public Script blockTeam() {
+        Stream.of(
+                        Operation.CREATE,
+                        Operation.CONNECT,
+                        Operation.RESUME,
+                        Operation.SET_TIMEOUT,
+                        Operation.PAUSE,
+                        Operation.SNAPSHOT)
+                .forEach(operation -> always(operation, Fault.status(403, "team is blocked", null)));
+        return this;
     }
 
     /** Gives the fault to every such request for one sandbox. */

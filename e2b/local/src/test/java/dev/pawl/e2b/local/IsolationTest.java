@@ -72,7 +72,6 @@ class IsolationTest extends SharedServer {
                         "HOME",
                         "USER",
                         "LOGNAME",
-                        "LANG",
                         "PWD",
                         "OLDPWD",
                         "SHLVL",

@@ -11,6 +11,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.pawl.dev.e2e.App;
+import dev.pawl.dev.e2e.Life;
+import dev.pawl.dev.e2e.Sources;
 import dev.pawl.dev.e2e.Stack;
 import java.time.Duration;
 import java.util.Map;
@@ -53,6 +55,20 @@ class ServersTest {
     }
 
     @Test
+    @Tag("full")
+    void theInstallAndTheServerHaveAUtf8Locale() {
+        try (App own = Stack.shared().newApp("locale")) {
+            Map<String, String> source = Sources.with(
+                    Sources.server("html(require('fs').readFileSync('/tmp/installed') + ' ' + process.env.LANG);"),
+                    "package.json",
+                    "{\"scripts\": {\"start\": \"node server.js\", \"postinstall\": \"printf é | wc -m >/tmp/installed\"}}");
+            App.assertStatus(own.build(source), "ready");
+
+            assertThat(own.visit("/").text()).containsPattern("^1\\s+C.UTF-8");
+        }
+    }
+
+    @Test
     void aServerThatExitsFailsWithItsLogAndIsNotRetried() {
         JsonNode build = run("console.error('DATABASE_URL is not set'); process.exit(3);");
 
@@ -84,6 +100,22 @@ class ServersTest {
                 app.change(replacing(Map.of("package.json", "{\"scripts\": {\"start\": \"" + command + "\"}}")));
 
         assertFault(build, "OUT_OF_MEMORY", "", "The server");
+    }
+
+    @Test
+    @Tag("full")
+    void aPageWhoseTabIsKilledForMemoryIsTheAppsFault() {
+        try (App own = Life.live(Stack.shared(), "hungry")) {
+            Stack.shared().e2b().limitMemory(Life.sandboxId(own), 600);
+
+            JsonNode build = own.build(Map.of(
+                    "page.html",
+                    "<h1>two</h1><script>kept = Array.from({length: 60}, () => new Uint8Array(5e7).fill(1))</script>"));
+
+            App.assertError(build, "rolled_back", "OUT_OF_MEMORY");
+            assertThat(build.at("/error/message").asString()).contains("did not fit in the sandbox");
+            Life.assertServes(own, "one");
+        }
     }
 
     @Test

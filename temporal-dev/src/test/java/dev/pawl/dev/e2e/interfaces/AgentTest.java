@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.pawl.dev.e2e.App;
+import dev.pawl.dev.e2e.Sources;
 import dev.pawl.dev.e2e.Stack;
 import dev.pawl.e2b.client.E2bClient;
 import java.nio.file.Files;
@@ -16,6 +17,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipOutputStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import tools.jackson.databind.JsonNode;
@@ -137,6 +139,23 @@ class AgentTest {
             assertThat(text(visit.join()))
                     .contains("done again", "Second version")
                     .doesNotContain("BROWSE_FAILED");
+        }
+    }
+
+    @Test
+    @Tag("full")
+    void aVisitThatIsCutOffIsNotRepeatedAndTheNextOneFindsTheSidecarMended() {
+        try (App app = stack.newApp("cut-off")) {
+            assertStatus(app.build(Sources.server("""
+                    if (request.method !== 'POST') return html('<form method="post"><button>Order</button></form>');
+                    require('child_process').execSync('echo order >>/tmp/orders; kill -9 -$(cat ~/.pawl/sidecar.pid)');
+                    html('Thanks');""")), "ready");
+
+            JsonNode cutOff = browse(app, "/", Map.of("action", "click", "target", "Order"));
+
+            assertThat(app.inSandbox("cat /tmp/orders").stdout()).isEqualTo("order\n");
+            assertThat(cutOff.toString()).contains("PREVIEW_UNAVAILABLE", "may have been done");
+            assertThat(text(browse(app, "/"))).contains("Order");
         }
     }
 

@@ -96,6 +96,10 @@ public final class Machine {
         control("env", variables);
     }
 
+    public void limitMemory(int mebibytes) {
+        control("memory", mebibytes);
+    }
+
     public void freeze() {
         callers.forEach(HttpConnection::close);
         control("signal", "SIGSTOP");
