@@ -2,6 +2,7 @@ package dev.pawl.activities.preview;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Maps;
 import dev.pawl.activities.ActivitySettings;
 import dev.pawl.activities.check.CheckResult;
 import dev.pawl.activities.check.Judge;
@@ -151,11 +152,16 @@ record VersionChecks(
         if (!found.equals(Findings.NONE)) {
             List<BuildError> errors =
                     found.errors().stream().map(error -> error.mapText(mask)).toList();
+            // The example of a dynamic route comes from a link, which may hold a secret.
+            Map<String, Findings.Page> pages = Maps.filterEntries(
+                    found.pages(),
+                    page -> found.suspects().contains(page.getKey())
+                            || mask.apply(page.getValue().path())
+                                    .equals(page.getValue().path()));
             progress.keepFindings(
                     trial.projectId(),
                     trial.build(),
-                    new Findings(
-                            found.checkedPaths().stream().map(mask).toList(), errors, found.pages(), found.suspects()));
+                    new Findings(found.checkedPaths().stream().map(mask).toList(), errors, pages, found.suspects()));
         }
         progress.warn(
                 trial.projectId(),

@@ -54,7 +54,7 @@ public final class VerdictText {
             case STORED -> "is stored, and was not checked.";
             case QUEUED, RUNNING ->
                 "is stored, and its check has not ended. Call build_status to wait for the verdict.";
-            case FAILED -> "is stored, but it does not work, and there is no preview yet.";
+            case FAILED -> "is stored, but it does not work, and no version is being served.";
             case ROLLED_BACK -> "is stored, but it does not work. The preview stays on version " + liveVersion + ".";
             case SUPERSEDED, CANCELLED -> "is stored, and its check was " + WireNames.name(status) + ".";
         };

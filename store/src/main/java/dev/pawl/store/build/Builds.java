@@ -129,8 +129,11 @@ public record Builds(Database database, Projects projects, Sandboxes sandboxes, 
                     && (error == null || !has(projectId, version, BuildStatus.QUEUED))) {
                 return;
             }
-            boolean hasLive = projects.byId(projectId).map(Project::liveVersion).isPresent();
-            BuildStatus failed = hasLive ? BuildStatus.ROLLED_BACK : BuildStatus.FAILED;
+            boolean isLiveBack =
+                    projects.byId(projectId).map(Project::liveVersion).isPresent()
+                            && get(projectId, version).orElseThrow().warnings().stream()
+                                    .noneMatch(warning -> warning.code() == Warning.Code.ROLLBACK_FAILED);
+            BuildStatus failed = isLiveBack ? BuildStatus.ROLLED_BACK : BuildStatus.FAILED;
             progress.endOpenSteps(projectId, version, Step.Status.FAILED);
             conclude(handle, projectId, version, error == null ? BuildStatus.CANCELLED : failed, error);
             projects.set(

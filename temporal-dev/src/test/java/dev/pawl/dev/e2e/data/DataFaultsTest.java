@@ -13,6 +13,7 @@ import dev.pawl.dev.e2e.Life;
 import dev.pawl.dev.e2e.OnShortLimits;
 import dev.pawl.dev.e2e.Shell;
 import dev.pawl.dev.e2e.Sources;
+import dev.pawl.dev.e2e.Verdicts;
 import dev.pawl.e2b.local.Fault;
 import dev.pawl.e2b.local.Operation;
 import dev.pawl.workflows.cleanup.CleanupRules;
@@ -20,6 +21,7 @@ import java.time.Duration;
 import java.util.Map;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import tools.jackson.databind.JsonNode;
 
 @Tag("full")
 class DataFaultsTest extends OnShortLimits {
@@ -70,9 +72,11 @@ class DataFaultsTest extends OnShortLimits {
             app.inSandbox("echo first >orders.txt");
             script.always(Operation.START, sandbox, Fault.status(500));
 
-            call(app, "restart");
+            JsonNode edit = app.build(Sources.server("html('edit')"));
 
-            soon().until(() -> app.notices().contains("DATA_NOT_SAVED"));
+            assertThat(edit.path("status").asString()).isEqualTo("failed");
+            assertThat(Verdicts.warnings(edit)).contains("ROLLBACK_FAILED");
+            assertThat(app.notices()).contains("DATA_NOT_SAVED");
             script.clearFaults();
             soon().until(() -> call(app, "resume"), "running"::equals);
             assertThat(app.sandboxes()).containsExactly(sandbox);
