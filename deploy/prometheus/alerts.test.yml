@@ -19,6 +19,20 @@ tests:
             exp_annotations:
               summary: No worker reports metrics, so no build, wake or pause may be running.
 
+  - name: one node that finds the disk full is enough
+    interval: 1m
+    input_series:
+      - {series: 'pawl_disk_full{instance="a"}', values: 0 0 1}
+      - {series: 'pawl_disk_full{instance="b"}', values: 0 0 0}
+    alert_rule_test:
+      - {eval_time: 1m, alertname: PawlDiskFull, exp_alerts: []}
+      - eval_time: 2m
+        alertname: PawlDiskFull
+        exp_alerts:
+          - exp_labels: {severity: critical}
+            exp_annotations:
+              summary: The database's disk is full, so changes are refused.
+
   - name: a worker does not stand in for the API
     interval: 1m
     input_series:

@@ -24,6 +24,12 @@ groups:
         annotations:
           summary: "{{ $labels.instance }} cannot reach its dependency {{ $labels.dependency }}."
 
+      - alert: PawlDiskFull
+        expr: max(pawl_disk_full) == 1
+        labels: {severity: critical}
+        annotations:
+          summary: The database's disk is full, so changes are refused.
+
       - alert: PawlQueueStalled
         expr: max(pawl_oldest_build_seconds{status="queued"} > 60)
         for: 3m

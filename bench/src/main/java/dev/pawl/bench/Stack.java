@@ -44,6 +44,8 @@ final class Stack implements AutoCloseable {
                 .withProperty("pawl.browser-args", LOCAL_NAMES_ONLY)
                 .withProperty("pawl.tenant-sandboxes", "1000")
                 .withProperty("pawl.requests.burst", "10000000")
+                .withProperty("pawl.gateway.preview-requests-per-minute", "10000000")
+                .withProperty("pawl.gateway.tenant-requests-per-minute", "10000000")
                 .withProperty("logging.threshold.console", "off");
         for (Map.Entry<String, String> property : properties.entrySet()) {
             options = options.withProperty(property.getKey(), property.getValue());

@@ -1,12 +1,14 @@
 package dev.pawl.core;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
+import com.google.common.hash.Hashing;
+import com.google.common.hash.HashingOutputStream;
 import dev.pawl.core.build.BuildRequest;
 import dev.pawl.core.imports.ImportRequest;
 import dev.pawl.core.workspace.CommandRequest;
-import dev.pawl.domain.Hashes;
 import dev.pawl.domain.Refusal;
 import dev.pawl.store.version.Versions;
+import java.io.OutputStream;
 import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
@@ -67,6 +69,8 @@ public final class IdempotencyKeys {
         if (!KEY.matcher(key).matches()) {
             throw Refusal.invalid("An Idempotency-Key has 1 to 255 printable ASCII characters.");
         }
-        return new Versions.Idempotency(key, Hashes.sha256(JSON.writeValueAsBytes(request)));
+        HashingOutputStream hash = new HashingOutputStream(Hashing.sha256(), OutputStream.nullOutputStream());
+        JSON.writeValue(hash, request);
+        return new Versions.Idempotency(key, hash.hash().toString());
     }
 }

@@ -2,7 +2,13 @@ package dev.pawl.core;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import java.util.Arrays;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.InputStreamReader;
+import java.io.Reader;
+import java.io.UncheckedIOException;
+import java.nio.charset.CharacterCodingException;
 import java.util.Optional;
 
 /** Tells text from binary content, and keeps it short. */
@@ -11,10 +17,27 @@ public final class Texts {
 
     /** The content as text, if it is UTF-8 with no NUL, so that the text gives back the same bytes. */
     public static Optional<String> of(byte[] content) {
-        String text = new String(content, UTF_8);
-        return text.indexOf(0) < 0 && Arrays.equals(text.getBytes(UTF_8), content)
-                ? Optional.of(text)
-                : Optional.empty();
+        return isText(new ByteArrayInputStream(content)) ? Optional.of(new String(content, UTF_8)) : Optional.empty();
+    }
+
+    /** Reads only as far as the first sign that it is not. */
+    public static boolean isText(InputStream content) {
+        Reader text = new InputStreamReader(content, UTF_8.newDecoder());
+        char[] buffer = new char[4096];
+        try {
+            for (int count = text.read(buffer); count >= 0; count = text.read(buffer)) {
+                for (int at = 0; at < count; at++) {
+                    if (buffer[at] == 0) {
+                        return false;
+                    }
+                }
+            }
+            return true;
+        } catch (CharacterCodingException _) {
+            return false;
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 
     /** The start of a text, and an ellipsis if there was more. It splits no surrogate pair. */

@@ -22,6 +22,7 @@ public final class Refusal extends RuntimeException {
         PREVIEW_UNAVAILABLE,
         BUSY,
         LIMIT_EXCEEDED,
+        STORAGE_FULL,
         PROJECT_NOT_FOUND,
         VERSION_NOT_FOUND,
         NO_LIVE_VERSION,

@@ -58,6 +58,8 @@ final class Gauges implements MeterBinder {
                         "Sandboxes that wait for room in the E2B plan or their tenant's limit",
                         HealthQueries.Reading::waitingForRoom)
                 .register(meters);
+        gauge("pawl.disk.full", "Whether the database's disk is full", now -> now.diskFull() ? 1 : 0)
+                .register(meters);
         gauge("pawl.cleanup.age.seconds", "Time since every sweep of cleanup last succeeded", this::cleanupAge)
                 .register(meters);
     }

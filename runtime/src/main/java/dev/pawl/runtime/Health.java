@@ -21,6 +21,8 @@ public final class Health implements ApplicationListener<ApplicationEvent>, Auto
         OK,
         /** In service, but builds wait for Temporal. */
         DEGRADED,
+        /** In service, but it stores nothing new until space is added or projects are deleted. */
+        DISK_FULL,
         /** Starting, stopping, or cut off from something that it needs. */
         UNAVAILABLE;
 
@@ -30,7 +32,7 @@ public final class Health implements ApplicationListener<ApplicationEvent>, Auto
     }
 
     private final Probe<HealthQueries.Reading> database;
-    private final Probe<?> temporal;
+    private final Probe<String> temporal;
     private final boolean needsTemporal;
     private volatile boolean serving;
 
@@ -48,7 +50,9 @@ public final class Health implements ApplicationListener<ApplicationEvent>, Auto
                 () -> client.getWorkflowServiceStubs()
                         .blockingStub()
                         .withDeadlineAfter(PROBE_EVERY.toMillis(), TimeUnit.MILLISECONDS)
-                        .describeNamespace(describe));
+                        .describeNamespace(describe)
+                        .getNamespaceInfo()
+                        .getId());
     }
 
     /** Never blocks. */
@@ -56,18 +60,40 @@ public final class Health implements ApplicationListener<ApplicationEvent>, Auto
         if (!serving || database.answer().isEmpty()) {
             return Status.UNAVAILABLE;
         }
-        if (temporal.answer().isPresent()) {
-            return Status.OK;
+        boolean hasTemporal = hasTemporal();
+        if (needsTemporal && !hasTemporal) {
+            return Status.UNAVAILABLE;
         }
-        return needsTemporal ? Status.UNAVAILABLE : Status.DEGRADED;
+        if (diskIsFull()) {
+            return Status.DISK_FULL;
+        }
+        return hasTemporal ? Status.OK : Status.DEGRADED;
+    }
+
+    /** What the operator must do, for faults that do not pass by themselves. */
+    Optional<String> fix() {
+        return strangeNamespace()
+                .or(() -> diskIsFull()
+                        ? Optional.of("The database's disk is full. Add space, or delete projects.")
+                        : Optional.empty());
+    }
+
+    private boolean hasTemporal() {
+        return temporal.answer().isPresent() && strangeNamespace().isEmpty();
+    }
+
+    /** A server that was wiped has a namespace of the same name, with none of Pawl's workflows. */
+    private Optional<String> strangeNamespace() {
+        return temporal.answer()
+                .flatMap(id -> vitals().flatMap(now -> now.pairing().objectionTo(id)));
+    }
+
+    private boolean diskIsFull() {
+        return vitals().filter(HealthQueries.Reading::diskFull).isPresent();
     }
 
     Map<String, Boolean> dependencies() {
-        return Map.of(
-                "database",
-                database.answer().isPresent(),
-                "temporal",
-                temporal.answer().isPresent());
+        return Map.of("database", database.answer().isPresent(), "temporal", hasTemporal());
     }
 
     Optional<HealthQueries.Reading> vitals() {

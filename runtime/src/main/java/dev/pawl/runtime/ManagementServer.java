@@ -5,6 +5,7 @@ import dev.pawl.domain.WireNames;
 import io.prometheus.metrics.exporter.httpserver.HTTPServer;
 import io.prometheus.metrics.model.registry.PrometheusRegistry;
 import java.io.IOException;
+import java.util.HashMap;
 import java.util.Map;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -45,10 +46,10 @@ public final class ManagementServer implements AutoCloseable {
                 case "/health/live" -> send(exchange, 200, Map.of("status", "ok"));
                 case "/health/ready" -> {
                     Health.Status status = health.status();
-                    send(
-                            exchange,
-                            status.httpStatus(),
-                            Map.of("status", WireNames.name(status), "up", health.dependencies()));
+                    Map<String, Object> report =
+                            new HashMap<>(Map.of("status", WireNames.name(status), "up", health.dependencies()));
+                    health.fix().ifPresent(fix -> report.put("fix", fix));
+                    send(exchange, status.httpStatus(), report);
                 }
                 default -> send(exchange, 404, Map.of("detail", "Try /metrics, /health/live or /health/ready."));
             }

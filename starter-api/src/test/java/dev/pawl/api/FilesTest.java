@@ -3,10 +3,17 @@ package dev.pawl.api;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.pawl.domain.Hashes;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.net.Socket;
 import java.net.URLEncoder;
+import java.util.Base64;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.stream.Stream;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipInputStream;
 import org.apache.commons.compress.archivers.zip.ZipFile;
 import org.eclipse.jgit.patch.Patch;
 import org.junit.jupiter.api.Test;
@@ -134,5 +141,40 @@ class FilesTest {
         assertThat(parsed.getFiles()).hasSize(4);
         assertThat(api.get(project + "/diff?from=2&version=1").at("/files/1/status"))
                 .isEqualTo("added");
+    }
+
+    /** Its characters lie across the ends of the pieces and buffers that it is read in. */
+    @Test
+    void aLargeFileIsTheSameInEveryReply() throws IOException {
+        String text = "a😀\"é\n".repeat(500_000);
+        Map<String, String> files = Map.of("a", "", "binary", text + "\0", "small", "😀", "text", text);
+        api.post(builds, Api.files("a", "", "binary", text + "\0", "small", "😀", "text", text));
+
+        Map<String, String> listed = new HashMap<>();
+        for (JsonNode file : api.get(project + "/files?content=true").json().path("files")) {
+            String content = file.path("content").asString();
+            boolean isText = file.path("encoding").asString().equals("utf-8");
+            assertThat(isText).isEqualTo(!file.path("path").asString().equals("binary"));
+            listed.put(
+                    file.path("path").asString(),
+                    isText ? content : new String(Base64.getDecoder().decode(content), UTF_8));
+        }
+        Map<String, String> zipped = new HashMap<>();
+        try (ZipInputStream zip = new ZipInputStream(
+                new ByteArrayInputStream(api.get(project + "/archive").body()))) {
+            for (ZipEntry entry = zip.getNextEntry(); entry != null; entry = zip.getNextEntry()) {
+                zipped.put(entry.getName(), new String(zip.readAllBytes(), UTF_8));
+            }
+        }
+
+        files.forEach((path, content) -> {
+            Api.Reply download = api.get(project + "/files/" + path);
+            assertThat(download.header("Content-Type"))
+                    .startsWith(path.equals("binary") ? "application/octet-stream" : "text/plain");
+            assertThat(Stream.of(download.text(), listed.get(path), zipped.get(path))
+                            .map(Hashes::sha256))
+                    .as(path)
+                    .containsOnly(Hashes.sha256(content));
+        });
     }
 }

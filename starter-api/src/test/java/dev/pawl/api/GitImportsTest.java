@@ -9,6 +9,7 @@ import dev.pawl.core.imports.ImportRequest;
 import dev.pawl.core.imports.ImportService;
 import dev.pawl.core.imports.ImportSettings;
 import dev.pawl.core.imports.ImportView;
+import dev.pawl.core.memory.NodeBudget;
 import dev.pawl.domain.Refusal;
 import dev.pawl.domain.version.ProjectPaths;
 import dev.pawl.store.tenant.Tenants;
@@ -171,7 +172,8 @@ class GitImportsTest {
                 api.store().trees(),
                 api.store().blobs(),
                 api.bean(ProjectLookup.class),
-                api.bean(BuildService.class))) {
+                api.bean(BuildService.class),
+                api.bean(NodeBudget.class))) {
             return imports.fromSource(
                             new ImportService.Destination(
                                     Tenants.DEFAULT, ProjectPaths.fileName(project), null, Duration.ZERO),

@@ -20,6 +20,7 @@ import dev.pawl.store.database.Transactions;
 import dev.pawl.store.project.Events;
 import dev.pawl.store.project.Projects;
 import dev.pawl.store.project.ServiceLabels;
+import dev.pawl.store.project.StoredSettings;
 import dev.pawl.store.project.VisitorErrors;
 import dev.pawl.store.sandbox.CapacityWaits;
 import dev.pawl.store.sandbox.Layers;
@@ -94,7 +95,7 @@ public record Store(
         var quotas = new Quotas(database, tenants);
         var blobs = new Blobs(database);
         var events = new Events(database);
-        var projects = new Projects(database, cipher, quotas, events);
+        var projects = new Projects(database, cipher, quotas, events, new StoredSettings(database, cipher));
         var sandboxes = new Sandboxes(database, cipher, projects);
         var progress = new BuildProgress(database, events, blobs);
         var builds = new Builds(database, projects, sandboxes, progress, events);
@@ -117,7 +118,7 @@ public record Store(
                 progress,
                 builds,
                 trees,
-                new Versions(database, cipher, projects, builds, trees, blobs, events),
+                new Versions(database, cipher, projects, builds, trees, blobs, events, quotas),
                 new Lockfiles(database, blobs),
                 new StepFaults(database),
                 new BuildDiagnostics(database),

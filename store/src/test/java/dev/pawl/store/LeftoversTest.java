@@ -6,7 +6,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.pawl.domain.Hashes;
 import dev.pawl.domain.build.BuildError;
 import dev.pawl.domain.build.ErrorCode;
+import dev.pawl.domain.command.CommandSpec;
 import dev.pawl.domain.project.Wish;
+import dev.pawl.store.command.Commands;
 import dev.pawl.store.project.Event;
 import dev.pawl.store.sandbox.SandboxRecord;
 import dev.pawl.store.upkeep.Leftovers;
@@ -14,6 +16,7 @@ import dev.pawl.store.upkeep.Leftovers.Aged;
 import java.time.Instant;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
 
@@ -80,21 +83,39 @@ class LeftoversTest extends OnEachEngine {
     }
 
     @Test
-    void oldLogLinesGoUpToTheCapAndOtherEventsStay() {
+    void oldEventsGoUpToTheCapAndABuildsStatusStays() {
         submit(write("a.txt", "a"));
-        store.events().log(id(), 1, Event.LogSource.SERVER, Collections.nCopies(1200, "old"));
+        store.events().log(id(), 1, Event.LogSource.SERVER, Collections.nCopies(1198, "old"));
+        store.events().notice(id(), Event.Notice.DATA_RESET, "old");
         store.database().write(handle -> handle.execute("update events set created_at = 1 where project = ?", id()));
         store.events().log(id(), 1, Event.LogSource.SERVER, List.of("new"));
         Instant before = Instant.ofEpochMilli(2);
 
-        assertThat(store.leftovers().count(Aged.LOGS, before, 5000)).isEqualTo(1200);
-        assertThat(store.leftovers().remove(Aged.LOGS, before, 700)).isEqualTo(700);
-        assertThat(store.leftovers().remove(Aged.LOGS, before, 700)).isEqualTo(500);
+        assertThat(store.leftovers().count(Aged.EVENTS, before, 5000)).isEqualTo(1200);
+        assertThat(store.leftovers().remove(Aged.EVENTS, before, 700)).isEqualTo(700);
+        assertThat(store.leftovers().remove(Aged.EVENTS, before, 700)).isEqualTo(500);
 
         assertThat(store.events().after(id(), 0, null, Event.Type.LOG, 10))
                 .singleElement()
                 .matches(event -> event.data().contains("new"));
         assertThat(store.events().after(id(), 0, null, Event.Type.BUILD, 10)).isNotEmpty();
+    }
+
+    @Test
+    void aCommandsOutputGoesSomeTimeAfterItsEnd() {
+        for (int command = 1; command <= 2; command++) {
+            store.commands().submit(tenant, NAME, new CommandSpec("true", ".", Map.of(), 60), null);
+            store.commands().print(id(), command, new Commands.Printed(5, "hello", ""));
+        }
+        store.commands().end(id(), 1, null);
+
+        assertThat(store.leftovers().remove(Aged.OUTPUT, LONG_AGO, 10)).isZero();
+        store.database().execute("update commands set ended_at = 1 where project = ? and id = 1", id());
+        assertThat(store.leftovers().remove(Aged.OUTPUT, Instant.ofEpochMilli(2), 10))
+                .isOne();
+
+        assertThat(store.commands().output(id(), 1, 0, 10)).isEmpty();
+        assertThat(store.commands().output(id(), 2, 0, 10)).hasSize(1);
     }
 
     @Test

@@ -1,6 +1,7 @@
 package dev.pawl.store;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import dev.pawl.domain.Hashes;
 import dev.pawl.domain.Refusal;
@@ -16,7 +17,7 @@ import org.junit.jupiter.api.Test;
 class QuotasTest extends OnEachEngine {
     @Test
     void projectsThatAskTogetherGetNoMoreSandboxesThanTheLimit() {
-        store.quotas().set(tenant, new Quotas.Quota(3, null));
+        store.quotas().set(tenant, new Quotas.Quota(3, null, null, null));
         List<String> projects =
                 IntStream.range(0, 12).mapToObj(n -> newProject("p" + n)).toList();
 
@@ -63,7 +64,7 @@ class QuotasTest extends OnEachEngine {
 
     @Test
     void aProjectPastTheLimitIsRefusedUntilAnotherIsDeleted() {
-        store.quotas().set(tenant, new Quotas.Quota(null, 2));
+        store.quotas().set(tenant, new Quotas.Quota(null, 2, null, null));
         newProject("one");
         String two = newProject("two");
 
@@ -99,5 +100,33 @@ class QuotasTest extends OnEachEngine {
                                 && in.sandboxes()
                                         .claim(projectId, key, SandboxRecord.Role.PREVIEW, "template", 0)
                                         .isPresent());
+    }
+
+    @Test
+    void aTenantAtItsStoredBytesGoesOnOnceItHasDeleted() {
+        store.quotas().set(tenant, new Quotas.Quota(null, null, 100_000L, null));
+        submit(write("a", "a".repeat(50_000)));
+        store.attachments().put(tenant, NAME, "b", "text/plain", new byte[40_000]);
+
+        assertRefused(Refusal.Code.LIMIT_EXCEEDED, () -> submit(write("c", "c".repeat(20_000))));
+        assertRefused(
+                Refusal.Code.LIMIT_EXCEEDED,
+                () -> store.attachments().put(tenant, NAME, "c", "text/plain", new byte[20_000]));
+        assertThat(store.versions().restore(id(), 1, null).build().version()).isEqualTo(2);
+
+        store.attachments().delete(id(), "b");
+        await().ignoreException(Refusal.class).until(() -> submit(write("c", "c".repeat(20_000))) == 3);
+    }
+
+    @Test
+    void aBuildPastTheWaitingOnesIsRefusedUntilOneBegins() {
+        store.quotas().set(tenant, new Quotas.Quota(null, null, null, 2));
+        String first = newProject("one");
+        newProject("two");
+        store.builds().begin(first, 1);
+        newProject("three");
+
+        assertRefused(Refusal.Code.LIMIT_EXCEEDED, () -> newProject("four"));
+        assertThat(store.projects().byName(tenant, "four")).isEmpty();
     }
 }

@@ -16,6 +16,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 
@@ -59,10 +60,16 @@ public final class ThrowawayPostgres {
     }
 
     /** Cuts every connection, and returns when the server is back. */
-    public static synchronized void restart(Duration down) throws IOException, InterruptedException {
+    public static void restart(Duration down) throws IOException {
+        whileDown(() -> new CompletableFuture<Boolean>()
+                .completeOnTimeout(true, down.toMillis(), TimeUnit.MILLISECONDS)
+                .join());
+    }
+
+    public static synchronized void whileDown(Runnable meanwhile) throws IOException {
         shared.run("pg_ctl", "stop", "-D", "data", "-m", "fast");
         try {
-            Thread.sleep(down.toMillis());
+            meanwhile.run();
         } finally {
             shared.start();
         }

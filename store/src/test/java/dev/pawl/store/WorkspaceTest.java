@@ -86,7 +86,7 @@ class WorkspaceTest extends OnEachEngine {
         assertThat(artifacts.before(id(), Integer.MAX_VALUE, 10))
                 .extracting(Artifact::path)
                 .containsExactly("big", "empty.txt");
-        assertThat(artifacts.content(id(), 1).orElseThrow()).isEmpty();
+        assertThat(artifacts.get(id(), 1).orElseThrow().size()).isZero();
 
         artifacts.delete(id(), 2);
         artifacts.keep(id(), 3, "next", new byte[1]);

@@ -25,7 +25,7 @@ import org.springframework.core.env.Environment;
 /** Wires a worker. */
 @Configuration(proxyBeanMethods = false)
 @EnableConfigurationProperties({WorkerProperties.class, CleanupProperties.class})
-@ComponentScan({"dev.pawl.activities", "dev.pawl.core.sandbox"})
+@ComponentScan({"dev.pawl.activities", "dev.pawl.core.sandbox", "dev.pawl.core.memory"})
 @Import(RuntimeConfiguration.class)
 public class WorkerConfiguration {
     @Bean

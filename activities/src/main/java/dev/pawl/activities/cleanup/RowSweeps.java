@@ -13,10 +13,12 @@ import java.util.List;
 record RowSweeps(Leftovers leftovers) {
     private static final int PAGE = 200;
 
-    Swept aged(Sweep sweep, CleanupRules rules, Leftovers.Aged rows, Instant before) {
-        int count = rules.dryRun()
-                ? leftovers.count(rows, before, rules.maxRows())
-                : leftovers.remove(rows, before, rules.maxRows());
+    Swept aged(Sweep sweep, CleanupRules rules, Instant before, Leftovers.Aged... kinds) {
+        int count = 0;
+        for (Leftovers.Aged rows : kinds) {
+            int left = rules.maxRows() - count;
+            count += rules.dryRun() ? leftovers.count(rows, before, left) : leftovers.remove(rows, before, left);
+        }
         return new Swept(sweep, count, 0, count == rules.maxRows(), List.of(), "");
     }
 

@@ -51,10 +51,10 @@ public record Sweeps(
                 tallied(sweep, rules, tally -> sandboxSweeps.longPaused(tally, now.minus(rules.keepPaused())));
             case LAYERS -> tallied(sweep, rules, layers::retire);
             case SNAPSHOTS -> tallied(sweep, rules, tally -> layers.snapshots(tally, rules.dryRun()));
-            case LOGS -> rows.aged(sweep, rules, Aged.LOGS, now.minus(rules.keepLogs()));
-            case DELIVERIES -> rows.aged(sweep, rules, Aged.DELIVERIES, now.minus(Deliveries.KEPT_FOR));
-            case SCREENSHOTS -> rows.aged(sweep, rules, Aged.SCREENSHOTS, now.minus(rules.keepScreenshots()));
-            case FAULTS -> rows.aged(sweep, rules, Aged.FAULTS, settled);
+            case LOGS -> rows.aged(sweep, rules, now.minus(rules.keepLogs()), Aged.OUTPUT, Aged.EVENTS);
+            case DELIVERIES -> rows.aged(sweep, rules, now.minus(Deliveries.KEPT_FOR), Aged.DELIVERIES);
+            case SCREENSHOTS -> rows.aged(sweep, rules, now.minus(rules.keepScreenshots()), Aged.SCREENSHOTS);
+            case FAULTS -> rows.aged(sweep, rules, settled, Aged.FAULTS);
             case CONTENTS -> rows.contents(rules, settled, resumeAt);
         };
     }

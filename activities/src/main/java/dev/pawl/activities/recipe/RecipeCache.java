@@ -20,13 +20,17 @@ import jakarta.inject.Named;
 import java.util.Collection;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.ToLongFunction;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 
 /** How each version runs. A version never changes, so the answer is kept. */
 @Named
 public final class RecipeCache {
-    private static final int CACHED_VERSIONS = 500;
+    /** Each cache holds 500 versions, and fewer if they have much in their env. */
+    private static final int CACHED_CHARS = 16 << 20;
+
+    private static final int CHARS_BESIDE_ENV = 32 << 10;
 
     private record Key(String projectId, int version) {}
 
@@ -35,12 +39,9 @@ public final class RecipeCache {
     private final Lockfiles lockfiles;
     private final Versions versions;
     private final ActivitySettings defaults;
-    private final Cache<Key, Plan.Launch> previews =
-            Caffeine.newBuilder().maximumSize(CACHED_VERSIONS).build();
-    private final Cache<Key, Plan.Launch> workspaces =
-            Caffeine.newBuilder().maximumSize(CACHED_VERSIONS).build();
-    private final Cache<Key, Settings> settings =
-            Caffeine.newBuilder().maximumSize(CACHED_VERSIONS).build();
+    private final Cache<Key, Plan.Launch> previews = cache(launch -> Settings.chars(launch.env()));
+    private final Cache<Key, Plan.Launch> workspaces = cache(launch -> Settings.chars(launch.env()));
+    private final Cache<Key, Settings> settings = cache(Settings::envChars);
 
     public RecipeCache(
             Trees trees, Projects projects, Lockfiles lockfiles, Versions versions, ActivitySettings defaults) {
@@ -49,6 +50,13 @@ public final class RecipeCache {
         this.lockfiles = lockfiles;
         this.versions = versions;
         this.defaults = defaults;
+    }
+
+    private static <V> Cache<Key, V> cache(ToLongFunction<V> envChars) {
+        return Caffeine.newBuilder()
+                .maximumWeight(CACHED_CHARS)
+                .weigher((Key _, V value) -> (int) envChars.applyAsLong(value) + CHARS_BESIDE_ENV)
+                .build();
     }
 
     /** Throws a {@link BuildFailure} if the version could not run in any sandbox. */

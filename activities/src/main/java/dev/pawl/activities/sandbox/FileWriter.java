@@ -1,9 +1,9 @@
 package dev.pawl.activities.sandbox;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.pawl.activities.data.DataTrials;
 import dev.pawl.activities.recipe.RecipeCache;
+import dev.pawl.core.build.FileSet;
+import dev.pawl.core.memory.NodeBudget;
 import dev.pawl.core.sandbox.SandboxHandle;
 import dev.pawl.core.sandbox.StagedFiles;
 import dev.pawl.domain.build.Plan;
@@ -29,7 +29,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Carries out the file part of a {@link Plan}. */
 @Named
-public record FileWriter(Trees trees, Blobs blobs, SandboxFleet fleet, RecipeCache recipes, DataTrials data) {
+public record FileWriter(
+        Trees trees, Blobs blobs, NodeBudget budget, SandboxFleet fleet, RecipeCache recipes, DataTrials data) {
 
     public Needs write(Target target, SandboxHandle handle) throws IOException {
         SandboxRecord sandbox = fleet.take(target);
@@ -78,13 +79,11 @@ public record FileWriter(Trees trees, Blobs blobs, SandboxFleet fleet, RecipeCac
         return keepsServer ? recipes.of(target.project(), marker.oldest()) : null;
     }
 
-    public void fill(StagedFiles stage, Target target, SandboxMarker marker, Plan plan, Plan.Launch launch) {
+    public void fill(StagedFiles stage, Target target, SandboxMarker marker, Plan plan, Plan.Launch launch)
+            throws IOException {
         plan.deletes().forEach(stage::delete);
-        blobs.readEach(
-                target.project().tenant(),
-                plan.writes(),
-                (path, content) -> stage.write(
-                        path, content, requireNonNull(plan.writes().get(path)).executable()));
+        new FileSet(blobs, budget, target.project().tenant(), target.version(), plan.writes())
+                .stream((path, file, content) -> stage.write(path, file, content.get()));
 
         Tree tree = trees.at(target.project(), target.version());
         if (plan.wipe() && marker.lockfile() != null) {

@@ -58,7 +58,7 @@ class WorkspaceMergeTest extends WithProject {
         assertThat(merged.toHead()).extracting(FileChange::path).containsExactly("a.txt");
         assertThat(conflicts()).containsExactly("a.txt");
         int artifact = store.artifacts().ofCommand(id, command).getFirst().id();
-        assertThat(store.artifacts().content(id, artifact)).hasValue("mine".getBytes(UTF_8));
+        assertThat(store.artifacts().slice(id, artifact, 0, 100)).hasValue("mine".getBytes(UTF_8));
     }
 
     @Test

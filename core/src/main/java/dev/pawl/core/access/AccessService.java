@@ -81,7 +81,8 @@ public record AccessService(
 
     public TenantLimits getLimits(Credential credential, String tenant) {
         return quotas.of(credential.managed(ProjectRef.checkName(tenant)))
-                .map(quota -> new TenantLimits(quota.sandboxes(), quota.projects()))
+                .map(quota -> new TenantLimits(
+                        quota.sandboxes(), quota.projects(), quota.storedBytes(), quota.waitingBuilds()))
                 .orElseThrow(() -> new Refusal(
                         Refusal.Code.NOT_FOUND, "There is no tenant " + tenant + ". Its first key makes it."));
     }
@@ -90,10 +91,14 @@ public record AccessService(
         if (!credential.operator()) {
             throw new Refusal(Refusal.Code.FORBIDDEN, "Only the operator's key can set limits.");
         }
-        if (Stream.of(limits.sandboxes(), limits.projects()).anyMatch(limit -> limit != null && limit < 0)) {
+        if (Stream.<@Nullable Number>of(
+                        limits.sandboxes(), limits.projects(), limits.storedBytes(), limits.waitingBuilds())
+                .anyMatch(limit -> limit != null && limit.longValue() < 0)) {
             throw Refusal.invalid("A limit is 0 or more, or null for the default.");
         }
-        quotas.set(ProjectRef.checkName(tenant), new Quotas.Quota(limits.sandboxes(), limits.projects()));
+        quotas.set(
+                ProjectRef.checkName(tenant),
+                new Quotas.Quota(limits.sandboxes(), limits.projects(), limits.storedBytes(), limits.waitingBuilds()));
         return getLimits(credential, tenant);
     }
 }

@@ -1,7 +1,11 @@
 package dev.pawl.core.data;
 
+import com.google.common.collect.Lists;
+import com.google.common.primitives.Bytes;
 import dev.pawl.core.ProjectLookup;
 import dev.pawl.core.SignalRelay;
+import dev.pawl.core.memory.Content;
+import dev.pawl.core.memory.NodeBudget;
 import dev.pawl.domain.Refusal;
 import dev.pawl.domain.data.DataFile;
 import dev.pawl.domain.data.DataSave;
@@ -18,10 +22,9 @@ import dev.pawl.store.project.Events;
 import dev.pawl.store.project.Projects;
 import dev.pawl.store.sandbox.SandboxRecord;
 import jakarta.inject.Named;
-import java.io.IOException;
-import java.io.OutputStream;
-import java.io.UncheckedIOException;
 import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** An app's saved data, or its workspace's. A read comes from the store, and wakes nothing. */
@@ -34,7 +37,11 @@ public record DataService(
         Events events,
         Transactions transactions,
         ProjectLookup lookups,
-        SignalRelay relay) {
+        SignalRelay relay,
+        NodeBudget budget) {
+    /** A chunk has 256 KiB at most. */
+    private static final int CHUNKS_PER_PIECE = Content.PIECE_BYTES / (256 << 10);
+
     /**
      * Which save a call is about.
      *
@@ -46,19 +53,6 @@ public record DataService(
             String project,
             @Nullable String sandbox,
             @Nullable Integer save) {}
-
-    /** One file, which is read from the store as it is written out. */
-    public record Content(DataChunks chunks, DataOwner owner, DataFile file) {
-        public void writeTo(OutputStream out) {
-            chunks.read(owner, file.path(), file.chunks(), chunk -> {
-                try {
-                    out.write(chunk);
-                } catch (IOException e) {
-                    throw new UncheckedIOException(e);
-                }
-            });
-        }
-    }
 
     public DataView list(Address address) {
         DataOwner owner = owner(address);
@@ -78,11 +72,12 @@ public record DataService(
                         .toList());
     }
 
+    /** The caller closes it. */
     public Content read(Address address, String path) {
         DataOwner owner = owner(address);
         return saves.file(owner, save(owner, address.save()), ProjectPaths.normalize(path))
                 .filter(DataFile::isData)
-                .map(file -> new Content(chunks, owner, file))
+                .map(file -> content(address.tenant(), owner, file))
                 .orElseThrow(
                         () -> new Refusal(Refusal.Code.FILE_NOT_FOUND, "The saved data has no file " + path + "."));
     }
@@ -108,6 +103,15 @@ public record DataService(
                     id, Event.Notice.DATA_RESET, "The " + (isPreview ? "app" : "workspace") + "'s data was reset.");
         });
         relay.wake();
+    }
+
+    private Content content(String tenant, DataOwner owner, DataFile file) {
+        List<List<String>> pieces = Lists.partition(file.chunks(), CHUNKS_PER_PIECE);
+        return new Content(budget, tenant, file.size(), pieces.size(), piece -> {
+            List<byte[]> parts = new ArrayList<>();
+            chunks.read(owner, file.path(), pieces.get(piece), parts::add);
+            return Bytes.concat(parts.toArray(byte[][]::new));
+        });
     }
 
     private DataOwner owner(Address address) {

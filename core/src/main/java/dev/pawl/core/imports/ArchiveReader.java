@@ -6,7 +6,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.pawl.core.Texts;
 import dev.pawl.domain.Limits;
 import dev.pawl.domain.Refusal;
+import dev.pawl.store.database.Disk;
 import java.io.BufferedInputStream;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -18,6 +20,7 @@ import java.util.Collections;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.zip.CRC32;
+import java.util.zip.CheckedInputStream;
 import java.util.zip.GZIPInputStream;
 import org.apache.commons.compress.archivers.tar.TarArchiveEntry;
 import org.apache.commons.compress.archivers.tar.TarArchiveInputStream;
@@ -26,8 +29,10 @@ import org.apache.commons.compress.archivers.zip.ZipArchiveEntry;
 import org.apache.commons.compress.archivers.zip.ZipArchiveInputStream;
 import org.apache.commons.compress.archivers.zip.ZipFile;
 import org.apache.commons.compress.compressors.gzip.GzipCompressorInputStream;
+import org.apache.commons.io.input.CloseShieldInputStream;
+import org.apache.commons.io.input.ProxyInputStream;
 
-/** Reads zip, tar and tar.gz files. Nothing is ever unpacked onto a disk. */
+/** Reads zip, tar and tar.gz files. No name in one is ever used on a disk. */
 final class ArchiveReader {
     /** These two also count what is left out, such as node_modules. */
     private static final int MAX_ENTRIES = 250_000;
@@ -63,6 +68,9 @@ final class ArchiveReader {
                 throw new IOException("it is not a zip, tar or tar.gz file");
             }
         } catch (IOException | IllegalArgumentException e) {
+            if (Disk.caused(e)) {
+                throw Disk.refusal();
+            }
             String reason = Objects.requireNonNullElse(e.getMessage(), "it is cut off");
             throw new Refusal(
                     Refusal.Code.INVALID_ARCHIVE,
@@ -106,16 +114,19 @@ final class ArchiveReader {
         });
     }
 
-    private static byte[] read(ZipFile zip, ZipArchiveEntry entry, String name) throws IOException {
-        try (InputStream in = zip.getInputStream(entry)) {
-            byte[] content = in.readNBytes((int) entry.getSize());
-            CRC32 checksum = new CRC32();
-            checksum.update(content);
-            if (in.read() >= 0 || checksum.getValue() != entry.getCrc()) {
-                throw new IOException(name + " is damaged: it does not match its size or checksum");
+    private static InputStream read(ZipFile zip, ZipArchiveEntry entry, String name) throws IOException {
+        CheckedInputStream checked = new CheckedInputStream(zip.getInputStream(entry), new CRC32());
+        return new ProxyInputStream(checked) {
+            private long left = entry.getSize();
+
+            @Override
+            protected void afterRead(int bytes) throws IOException {
+                left -= Math.max(bytes, 0);
+                if (left < 0 || (bytes < 0 && (left > 0 || checked.getChecksum().getValue() != entry.getCrc()))) {
+                    throw new IOException(name + " is damaged: it does not match its size or checksum");
+                }
             }
-            return content;
-        }
+        };
     }
 
     private void tar(InputStream in) throws IOException {
@@ -154,7 +165,7 @@ final class ArchiveReader {
         }
         if (entry.isSymbolicLink()) {
             byte[] target = tarName(entry.getLinkName()).getBytes(UTF_8);
-            imported.addSymlink(path.get(), target.length, () -> target);
+            imported.addSymlink(path.get(), target.length, () -> new ByteArrayInputStream(target));
         } else if (entry.isLink()) {
             imported.addLink(path.get(), tarName(entry.getLinkName()));
         } else if (entry.isFIFO() || entry.isBlockDevice() || entry.isCharacterDevice()) {
@@ -164,7 +175,7 @@ final class ArchiveReader {
                     path.get(),
                     entry.getRealSize(),
                     (entry.getMode() & OWNER_EXECUTES) != 0,
-                    () -> tar.readNBytes((int) entry.getRealSize()));
+                    () -> CloseShieldInputStream.wrap(tar));
         }
     }
 

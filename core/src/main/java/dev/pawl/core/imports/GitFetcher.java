@@ -6,6 +6,8 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.base.Throwables;
 import dev.pawl.domain.Limits;
 import dev.pawl.domain.Refusal;
+import dev.pawl.store.database.Disk;
+import java.io.BufferedInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.URISyntaxException;
@@ -25,20 +27,16 @@ import javax.net.ssl.TrustManagerFactory;
 import javax.net.ssl.X509TrustManager;
 import org.eclipse.jgit.errors.NoRemoteRepositoryException;
 import org.eclipse.jgit.internal.JGitText;
-import org.eclipse.jgit.internal.storage.dfs.DfsRepositoryDescription;
-import org.eclipse.jgit.internal.storage.dfs.InMemoryRepository;
 import org.eclipse.jgit.lib.Constants;
 import org.eclipse.jgit.lib.EmptyProgressMonitor;
 import org.eclipse.jgit.lib.FileMode;
 import org.eclipse.jgit.lib.ObjectId;
 import org.eclipse.jgit.lib.ObjectIdRef;
-import org.eclipse.jgit.lib.ObjectInserter;
 import org.eclipse.jgit.lib.ObjectReader;
 import org.eclipse.jgit.lib.Ref;
 import org.eclipse.jgit.revwalk.RevCommit;
 import org.eclipse.jgit.revwalk.RevWalk;
 import org.eclipse.jgit.transport.FetchConnection;
-import org.eclipse.jgit.transport.PackParser;
 import org.eclipse.jgit.transport.RefSpec;
 import org.eclipse.jgit.transport.Transport;
 import org.eclipse.jgit.transport.TransportHttp;
@@ -46,9 +44,9 @@ import org.eclipse.jgit.transport.URIish;
 import org.eclipse.jgit.treewalk.TreeWalk;
 import org.jspecify.annotations.Nullable;
 
-/** Fetches one commit into memory. There is no checkout, so no hook or filter runs, and no git config of the host applies. */
+/** Fetches one commit. There is no checkout, so no hook or filter runs, and no git config of the host applies. */
 final class GitFetcher {
-    private static final int MAX_OBJECT_BYTES = 2 * Limits.FILE_BYTES;
+
     private static final int MAX_ENTRIES = 250_000;
     private static final int SILENCE_SECONDS = 30;
     private static final byte[] LFS_POINTER = "version https://git-lfs.".getBytes(UTF_8);
@@ -64,7 +62,7 @@ final class GitFetcher {
     /** Adds the files of a branch, tag or commit, and returns the commit's id. */
     String fetch(GitRemote remote, String ref, String subfolder, ImportedFiles imported) {
         GitConnections connections = new GitConnections(settings, remote, trust);
-        try (InMemoryRepository repository = new Bounded();
+        try (SpooledRepository repository = new SpooledRepository();
                 TransportHttp transport = (TransportHttp)
                         Transport.open(repository, new URIish(remote.url().toString()))) {
             transport.setHttpConnectionFactory(connections);
@@ -145,11 +143,13 @@ final class GitFetcher {
         }
         long size = reader.getObjectSize(id, Constants.OBJ_BLOB);
         ImportedFiles.Content content = () -> {
-            byte[] bytes = reader.open(id).getCachedBytes(Limits.FILE_BYTES);
-            if (Arrays.mismatch(bytes, LFS_POINTER) == LFS_POINTER.length) {
+            InputStream in = new BufferedInputStream(reader.open(id).openStream());
+            in.mark(LFS_POINTER.length);
+            if (Arrays.equals(in.readNBytes(LFS_POINTER.length), LFS_POINTER)) {
                 imported.remark("Git LFS pointers, whose content was not fetched", path);
             }
-            return bytes;
+            in.reset();
+            return in;
         };
         if (FileMode.SYMLINK.equals(mode.getBits())) {
             imported.addSymlink(path, size, content);
@@ -159,6 +159,9 @@ final class GitFetcher {
     }
 
     private static Refusal explain(GitRemote remote, Exception failure) {
+        if (Disk.caused(failure)) {
+            return Disk.refusal();
+        }
         String message = String.valueOf(failure.getMessage());
         if (failure instanceof NoRemoteRepositoryException || message.contains(JGitText.get().noCredentialsProvider)) {
             return new Refusal(
@@ -192,30 +195,5 @@ final class GitFetcher {
         TrustManagerFactory factory = TrustManagerFactory.getInstance(TrustManagerFactory.getDefaultAlgorithm());
         factory.init(roots);
         return (X509TrustManager) factory.getTrustManagers()[0];
-    }
-
-    /** Refuses a huge object by its header, before it is inflated. */
-    private static final class Bounded extends InMemoryRepository {
-        Bounded() {
-            super(new DfsRepositoryDescription());
-        }
-
-        @Override
-        public ObjectInserter newObjectInserter() {
-            ObjectInserter inserter = super.newObjectInserter();
-            return new ObjectInserter.Filter() {
-                @Override
-                protected ObjectInserter delegate() {
-                    return inserter;
-                }
-
-                @Override
-                public PackParser newPackParser(InputStream in) throws IOException {
-                    PackParser parser = super.newPackParser(in);
-                    parser.setMaxObjectSizeLimit(MAX_OBJECT_BYTES);
-                    return parser;
-                }
-            };
-        }
     }
 }

@@ -1,11 +1,12 @@
 package dev.pawl.core.imports;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.pawl.core.FairQueue;
 import dev.pawl.core.IdempotencyKeys;
 import dev.pawl.core.ProjectLookup;
 import dev.pawl.core.build.BuildService;
+import dev.pawl.core.build.FileSet;
+import dev.pawl.core.memory.Budget;
+import dev.pawl.core.memory.NodeBudget;
 import dev.pawl.core.project.SettingsPatch;
 import dev.pawl.domain.Refusal;
 import dev.pawl.domain.project.Project;
@@ -21,6 +22,7 @@ import jakarta.inject.Named;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.DigestOutputStream;
@@ -28,9 +30,9 @@ import java.security.MessageDigest;
 import java.time.Duration;
 import java.util.HexFormat;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.concurrent.CompletableFuture;
@@ -46,6 +48,14 @@ import org.jspecify.annotations.Nullable;
 public final class ImportService implements AutoCloseable {
     private static final int AT_ONCE = 2;
     private static final int WAITING = 32;
+
+    /** The list of its files, and the largest of them on its way to the database. */
+    private static final long HEAP_BYTES = 80 << 20;
+
+    /** A zip's index is read whole. It has up to 250,000 entries, and each takes more room than in the file. */
+    private static final long MOST_INDEX_BYTES = 128 << 20;
+
+    private static final int INDEX_HEAP_PER_BYTE = 6;
 
     /** Where an import goes, and how long its caller waits for the verdict. */
     public record Destination(
@@ -64,6 +74,7 @@ public final class ImportService implements AutoCloseable {
     private final BuildService builds;
     private final GitFetcher git;
     private final long maxBytes;
+    private final NodeBudget budget;
     private final FairQueue lane = new FairQueue("imports", AT_ONCE, WAITING);
 
     public ImportService(
@@ -72,7 +83,9 @@ public final class ImportService implements AutoCloseable {
             Trees trees,
             Blobs blobs,
             ProjectLookup lookups,
-            BuildService builds) {
+            BuildService builds,
+            NodeBudget budget) {
+        this.budget = budget;
         this.versions = versions;
         this.trees = trees;
         this.blobs = blobs;
@@ -88,7 +101,7 @@ public final class ImportService implements AutoCloseable {
         if (request.gitUrl() != null && request.project() == null && request.version() == null) {
             GitRemote remote = GitRemote.parse(request.gitUrl());
             String ref = checkRef(Objects.requireNonNullElse(request.ref(), "HEAD"));
-            return inLane(to, imported -> {
+            return inLane(to, HEAP_BYTES, imported -> {
                 String commit = git.fetch(remote, ref, subfolder, imported);
                 return save(
                         to, request, request, imported, "Import " + remote + " at " + commit, UnaryOperator.identity());
@@ -97,7 +110,7 @@ public final class ImportService implements AutoCloseable {
         if (request.project() != null && request.gitUrl() == null && request.ref() == null) {
             Project source = lookups.project(to.tenant(), request.project());
             int version = ProjectLookup.version(source, Objects.toString(request.version(), "head"));
-            return inLane(to, imported -> {
+            return inLane(to, HEAP_BYTES, imported -> {
                 Settings settings = copy(source, version, subfolder, imported);
                 String message =
                         "Copy version " + version + " of " + source.ref().name();
@@ -121,15 +134,15 @@ public final class ImportService implements AutoCloseable {
         Path file = Files.createTempFile("pawl-import", null);
         try {
             Upload upload = new Upload(spool(archive, file), options);
-            return inLane(to, imported -> {
-                try {
-                    ArchiveReader.unpack(file, imported);
-                } finally {
-                    FileUtils.deleteQuietly(file.toFile());
-                }
-                imported.unwrap(subfolder);
-                return save(to, options, upload, imported, "Import an archive", UnaryOperator.identity());
-            });
+            long index = Math.min(MOST_INDEX_BYTES, INDEX_HEAP_PER_BYTE * Files.size(file));
+            Runnable discard = () -> FileUtils.deleteQuietly(file.toFile());
+            return inLane(to, HEAP_BYTES + index, imported -> {
+                        ArchiveReader.unpack(file, imported);
+                        discard.run();
+                        imported.unwrap(subfolder);
+                        return save(to, options, upload, imported, "Import an archive", UnaryOperator.identity());
+                    })
+                    .whenComplete((_, _) -> discard.run());
         } catch (IOException | RuntimeException e) {
             FileUtils.deleteQuietly(file.toFile());
             throw e;
@@ -146,27 +159,32 @@ public final class ImportService implements AutoCloseable {
 
     @SuppressWarnings("FutureReturnValueIgnored") // The inner future is composed.
     private CompletableFuture<ImportView> inLane(
-            Destination to, Function<ImportedFiles, CompletableFuture<ImportView>> work) {
-        return lane.run(to.tenant(), () -> work.apply(new ImportedFiles(maxBytes)))
+            Destination to, long heapBytes, Function<ImportedFiles, CompletableFuture<ImportView>> work) {
+        return lane.run(to.tenant(), () -> {
+                    try (Budget.Hold _ = budget.heap(to.tenant(), heapBytes);
+                            ImportedFiles imported = new ImportedFiles(maxBytes)) {
+                        return work.apply(imported);
+                    }
+                })
                 .thenCompose(verdict -> verdict);
     }
 
     private Settings copy(Project source, int version, String subfolder, ImportedFiles imported) {
         Settings settings = versions.settings(source.id(), version);
         String root = subfolder.isEmpty() ? "" : subfolder + "/";
-        Map<String, FileEntry> files =
+        SortedMap<String, FileEntry> files =
                 new TreeMap<>(trees.at(source.ref(), version).all());
         files.keySet().removeIf(path -> !path.startsWith(root));
         if (files.isEmpty()) {
             throw ImportedFiles.noSuchFolder(subfolder);
         }
-        blobs.readEach(
-                source.ref().tenant(),
-                files,
-                (path, content) -> imported.addFile(
-                        path.substring(root.length()),
-                        content,
-                        requireNonNull(files.get(path)).executable()));
+        try {
+            new FileSet(blobs, budget, source.ref().tenant(), version, files)
+                    .stream((path, file, content) -> imported.addFile(
+                            path.substring(root.length()), file.size(), file.executable(), content::get));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
         new TreeSet<>(settings.env().keySet())
                 .forEach(name -> imported.remark("Variables of env, which is not copied", name));
         return settings;

@@ -3,11 +3,15 @@ package dev.pawl.core.imports;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.hash.Hashing;
+import com.google.common.hash.HashingInputStream;
+import dev.pawl.core.memory.Spool;
 import dev.pawl.domain.Limits;
 import dev.pawl.domain.Refusal;
 import dev.pawl.domain.version.Change;
 import dev.pawl.domain.version.ProjectPaths;
 import java.io.IOException;
+import java.io.InputStream;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
@@ -24,21 +28,22 @@ import java.util.stream.Stream;
 import org.apache.commons.io.FilenameUtils;
 
 /** The files of an import as they come in. It leaves out what is not source, and refuses a file before reading past a limit. */
-final class ImportedFiles {
+final class ImportedFiles implements AutoCloseable {
     private static final Set<String> CLUTTER = Set.of("__MACOSX", ".DS_Store", "Thumbs.db", ".git");
     private static final Set<String> GENERATED = Set.of("node_modules", ".next", ".venv", "__pycache__");
     private static final Pattern ABSOLUTE = Pattern.compile("/|[A-Za-z]:/");
     private static final int MAX_LINK_HOPS = 8;
     private static final int NAMES_PER_NOTE = 5;
 
-    /** Reads an entry's content, which is exactly as long as was declared. */
+    /** Opens an entry's content, which is exactly as long as was declared. */
     interface Content {
-        byte[] read() throws IOException;
+        InputStream open() throws IOException;
     }
 
-    private record Item(byte[] content, boolean executable) {}
+    private record Item(long position, int size, String hash, boolean executable) {}
 
     private final long maxBytes;
+    private final Spool spool = new Spool();
     private final NavigableMap<String, Item> files = new TreeMap<>();
     private final Map<String, Optional<String>> links = new TreeMap<>();
     private final Map<String, Set<String>> remarks = new LinkedHashMap<>();
@@ -76,18 +81,21 @@ final class ImportedFiles {
     void addFile(String path, long size, boolean executable, Content content) throws IOException {
         count(path, size);
         links.remove(path);
-        files.put(path, new Item(content.read(), executable));
-    }
-
-    void addFile(String path, byte[] content, boolean executable) {
-        count(path, content.length);
-        files.put(path, new Item(content, executable));
+        long position = spool.size();
+        try (HashingInputStream in = new HashingInputStream(Hashing.sha256(), content.open())) {
+            files.put(
+                    path,
+                    new Item(position, (int) in.transferTo(spool), in.hash().toString(), executable));
+        }
     }
 
     /** @param target relative to the link's folder */
     void addSymlink(String path, long size, Content target) throws IOException {
         Limits.check(size, 4L * Limits.PATH_BYTES, "The length of the link " + path);
-        String text = new String(target.read(), UTF_8);
+        String text;
+        try (InputStream in = target.open()) {
+            text = new String(in.readAllBytes(), UTF_8);
+        }
         addLink(path, text.startsWith("/") ? text : path.substring(0, path.lastIndexOf('/') + 1) + text);
     }
 
@@ -126,15 +134,12 @@ final class ImportedFiles {
         }
     }
 
-    /** Call it once, when all is added. */
+    /** Call it once, when all is added. The contents can be read until this is closed. */
     List<Change.File> finish() {
         links.keySet().stream().filter(path -> path.startsWith(root)).toList().forEach(this::copyTarget);
         List<Change.File> kept = files.entrySet().stream()
                 .filter(file -> file.getKey().startsWith(root))
-                .map(file -> new Change.File(
-                        file.getKey().substring(root.length()),
-                        file.getValue().content(),
-                        file.getValue().executable()))
+                .map(file -> file(file.getKey().substring(root.length()), file.getValue()))
                 .toList();
         if (kept.isEmpty()) {
             throw new Refusal(Refusal.Code.INVALID_CHANGE, "There are no files to import.");
@@ -153,6 +158,16 @@ final class ImportedFiles {
         return Refusal.invalid("There is no subfolder \"" + subfolder + "\" with files in it.");
     }
 
+    @Override
+    public void close() {
+        spool.close();
+    }
+
+    private Change.File file(String path, Item item) {
+        return new Change.File(
+                path, item.hash(), item.size(), () -> spool.bytes(item.position(), item.size()), item.executable());
+    }
+
     private boolean holdsFiles(String folder) {
         String first = files.ceilingKey(folder);
         return first != null && first.startsWith(folder);
@@ -169,7 +184,7 @@ final class ImportedFiles {
             remark("Links left out, since they lead to no imported file", link.substring(root.length()));
             return;
         }
-        countBytes(target.content().length);
+        countBytes(target.size());
         files.put(link, target);
         remark("Links stored as copies", link.substring(root.length()));
     }

@@ -10,7 +10,9 @@ import dev.pawl.domain.version.FileEntry;
 import dev.pawl.domain.version.ProjectPaths;
 import dev.pawl.e2b.client.Upload;
 import java.io.BufferedOutputStream;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.nio.channels.Channels;
@@ -58,19 +60,26 @@ public final class StagedFiles implements AutoCloseable {
 
     /** A later write of the same path wins. */
     public void write(String path, byte[] content, boolean executable) {
+        write(
+                path,
+                new FileEntry(Hashes.sha256(content), content.length, executable),
+                new ByteArrayInputStream(content));
+    }
+
+    public void write(String path, FileEntry file, InputStream content) {
         TarArchiveEntry entry = new TarArchiveEntry(path);
-        entry.setSize(content.length);
-        entry.setMode(executable ? 0755 : 0644);
+        entry.setSize(file.size());
+        entry.setMode(file.executable() ? 0755 : 0644);
         try {
             tar.putArchiveEntry(entry);
-            tar.write(content);
+            content.transferTo(tar);
             tar.closeArchiveEntry();
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
         ProjectPaths.folders(path).forEach(folder -> written.add(folder + "/"));
         written.add(path);
-        note(path, new FileEntry(Hashes.sha256(content), content.length, executable));
+        note(path, file);
     }
 
     /** Deletes come before writes. */

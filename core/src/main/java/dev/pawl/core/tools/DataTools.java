@@ -1,19 +1,24 @@
 package dev.pawl.core.tools;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
-import dev.pawl.core.Texts;
 import dev.pawl.core.data.DataService;
 import dev.pawl.core.data.DataView;
-import dev.pawl.domain.data.DataFile;
-import java.io.ByteArrayOutputStream;
+import dev.pawl.core.memory.Budget;
+import dev.pawl.core.memory.Content;
+import dev.pawl.core.memory.NodeBudget;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /** Tools about what the app's users entered. */
-record DataTools(DataService data) {
+record DataTools(DataService data, NodeBudget budget) {
     private static final int MAX_BYTES = 4 << 20;
+    private static final int HEAP_PER_BYTE = 4;
     private static final String SANDBOX =
             "\"workspace\" for the files that commands left outside the versions. By default, the running app's.";
 
@@ -42,7 +47,15 @@ record DataTools(DataService data) {
     private ToolResult read(Tool.Caller caller, Read read) {
         DataService.Address address =
                 new DataService.Address(caller.tenant(), caller.project(), read.sandbox(), read.save());
-        return read.path() == null ? list(data.list(address)) : show(data.read(address, read.path()));
+        if (read.path() == null) {
+            return list(data.list(address));
+        }
+        try (Content content = data.read(address, read.path());
+                Budget.Hold _ = budget.heap(caller.tenant(), HEAP_PER_BYTE * Math.min(content.size(), MAX_BYTES))) {
+            return show(content);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 
     private static ToolResult list(DataView view) {
@@ -60,18 +73,12 @@ record DataTools(DataService data) {
         return ToolResult.of(output, Map.of("files", view.files().size(), "saves", view.saves()));
     }
 
-    private static ToolResult show(DataService.Content content) {
-        DataFile file = content.file();
-        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-        if (file.size() <= MAX_BYTES) {
-            content.writeTo(bytes);
-        }
-        ToolText output = Texts.of(bytes.toByteArray())
-                .filter(_ -> file.size() <= MAX_BYTES)
-                .map(text -> new ToolText().clipped(text, ToolText.MAX_CHARS))
-                .orElseGet(() -> new ToolText()
+    private static ToolResult show(Content file) throws IOException {
+        ToolText output = file.size() <= MAX_BYTES && file.isText()
+                ? new ToolText().clipped(new String(file.open().readAllBytes(), UTF_8), ToolText.MAX_CHARS)
+                : new ToolText()
                         .leftOut("It has " + file.size()
-                                + " bytes, and is binary or too large to show. GET ~/data/{path} downloads it."));
+                                + " bytes, and is binary or too large to show. GET ~/data/{path} downloads it.");
         return ToolResult.of(output, Map.of("size", file.size()));
     }
 

@@ -4,10 +4,12 @@ import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 import com.google.common.net.UrlEscapers;
 import dev.pawl.core.MediaTypes;
 import dev.pawl.core.Texts;
-import dev.pawl.core.build.FileListing;
 import dev.pawl.core.build.FileService;
+import dev.pawl.core.build.FileSet;
+import dev.pawl.core.memory.Held;
 import dev.pawl.domain.Refusal;
 import dev.pawl.domain.version.ProjectPaths;
+import java.io.ByteArrayInputStream;
 import java.util.HexFormat;
 import java.util.Iterator;
 import java.util.List;
@@ -79,9 +81,14 @@ record ReadTools(FileService files, MediaTypes mediaTypes) {
     private ToolResult read(Tool.Caller caller, Read read) {
         int first = Arguments.within("offset", read.offset(), 1, 1, Integer.MAX_VALUE);
         int limit = Arguments.within("limit", read.limit(), DEFAULT_LINES, 1, Integer.MAX_VALUE);
-        FileService.Content file =
-                files.read(caller.tenant(), caller.project(), Arguments.version(read.version()), read.path());
-        String text = textOf(read.path(), file.bytes()).replaceFirst("^\uFEFF", "");
+        FileService.Found file =
+                files.find(caller.tenant(), caller.project(), Arguments.version(read.version()), read.path());
+        try (Held<byte[]> content = files.read(file)) {
+            return numbered(file, textOf(read.path(), content.value()).replaceFirst("^\uFEFF", ""), first, limit);
+        }
+    }
+
+    private static ToolResult numbered(FileService.Found file, String text, int first, int limit) {
         long total = text.lines().count();
         ToolText output = new ToolText();
         long next = first;
@@ -94,20 +101,33 @@ record ReadTools(FileService files, MediaTypes mediaTypes) {
         } else if (next <= total) {
             output.leftOut("Lines " + next + " to " + total + " are left out. Read on with offset " + next + ".");
         }
-        return ToolResult.of(output, Map.of("version", file.version(), "lines", total, "sha256", file.sha256()));
+        return ToolResult.of(
+                output,
+                Map.of(
+                        "version",
+                        file.version(),
+                        "lines",
+                        total,
+                        "sha256",
+                        file.entry().hash()));
     }
 
     private ToolResult show(Tool.Caller caller, Show show) {
         String path = ProjectPaths.normalize(show.path());
-        FileService.Content file =
-                files.read(caller.tenant(), caller.project(), Arguments.version(show.version()), path);
-        byte[] bytes = file.bytes();
+        FileService.Found file = files.find(caller.tenant(), caller.project(), Arguments.version(show.version()), path);
+        try (Held<byte[]> content = files.read(file)) {
+            return shown(caller, path, file, content.value());
+        }
+    }
+
+    private ToolResult shown(Tool.Caller caller, String path, FileService.Found file, byte[] bytes) {
         String start = HexFormat.of().formatHex(bytes, 0, Math.min(bytes.length, 12));
         Optional<String> imageType = IMAGE_TYPES.entrySet().stream()
                 .filter(type -> start.matches(type.getKey()))
                 .map(Map.Entry::getValue)
                 .findAny();
-        String type = imageType.orElseGet(() -> file.isText() ? "text/plain" : mediaTypes.of(path));
+        String type = imageType.orElseGet(
+                () -> Texts.isText(new ByteArrayInputStream(bytes)) ? "text/plain" : mediaTypes.of(path));
         String url = "/v1/projects/" + caller.project() + "/files/"
                 + UrlEscapers.urlPathSegmentEscaper().escape(path).replace("%2F", "/") + "?version=" + file.version();
         ToolText output = new ToolText().line(path + ": " + type + ", " + bytes.length + " bytes, at " + url);
@@ -121,14 +141,16 @@ record ReadTools(FileService files, MediaTypes mediaTypes) {
     }
 
     private ToolResult glob(Tool.Caller caller, Glob glob) {
-        FileListing listing =
-                files.list(caller.tenant(), caller.project(), Arguments.version(glob.version()), glob.pattern(), false);
+        try (Held<FileSet> listing = files.list(
+                caller.tenant(), caller.project(), Arguments.version(glob.version()), glob.pattern(), false)) {
+            return listed(listing.value());
+        }
+    }
+
+    private static ToolResult listed(FileSet listing) {
         int total = listing.files().size();
         ToolText output = new ToolText();
-        int shown = 0;
-        while (shown < total && output.offer(listing.files().get(shown).path())) {
-            shown++;
-        }
+        long shown = listing.files().keySet().stream().takeWhile(output::offer).count();
         if (total == 0) {
             output.line("No file matches.");
         } else if (shown < total) {

@@ -15,6 +15,11 @@ record TextReplacement(String oldText, String newText, boolean everywhere) {
         return fitted.replace(path, text);
     }
 
+    /** The most characters that it can add to a text of this length. */
+    long mostGrowth(long length) {
+        return newText.length() * (everywhere ? length / Math.max(1, oldText.length()) : 1);
+    }
+
     /** With mixed endings, the text as it was given comes first. */
     private boolean usesCrlf(String text) {
         return text.contains("\r\n")

@@ -6,6 +6,7 @@ import dev.pawl.core.build.DiagnosticsService;
 import dev.pawl.core.build.FileService;
 import dev.pawl.core.data.DataService;
 import dev.pawl.core.imports.ImportService;
+import dev.pawl.core.memory.NodeBudget;
 import dev.pawl.core.project.EventService;
 import dev.pawl.core.project.PreviewBrowser;
 import dev.pawl.core.project.ProjectService;
@@ -40,7 +41,8 @@ public final class Toolbox {
             ImportService imports,
             CommandService commands,
             PreviewBrowser browser,
-            MediaTypes mediaTypes) {
+            MediaTypes mediaTypes,
+            NodeBudget budget) {
         BuildText verdicts = new BuildText(builds, diagnostics);
         tools.addAll(new ReadTools(files, mediaTypes).tools());
         tools.add(GrepTool.tool(files));
@@ -48,7 +50,7 @@ public final class Toolbox {
         tools.addAll(new CommandTools(commands, verdicts).tools());
         tools.addAll(new StatusTools(builds, events, verdicts).tools());
         tools.addAll(new ProjectTools(projects, visitorErrors, verdicts).tools());
-        tools.addAll(new DataTools(data).tools());
+        tools.addAll(new DataTools(data, budget).tools());
         tools.add(BrowseTool.tool(browser));
     }
 

@@ -182,10 +182,12 @@ record WriteTools(BuildService builds, FileService files, ImportService imports,
         TextReplacement replacement =
                 new TextReplacement(edit.oldText(), edit.newText(), Boolean.TRUE.equals(edit.replaceAll()));
         Supplier<BuildRequest> change = () -> {
-            String text = ReadTools.textOf(
-                    path,
-                    files.read(caller.tenant(), caller.project(), "head", path).bytes());
-            BuildRequest.File edited = new BuildRequest.File(path, replacement.applyTo(path, text), null, null);
+            FileService.Found file = files.find(caller.tenant(), caller.project(), "head", path);
+            String text = files.edit(
+                    file,
+                    replacement.mostGrowth(file.entry().size()),
+                    content -> replacement.applyTo(path, ReadTools.textOf(path, content)));
+            BuildRequest.File edited = new BuildRequest.File(path, text, null, null);
             return new BuildRequest(List.of(edited), null, null, null, null, null, null, edit.build(), "Edit " + path);
         };
         return verdicts.on(caller, builds.revise(caller.tenant(), caller.project(), change, Duration.ZERO));

@@ -111,7 +111,9 @@ public record CommandService(
                         // The worker stored that version, and has no relay of its own.
                         relay.wake();
                     }
-                    return view(project, command, commands.output(project.id(), id, 0, Integer.MAX_VALUE));
+                    List<Commands.Printed> output = commands.output(project.id(), id, 0, Integer.MAX_VALUE);
+                    boolean agedOut = output.isEmpty() && command.outputOffset() > 0;
+                    return view(project, command, agedOut ? null : output);
                 });
     }
 

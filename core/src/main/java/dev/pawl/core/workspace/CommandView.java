@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * A command, and what has come of it so far.
  *
  * @param status queued, running, completed (with any exit code), timed_out, cancelled or failed
- * @param stdout null in a list of commands, as is {@code stderr}
+ * @param stdout null in a list of commands and once it has aged out, as is {@code stderr}
  * @param version the version that its changes to the source made, which has a build like any other
  * @param conflicts the paths that it changed and that were also edited meanwhile
  * @param error what went wrong on Pawl's side

@@ -3,6 +3,8 @@ package dev.pawl.core.workspace;
 import dev.pawl.core.MediaTypes;
 import dev.pawl.core.ProjectLookup;
 import dev.pawl.core.SignalRelay;
+import dev.pawl.core.memory.Content;
+import dev.pawl.core.memory.NodeBudget;
 import dev.pawl.domain.Refusal;
 import dev.pawl.domain.WireNames;
 import dev.pawl.domain.command.Artifact;
@@ -21,15 +23,20 @@ import org.jspecify.annotations.Nullable;
 /** Attachments, which go into a project's workspace, and artifacts, which come out. No call wakes it. */
 @Named
 public record TransferService(
-        Attachments attachments, Artifacts artifacts, ProjectLookup lookups, SignalRelay relay, MediaTypes mediaTypes) {
+        Attachments attachments,
+        Artifacts artifacts,
+        ProjectLookup lookups,
+        SignalRelay relay,
+        MediaTypes mediaTypes,
+        NodeBudget budget) {
     private static final Pattern MEDIA_TYPE = Pattern.compile("[\\w.+-]{1,100}/[\\w.+-]{1,100}");
 
     /** What clients send when nobody told them the type. */
     private static final Set<String> UNTOLD =
             Set.of("", "application/octet-stream", "application/x-www-form-urlencoded");
 
-    /** Untrusted bytes. */
-    public record Download(String fileName, String mediaType, byte[] content) {}
+    /** Untrusted bytes. The caller closes the content. */
+    public record Download(String fileName, String mediaType, Content content) {}
 
     /** Makes the project if it is new. With no media type, the name's extension tells it. */
     public AttachmentView attach(
@@ -61,9 +68,14 @@ public record TransferService(
         return attachments.of(id).stream()
                 .filter(attachment -> attachment.name().equals(wanted))
                 .findFirst()
-                .flatMap(found -> attachments
-                        .content(id, wanted)
-                        .map(content -> new Download(wanted, found.mediaType(), content)))
+                .map(found -> new Download(
+                        wanted,
+                        found.mediaType(),
+                        Content.sliced(
+                                budget,
+                                tenant,
+                                found.size(),
+                                (offset, length) -> attachments.slice(id, found, offset, length))))
                 .orElseThrow(() ->
                         new Refusal(Refusal.Code.FILE_NOT_FOUND, "The project has no attachment \"" + wanted + "\"."));
     }
@@ -87,10 +99,15 @@ public record TransferService(
         String id = lookups.project(tenant, name).id();
         return artifacts
                 .get(id, number)
-                .flatMap(found -> artifacts
-                        .content(id, number)
-                        .map(content -> new Download(
-                                ProjectPaths.fileName(found.path()), mediaTypes.of(found.path()), content)))
+                .filter(found -> found.status().hasContent())
+                .map(found -> new Download(
+                        ProjectPaths.fileName(found.path()),
+                        mediaTypes.of(found.path()),
+                        Content.sliced(
+                                budget,
+                                tenant,
+                                found.size(),
+                                (offset, length) -> artifacts.slice(id, number, offset, length))))
                 .orElseThrow(() ->
                         new Refusal(Refusal.Code.FILE_NOT_FOUND, "The project has no stored artifact " + number + "."));
     }

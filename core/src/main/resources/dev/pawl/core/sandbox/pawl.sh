@@ -4,6 +4,7 @@
 set -u
 
 readonly SUPERSEDED=10 MOVED=11 SERVER_DIED=12 SIDECAR_DIED=13 NOT_SET_UP=127
+readonly KEPT_LOG_BYTES=$((8 << 20))
 readonly state=${0%/*}
 readonly project=${state%/*}/project
 export PAWL_DATA_DIR=${state%/*}/data
@@ -239,7 +240,7 @@ start() {
 
 # follow OFFSET: prints the server's log from a byte on, until the server or the sidecar dies.
 follow() {
-  local words
+  local words size trimmed=0
   load follow.pid
   if [[ $value ]] && mapfile -d '' words 2>/dev/null <"/proc/$value/cmdline" && [[ ${words[2]-} == follow && $value != "$$" ]]; then
     kill "$value"
@@ -250,6 +251,12 @@ follow() {
   tail -c "+$(($1 + 1))" -f -s 0.2 --pid=$$ server.log 2>/dev/null &
   while sleep 0.5; do
     runs sidecar || exit $SIDECAR_DIED
+    # A hole frees the disk and keeps every offset that a reader has.
+    if ((SECONDS - trimmed >= 5)); then
+      trimmed=$SECONDS
+      size=$(stat -c %s server.log)
+      if ((size > KEPT_LOG_BYTES)); then fallocate --punch-hole --length $((size - KEPT_LOG_BYTES)) server.log 2>/dev/null; fi
+    fi
     # The sidecar marks the server as down when one of its processes dies beside the others.
     if [[ -e server.down ]] || { ! runs server && [[ -e server.pid ]]; }; then
       load server.down 137

@@ -42,6 +42,19 @@ public record Settings(
                 .toList();
     }
 
+    /** The characters in the names and values of all variables, the services' included. */
+    public long envChars() {
+        return chars(env)
+                + services.stream().mapToLong(service -> chars(service.env())).sum();
+    }
+
+    public static long chars(Map<String, String> env) {
+        return env.entrySet().stream()
+                .mapToLong(variable ->
+                        variable.getKey().length() + variable.getValue().length())
+                .sum();
+    }
+
     /** Leaves out every value, since any of them can hold a secret. */
     @Override
     public String toString() {

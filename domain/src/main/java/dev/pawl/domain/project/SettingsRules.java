@@ -11,6 +11,10 @@ import org.jspecify.annotations.Nullable;
 public final class SettingsRules {
     private static final int ENV_NAMES = 500;
     private static final int VALUE_CHARS = 32 << 10;
+
+    /** Linux starts no program with more. */
+    private static final int ENV_CHARS = 2 << 20;
+
     private static final int CHECK_PATHS = 20;
     private static final int DATA_PATHS = 100;
     private static final Pattern DATA_PATH = Pattern.compile("!?+(?![\\s#]|\\.\\.?/)[^\\p{Cntrl}\\\\]{1,256}");
@@ -49,6 +53,7 @@ public final class SettingsRules {
                             + path);
         }
         ServiceRules.check(settings);
+        Limits.check(settings.envChars(), ENV_CHARS, "The length of all env names and values together");
         return settings;
     }
 

@@ -1,10 +1,12 @@
 package dev.pawl.domain.version;
 
+import dev.pawl.domain.Hashes;
 import dev.pawl.domain.Limits;
 import dev.pawl.domain.Refusal;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,12 +29,28 @@ public record Change(
         boolean build,
         @Nullable String message) {
 
-    /** A file to write. A null {@code executable} keeps the mode that the file has. */
+    /**
+     * A file to write. A null {@code executable} keeps the mode that the file has.
+     *
+     * @param source gives the content when it is stored, so that it need not be in memory until then
+     */
     public record File(
-            String path, byte[] content, @Nullable Boolean executable) {
+            String path,
+            String hash,
+            long size,
+            Supplier<byte[]> source,
+            @Nullable Boolean executable) {
         public File {
             path = ProjectPaths.normalize(path);
-            Limits.check(content.length, Limits.FILE_BYTES, "The size of " + path + " in bytes");
+            Limits.check(size, Limits.FILE_BYTES, "The size of " + path + " in bytes");
+        }
+
+        public File(String path, byte[] content, @Nullable Boolean executable) {
+            this(path, Hashes.sha256(content), content.length, () -> content, executable);
+        }
+
+        public byte[] content() {
+            return source.get();
         }
     }
 

@@ -28,6 +28,7 @@ public final class Gateway implements AutoCloseable {
     private final Vertx vertx;
     private final Previews previews;
     private final Upstream upstream;
+    private final Traffic traffic;
     private final HttpServer server;
 
     public Gateway(
@@ -50,6 +51,7 @@ public final class Gateway implements AutoCloseable {
                         .setClassPathResolvingEnabled(false)
                         .setFileCachingEnabled(false)));
         previews = new Previews(changes, sites, relay, watches, patience);
+        traffic = new Traffic(settings, Runtime.getRuntime().maxMemory());
         upstream = new Upstream(vertx, settings.publicScheme());
         server = vertx.createHttpServer(new HttpServerOptions()
                         .setHttp2ClearTextEnabled(false)
@@ -93,7 +95,7 @@ public final class Gateway implements AutoCloseable {
                             if (request.path().equals(ErrorReports.PATH)) {
                                 preview.errors().take(request, settings.publicScheme());
                             } else {
-                                new Visit(context, request, preview, upstream, patience).begin();
+                                new Visit(context, request, preview, upstream, traffic, patience).begin();
                             }
                         },
                         () -> Page.NOT_FOUND.send(request)))

@@ -25,6 +25,7 @@ enum Page {
             "idle",
             "The preview is restarting",
             "This request may not have reached the app. Try again in a moment."),
+    CROWDED(429, "idle", "This preview has too many requests", "Try again in a moment."),
     UNREACHABLE(502, "idle", "The preview cannot be reached", "Try again in a moment.");
 
     private static final String TEMPLATE = new String(Resources.read(Page.class, "page.html"), UTF_8);
@@ -58,7 +59,7 @@ enum Page {
             return;
         }
         response.setStatusCode(status);
-        if (status == 503) {
+        if (status == 503 || status == 429) {
             response.putHeader("Retry-After", this == WAKE_FAILED ? "30" : "2");
         }
         if (this != NOT_FOUND && VisitFilter.isNavigation(request)) {

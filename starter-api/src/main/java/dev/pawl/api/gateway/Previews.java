@@ -10,18 +10,28 @@ import dev.pawl.core.SignalRelay;
 import dev.pawl.store.database.ChangeNotices;
 import java.time.Duration;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
-/** The previews that have visitors, by label. All reads of the store run on this class's threads. */
+/** The previews that run or have visitors, by label. All reads of the store run on this class's threads. */
 final class Previews implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(Previews.class);
     private static final int READERS = 4;
     private static final int MAX_REMEMBERED = 10_000;
+    private static final Duration LEARN_EVERY = Duration.ofSeconds(2);
+
+    /** The store takes far longer to admit that it is down. */
+    private static final Duration READ_LIMIT = Duration.ofSeconds(5);
 
     private final ChangeNotices changes;
     private final Sites sites;
@@ -44,6 +54,9 @@ final class Previews implements AutoCloseable {
             Thread.ofPlatform().name("gateway-report-", 1).factory(),
             new ThreadPoolExecutor.DiscardPolicy());
 
+    private final ScheduledExecutorService learner = Executors.newSingleThreadScheduledExecutor(
+            Thread.ofPlatform().name("gateway-learn-", 1).factory());
+
     private final Cache<String, Preview> known = Caffeine.newBuilder()
             .maximumSize(MAX_REMEMBERED)
             .expireAfterAccess(Duration.ofDays(1))
@@ -51,33 +64,58 @@ final class Previews implements AutoCloseable {
                     requireNonNull(preview).close())
             .build();
 
+    @SuppressWarnings("FutureReturnValueIgnored") // The task handles its own failures.
     Previews(ChangeNotices changes, Sites sites, SignalRelay relay, ProjectWatches watches, WaitLimits patience) {
         this.changes = changes;
         this.sites = sites;
         this.relay = relay;
         this.watches = watches;
         this.patience = patience;
+        learner.scheduleWithFixedDelay(this::learnRunning, 0, LEARN_EVERY.toMillis(), TimeUnit.MILLISECONDS);
     }
 
     CompletableFuture<Optional<Preview>> find(String label) {
         Preview preview = known.getIfPresent(label);
-        return preview != null
-                ? CompletableFuture.completedFuture(Optional.of(preview))
-                : CompletableFuture.supplyAsync(
-                        () -> sites.find(label).map(site -> known.get(label, same -> open(site))), readers);
+        return preview != null ? CompletableFuture.completedFuture(Optional.of(preview)) : read(() -> load(label));
+    }
+
+    /** In an outage of the store, a preview may get its first visitor, and a URL that was replaced must stay shut. */
+    private void learnRunning() {
+        try {
+            Set<String> running = Set.copyOf(sites.runningLabels(MAX_REMEMBERED));
+            running.stream().filter(label -> known.getIfPresent(label) == null).forEach(this::load);
+            known.asMap().forEach((label, preview) -> {
+                if (preview.isOutdated(running.contains(label))) {
+                    // One at a time, which leaves the other readers to visitors.
+                    preview.readAfresh().join();
+                }
+            });
+        } catch (RuntimeException e) {
+            LOG.debug("Could not read which previews run: {}", e.getMessage());
+        }
+    }
+
+    private Optional<Preview> load(String label) {
+        return sites.find(label).map(site -> known.get(label, same -> open(site)));
+    }
+
+    /** A read that is given up while it waits for a thread never runs. */
+    private <T> CompletableFuture<T> read(Supplier<T> query) {
+        return CompletableFuture.supplyAsync(query, readers).orTimeout(READ_LIMIT.toMillis(), TimeUnit.MILLISECONDS);
     }
 
     private Preview open(Site site) {
         return new Preview(
                 site.projectId(),
                 changes,
-                () -> CompletableFuture.supplyAsync(site::route, readers),
+                () -> read(site::route),
                 new Waker(site, relay, watches, writers, patience),
                 new ErrorReports(site, reporters));
     }
 
     @Override
     public void close() {
+        learner.shutdownNow();
         known.invalidateAll();
         readers.shutdownNow();
         writers.shutdownNow();

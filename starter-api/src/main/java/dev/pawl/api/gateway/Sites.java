@@ -18,6 +18,7 @@ import dev.pawl.store.version.Versions;
 import jakarta.inject.Named;
 import java.time.Instant;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -32,6 +33,10 @@ public record Sites(
         Versions versions,
         SandboxAccess handles,
         VisitorErrorService visitorErrors) {
+
+    List<String> runningLabels(int limit) {
+        return serviceLabels.running(limit);
+    }
 
     Optional<Site> find(String label) {
         return projects.byPreviewLabel(label)

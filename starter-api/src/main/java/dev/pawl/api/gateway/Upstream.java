@@ -33,6 +33,9 @@ final class Upstream {
     private static final int CONNECT_MILLIS = 10_000;
     private static final int KEEP_ALIVE_SECONDS = 30;
 
+    /** Vert.x queues sixteen of them for a visitor who reads slowly. */
+    private static final int CHUNK_BYTES = 8 << 10;
+
     /** In every case but the first, nothing has been sent to the visitor. */
     enum Outcome {
         ANSWERED,
@@ -54,7 +57,7 @@ final class Upstream {
                         .setConnectTimeout(CONNECT_MILLIS)
                         .setKeepAliveTimeout(KEEP_ALIVE_SECONDS)
                         .setMaxHeaderSize(Gateway.MAX_HEADER_BYTES)
-                        .setMaxChunkSize(Gateway.MAX_HEADER_BYTES),
+                        .setMaxChunkSize(CHUNK_BYTES),
                 new PoolOptions().setHttp1MaxSize(MAX_CONNECTIONS));
     }
 

@@ -1,6 +1,8 @@
 package dev.pawl.api.gateway;
 
+import dev.pawl.core.memory.Budget;
 import dev.pawl.domain.project.Project;
+import dev.pawl.domain.project.ProjectRef;
 import dev.pawl.domain.project.ProjectState;
 import dev.pawl.domain.project.Wish;
 import dev.pawl.e2b.client.Endpoint;
@@ -9,9 +11,12 @@ import io.vertx.core.Future;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.HttpServerRequest;
 import java.time.Instant;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -27,9 +32,12 @@ final class Visit {
     private final HttpServerRequest request;
     private final Preview preview;
     private final Upstream upstream;
+    private final Traffic traffic;
     private final WaitLimits patience;
     private final boolean counts;
-    /** Null if the body is too large to keep, so that the request can be sent only once. */
+    private Budget.Hold room = Budget.Hold.NONE;
+
+    /** Null if there is no room to keep the body, so that the request can be sent only once. */
     private @Nullable Buffer body;
 
     private long holdUntilMs;
@@ -37,7 +45,14 @@ final class Visit {
     private int holds;
     private boolean stirred;
 
-    Visit(Context context, HttpServerRequest request, Preview preview, Upstream upstream, WaitLimits patience) {
+    Visit(
+            Context context,
+            HttpServerRequest request,
+            Preview preview,
+            Upstream upstream,
+            Traffic traffic,
+            WaitLimits patience) {
+        this.traffic = traffic;
         this.context = context;
         this.request = request;
         this.preview = preview;
@@ -54,10 +69,25 @@ final class Visit {
     }
 
     void begin() {
-        String length = request.getHeader("Content-Length");
-        if (request.headers().contains("Transfer-Encoding")
-                || (length != null && Long.parseLong(length) > MAX_REPLAYED_BYTES)) {
-            route();
+        withRoute(this::admit);
+    }
+
+    private void admit(Route route) {
+        ProjectRef project = route.project().ref();
+        Optional<Budget.Hold> admitted = request.response().closed() ? Optional.empty() : traffic.admit(project);
+        if (admitted.isEmpty()) {
+            Page.CROWDED.send(request);
+            return;
+        }
+        long length = Long.parseLong(Objects.requireNonNullElse(request.getHeader("Content-Length"), "0"));
+        Optional<Budget.Hold> kept = request.headers().contains("Transfer-Encoding") || length > MAX_REPLAYED_BYTES
+                ? Optional.empty()
+                : traffic.keep(project, length);
+        room = admitted.get().and(kept.orElse(Budget.Hold.NONE));
+        // Vert.x also calls it if the visitor leaves first.
+        request.response().endHandler(_ -> room.close());
+        if (kept.isEmpty()) {
+            follow(route);
             return;
         }
         request.body().onSuccess(whole -> {
@@ -68,9 +98,13 @@ final class Visit {
     }
 
     private void route() {
+        withRoute(this::follow);
+    }
+
+    private void withRoute(Consumer<Route> next) {
         if (!request.response().closed()) {
             on(context, preview.route())
-                    .onSuccess(found -> found.ifPresentOrElse(this::follow, () -> Page.NOT_FOUND.send(request)))
+                    .onSuccess(found -> found.ifPresentOrElse(next, () -> Page.NOT_FOUND.send(request)))
                     .onFailure(this::fail);
         }
     }
@@ -107,7 +141,12 @@ final class Visit {
                     boolean replayable =
                             body != null && (outcome == Upstream.Outcome.NO_SANDBOX || VisitFilter.isRead(request));
                     switch (outcome) {
-                        case ANSWERED -> {}
+                        case ANSWERED -> {
+                            if (VisitFilter.isUpgrade(request)) {
+                                // A socket's reply never ends, and it costs little while it is idle.
+                                room.close();
+                            }
+                        }
                         case NO_SANDBOX, PORT_CLOSED -> recover(project, replayable);
                         case REFUSED -> Page.UNREACHABLE.send(request);
                         case CUT -> {

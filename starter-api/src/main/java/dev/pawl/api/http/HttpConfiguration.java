@@ -1,6 +1,7 @@
 package dev.pawl.api.http;
 
 import dev.pawl.core.access.Credentials;
+import dev.pawl.core.memory.NodeBudget;
 import dev.pawl.store.project.Projects;
 import jakarta.servlet.Filter;
 import jakarta.servlet.http.HttpServletRequest;
@@ -64,8 +65,7 @@ class HttpConfiguration implements WebMvcConfigurer {
     }
 
     @Bean
-    FilterRegistrationBean<Filter> apiRequests() {
-        BodyBudget budget = BodyBudget.ofHeap();
+    FilterRegistrationBean<Filter> apiRequests(NodeBudget budget) {
         FilterRegistrationBean<Filter> registration = new FilterRegistrationBean<>((request, response, chain) -> {
             try (ApiRequest bounded = new ApiRequest((HttpServletRequest) request, budget)) {
                 chain.doFilter(bounded, response);

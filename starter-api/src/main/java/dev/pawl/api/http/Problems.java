@@ -1,6 +1,7 @@
 package dev.pawl.api.http;
 
 import dev.pawl.domain.Refusal;
+import dev.pawl.store.database.Disk;
 import dev.pawl.store.database.Outage;
 import jakarta.servlet.http.HttpServletResponse;
 import org.apache.tomcat.util.http.InvalidParameterException;
@@ -45,7 +46,7 @@ public final class Problems {
         if (NestedExceptionUtils.getMostSpecificCause(failure) instanceof HttpRefusal refusal) {
             return of(refusal.status().value(), String.valueOf(refusal.getMessage()));
         }
-        if (failure instanceof HttpMessageNotReadableException) {
+        if (failure instanceof HttpMessageNotReadableException && !Disk.caused(failure)) {
             return failure.getCause() instanceof JacksonException json
                     ? StrictJson.explain(json)
                     : of(400, "MALFORMED_JSON", "The body is missing or cut off. Send a JSON object.");
@@ -67,6 +68,9 @@ public final class Problems {
                         default -> String.valueOf(known.getBody().getDetail());
                     });
         }
+        if (Disk.caused(failure)) {
+            return explain(Disk.refusal());
+        }
         if (Outage.caused(failure)) {
             LOG.warn("A request found the database down: {}", failure.getMessage());
             return of(503, "The database is not available. Send the request again, with the same Idempotency-Key.");
@@ -82,6 +86,7 @@ public final class Problems {
             case LIMIT_EXCEEDED -> 413;
             case FORBIDDEN, GIT_HOST_NOT_ALLOWED -> 403;
             case NOT_FOUND, WEBHOOK_NOT_FOUND, DELIVERY_NOT_FOUND -> 404;
+            case STORAGE_FULL -> 507;
             case GIT_FAILED -> 422;
             case BUSY, PREVIEW_UNAVAILABLE -> 503;
             case IDEMPOTENCY_MISMATCH -> 422;

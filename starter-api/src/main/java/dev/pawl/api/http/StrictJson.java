@@ -91,7 +91,14 @@ public final class StrictJson {
             return "a list";
         }
         return Map.<Class<?>, String>of(
-                        String.class, "a string", Integer.class, "a whole number", Boolean.class, "true or false")
+                        String.class,
+                        "a string",
+                        Integer.class,
+                        "a whole number",
+                        Long.class,
+                        "a whole number",
+                        Boolean.class,
+                        "true or false")
                 .getOrDefault(type, "one JSON object");
     }
 

@@ -1,6 +1,7 @@
 package dev.pawl.api.openapi;
 
 import dev.pawl.api.http.Problem;
+import dev.pawl.api.http.StreamedJson;
 import dev.pawl.core.Schemas;
 import java.lang.reflect.Parameter;
 import java.util.List;
@@ -22,7 +23,8 @@ import tools.jackson.databind.node.ObjectNode;
 
 /** Reads an operation's parameters, body and replies from the signature of its handler. */
 record Operations(Components components, JsonNode parameterProse) {
-    private static final Set<Class<?>> WRAPPERS = Set.of(CompletableFuture.class, ResponseEntity.class);
+    private static final Set<Class<?>> WRAPPERS =
+            Set.of(CompletableFuture.class, ResponseEntity.class, StreamedJson.class);
 
     /** Adds to what the prose says of the operation. */
     void describe(ObjectNode operation, HandlerMethod handler) {

@@ -491,7 +491,7 @@ components:
       properties:
         key: { description: Only in the reply that makes it. }
     TenantLimits:
-      description: The most awake sandboxes and projects that a tenant may have. Null stands for the default.
+      description: The most awake sandboxes, projects, stored bytes and waiting builds that a tenant may have. Null stands for the default.
     TokenRequest:
       examples: [{ ttlSeconds: 900 }]
     Problem:

@@ -215,9 +215,9 @@ class ForwardingTest {
 
     @Test
     void previewUrlsBehindTlsLeaveOutTheDefaultPort() {
-        assertThat(new GatewaySettings("::1", 81, "Preview.test", "https", null).previewUrl("a", 81))
+        assertThat(new GatewaySettings("::1", 81, "Preview.test", "https", null, 1, 1).previewUrl("a", 81))
                 .isEqualTo("https://a.preview.test");
-        assertThat(new GatewaySettings("::1", 81, "preview.test", "https", 8443).previewUrl("a", 81))
+        assertThat(new GatewaySettings("::1", 81, "preview.test", "https", 8443, 1, 1).previewUrl("a", 81))
                 .isEqualTo("https://a.preview.test:8443");
     }
 }

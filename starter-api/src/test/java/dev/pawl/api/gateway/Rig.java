@@ -57,6 +57,10 @@ final class Rig implements AutoCloseable {
     private final E2bClient e2b;
 
     Rig(Path folder, WaitLimits patience) {
+        this(folder, patience, 12_000);
+    }
+
+    Rig(Path folder, WaitLimits patience, int perMinute) {
         HttpServer server = vertx.createHttpServer()
                 .requestHandler(request -> upstream.accept(request))
                 .listen(0, "127.0.0.1")
@@ -69,7 +73,7 @@ final class Rig implements AutoCloseable {
         relay = new SignalRelay(store.projects(), project -> {});
         watches = new ProjectWatches(store.changes());
         gateway = new Gateway(
-                new GatewaySettings("127.0.0.1", 0, "localhost", "http", null),
+                new GatewaySettings("127.0.0.1", 0, "localhost", "http", null, perMinute, 2 * perMinute),
                 patience,
                 new Sites(
                         store.projects(),

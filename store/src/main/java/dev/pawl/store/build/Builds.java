@@ -25,6 +25,11 @@ import org.jspecify.annotations.Nullable;
 /** The queue of builds and their verdicts. No late write changes a verdict. */
 public record Builds(Database database, Projects projects, Sandboxes sandboxes, BuildProgress progress, Events events) {
 
+    private static final String SELECT = """
+            select version, status, message, steps, error, warnings, findings, live_version, superseded_by, cancel_requested,
+              screenshot, file_count, total_bytes, created_at, started_at, ended_at
+            from builds where\s""";
+
     public Optional<Build> get(String projectId, int version) {
         return select("project = ? and version = ?", projectId, version).stream()
                 .findFirst();
@@ -193,7 +198,7 @@ public record Builds(Database database, Projects projects, Sandboxes sandboxes, 
     }
 
     private List<Build> select(String condition, Object... arguments) {
-        return database.list(Builds::map, "select * from builds where " + condition, arguments);
+        return database.list(Builds::map, SELECT + condition, arguments);
     }
 
     private static Build map(ResultSet row, StatementContext context) throws SQLException {

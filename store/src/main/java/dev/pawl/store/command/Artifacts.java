@@ -79,20 +79,24 @@ public record Artifacts(Database database) {
         return select("project = ? and command = ? order by id", projectId, command);
     }
 
-    public Optional<byte[]> content(String projectId, int id) {
+    /** A stretch of its content. Empty if it has none. */
+    public Optional<byte[]> slice(String projectId, int id, int offset, int length) {
         return database.find(
                 byte[].class,
-                "select content from artifacts where project = ? and id = ? and content is not null",
+                "select substr(content, ?, ?) from artifacts where project = ? and id = ? and content is not null",
+                offset + 1,
+                length,
                 projectId,
                 id);
     }
 
     public void delete(String projectId, int id) {
-        database.executeIn(
-                projectId,
-                "update artifacts set fingerprint = null, content = null, stored_bytes = 0 where project = ? and id = ?",
-                projectId,
-                id);
+        database.disk()
+                .evenIfFull(() -> database.executeIn(
+                        projectId,
+                        "update artifacts set fingerprint = null, content = null, stored_bytes = 0 where project = ? and id = ?",
+                        projectId,
+                        id));
     }
 
     private List<Artifact> select(String condition, Object... arguments) {

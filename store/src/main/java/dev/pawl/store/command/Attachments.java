@@ -21,6 +21,7 @@ public record Attachments(Database database, Projects projects) {
                 name, mediaType, content.length, Hashes.sha256(content), Instant.ofEpochMilli(Database.now()));
         return database.write(handle -> {
             String id = projects.obtain(handle, tenant, project).id();
+            projects.quotas().checkNewBytes(tenant, content.length);
             delete(id, name);
             List<Attachment> others = of(id);
             Limits.check(others.size() + 1L, Attachment.MAX_COUNT, "The number of attachments");
@@ -59,11 +60,24 @@ public record Attachments(Database database, Projects projects) {
                 byte[].class, "select content from attachments where project = ? and name = ?", projectId, name);
     }
 
+    /** A stretch of its content. Empty once it has been replaced or deleted. */
+    public Optional<byte[]> slice(String projectId, Attachment attachment, int offset, int length) {
+        return database.find(
+                byte[].class,
+                "select substr(content, ?, ?) from attachments where project = ? and name = ? and hash = ?",
+                offset + 1,
+                length,
+                projectId,
+                attachment.name(),
+                attachment.sha256());
+    }
+
     /** The nudge is for a workspace that is awake. */
     public void delete(String projectId, String name) {
-        database.update(projectId, handle -> {
-            handle.execute("delete from attachments where project = ? and name = ?", projectId, name);
-            projects.nudge(projectId);
-        });
+        database.disk()
+                .evenIfFull(() -> database.update(projectId, handle -> {
+                    handle.execute("delete from attachments where project = ? and name = ?", projectId, name);
+                    projects.nudge(projectId);
+                }));
     }
 }

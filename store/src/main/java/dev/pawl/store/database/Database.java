@@ -28,6 +28,7 @@ public final class Database implements AutoCloseable {
     private final HikariDataSource pool;
     private final Jdbi jdbi;
     private final ChangeNotices changes;
+    private final Disk disk;
     private volatile CommitListener witness = new CommitListener() {};
 
     /** SQLite has one writer, and makes the others poll. A queue here is fair and wakes them at once. */
@@ -46,6 +47,8 @@ public final class Database implements AutoCloseable {
             config.setConnectionInitSql(END_ABANDONED_TRANSACTIONS);
             // In seconds. A server that failed over may never answer, and never close the connection.
             config.addDataSourceProperty("socketTimeout", "120");
+            // A batch that fails would quote its arguments, and those can be whole files.
+            config.addDataSourceProperty("logServerErrorDetail", "false");
         } else {
             config.setDataSourceProperties(sqlite().toProperties());
         }
@@ -62,6 +65,7 @@ public final class Database implements AutoCloseable {
         jdbi = Jdbi.create(pool);
         // By default a failure quotes the statement's arguments, which would put users' data in the log.
         jdbi.getConfig(StatementExceptions.class).setMessageRendering(StatementExceptions.MessageRendering.NONE);
+        disk = new Disk(postgres ? null : new SqliteSpace(jdbi));
         changes = postgres ? ChangeNotices.acrossProcesses(jdbcUrl) : ChangeNotices.inProcess();
     }
 
@@ -77,6 +81,10 @@ public final class Database implements AutoCloseable {
 
     public ChangeNotices changes() {
         return changes;
+    }
+
+    public Disk disk() {
+        return disk;
     }
 
     public CommitListener witness() {
@@ -105,13 +113,24 @@ public final class Database implements AutoCloseable {
 
     public <T> T write(Function<Handle, T> transaction) {
         if (postgres) {
-            return jdbi.inTransaction(transaction::apply);
+            return inTransaction(transaction);
         }
         sqliteWriter.lock();
         try {
-            return jdbi.inTransaction(transaction::apply);
+            return inTransaction(transaction);
         } finally {
             sqliteWriter.unlock();
+        }
+    }
+
+    private <T> T inTransaction(Function<Handle, T> transaction) {
+        try {
+            return jdbi.inTransaction(transaction::apply);
+        } catch (RuntimeException e) {
+            if (Disk.caused(e)) {
+                disk.writeFailed();
+            }
+            throw e;
         }
     }
 

@@ -14,6 +14,11 @@ public final class Rows {
         return row.wasNull() ? null : value;
     }
 
+    public static @Nullable Long bigint(ResultSet row, String column) throws SQLException {
+        long value = row.getLong(column);
+        return row.wasNull() ? null : value;
+    }
+
     public static Instant instant(ResultSet row, String column) throws SQLException {
         return Instant.ofEpochMilli(row.getLong(column));
     }

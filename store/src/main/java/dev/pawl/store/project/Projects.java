@@ -25,9 +25,11 @@ import org.jdbi.v3.core.statement.StatementContext;
 import org.jspecify.annotations.Nullable;
 
 /** Projects, and the intents that their workflows have yet to act on. */
-public record Projects(Database database, Cipher cipher, Quotas quotas, Events events) {
-    private static final String SELECT =
-            "select p.*, s.e2b_id from projects p left join sandboxes s on s.id = p.sandbox where ";
+public record Projects(Database database, Cipher cipher, Quotas quotas, Events events, StoredSettings storedSettings) {
+    private static final String SELECT = """
+            select p.id, p.tenant, p.name, p.state, p.preview_label, p.head_version, p.live_version, p.sandbox, p.last_error,
+              p.pause_after_seconds, p.wish, p.wish_number, p.active_at, p.visited, p.deleted, p.created_at, p.updated_at, s.e2b_id
+            from projects p left join sandboxes s on s.id = p.sandbox where\s""";
     private static final int MAX_PAUSE_AFTER_SECONDS = 7 * 24 * 3600;
 
     /** A project whose workflow must be told to look again, and how many intents that would cover. */
@@ -97,9 +99,7 @@ public record Projects(Database database, Cipher cipher, Quotas quotas, Events e
 
     /** Head's settings, or those that the first version will get. */
     public Settings settings(String id) {
-        return database.find(byte[].class, "select settings from projects where id = ?", id)
-                .map(encrypted -> cipher.open(encrypted, id, Settings.class))
-                .orElse(Settings.DEFAULTS);
+        return storedSettings.ofHead(id);
     }
 
     public void setPauseAfter(String id, int seconds) {
@@ -131,10 +131,11 @@ public record Projects(Database database, Cipher cipher, Quotas quotas, Events e
 
     /** Frees the name at once. The workflow removes the sandboxes, and then the data. */
     public void delete(String id) {
-        database.update(id, handle -> {
-            events.deleting(id);
-            intend(id, "deleted = true");
-        });
+        database.disk()
+                .evenIfFull(() -> database.update(id, handle -> {
+                    events.deleting(id);
+                    intend(id, "deleted = true");
+                }));
     }
 
     public void purge(String id) {

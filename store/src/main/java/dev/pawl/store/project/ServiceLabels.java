@@ -3,6 +3,7 @@ package dev.pawl.store.project;
 import dev.pawl.domain.Hashes;
 import dev.pawl.domain.project.Service;
 import dev.pawl.store.database.Database;
+import java.util.List;
 import java.util.Optional;
 
 /** The unguessable names in services' URLs. None follows from the preview's, which is shown to more people. */
@@ -30,6 +31,17 @@ public record ServiceLabels(Database database) {
                 .map((row, context) ->
                         new Named(row.getString("project"), row.getString("name"), row.getBoolean("in_preview")))
                 .findOne());
+    }
+
+    /** The labels of the previews and services whose sandboxes are up. */
+    public List<String> running(int limit) {
+        return database.list(String.class, """
+                select p.preview_label from sandboxes s join projects p on p.id = s.project
+                where s.state = 'SERVING' and s.role = 'PREVIEW'
+                union all
+                select l.label from sandboxes s join service_labels l on l.project = s.project and l.in_preview = (s.role = 'PREVIEW')
+                where s.state in ('BOOTED', 'SERVING')
+                limit ?""", limit);
     }
 
     public void revoke(String projectId) {

@@ -33,7 +33,9 @@ public record HealthQueries(Database database, Sandboxes sandboxes) {
             Backlog running,
             Map<Kind, Integer> sandboxes,
             int waitingForRoom,
-            Map<String, Instant> sweeps) {}
+            Map<String, Instant> sweeps,
+            boolean diskFull,
+            RestoreRecovery.Pairing pairing) {}
 
     public Reading read() {
         return database.read(handle -> new Reading(
@@ -54,7 +56,9 @@ public record HealthQueries(Database database, Sandboxes sandboxes) {
                 sandboxes.waiting() + new CapacityWaits(database).atTenantsLimits(),
                 toMap(handle.select("select * from sweeps")
                         .map((row, context) -> Map.entry(row.getString("name"), Rows.instant(row, "succeeded_at")))
-                        .list())));
+                        .list()),
+                database.disk().isFull(),
+                RestoreRecovery.Pairing.read(handle)));
     }
 
     public void sweepSucceeded(String name) {

@@ -34,9 +34,13 @@ public final class Leftovers {
 
     /** Rows that are of no use after some time. */
     public enum Aged {
-        LOGS(
+        /** A build's status stays, since the stream of its events ends with the verdict. */
+        EVENTS(
                 "delete from events where (project, id)",
-                "select project, id from events where type = 'LOG' and created_at < ?"),
+                "select project, id from events where type <> 'BUILD' and created_at < ?"),
+        OUTPUT("delete from command_output where (project, command, end_offset)", """
+                select project, command, end_offset from command_output o
+                where (select ended_at from commands where project = o.project and id = o.command) < ?"""),
         DELIVERIES(
                 "delete from deliveries where (webhook, id)",
                 "select webhook, id from deliveries where created_at < ?"),

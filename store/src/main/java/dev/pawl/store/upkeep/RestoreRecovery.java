@@ -13,6 +13,7 @@ import dev.pawl.store.project.Event;
 import dev.pawl.store.project.Events;
 import dev.pawl.store.project.Projects;
 import java.time.Instant;
+import java.util.Optional;
 import java.util.function.Predicate;
 import org.jdbi.v3.core.Handle;
 
@@ -43,22 +44,14 @@ public record RestoreRecovery(Database database, Events events, Builds builds, C
      * @return whether it recovered. Of workers that start together, one does.
      */
     public boolean pairWith(String namespaceId, Predicate<Instant> ranUnknownWork, String consent) {
-        Pairing known = database.read(handle -> handle.select("select namespace, paired_at from deployment")
-                .map((row, context) -> new Pairing(row.getString("namespace"), Rows.instant(row, "paired_at")))
-                .one());
+        Pairing known = database.read(Pairing::read);
         if (known.namespace().equals(namespaceId) && !ranUnknownWork.test(known.since())) {
             return false;
         }
-        String code = Hashes.sha256(known.namespace() + " " + known.since() + " " + namespaceId)
-                .substring(0, CODE_CHARS);
         if (!known.namespace().isEmpty()
                 && !consent.equals(ALWAYS)
-                && !consent.strip().equals(code)) {
-            throw new IllegalStateException((known.namespace().equals(namespaceId)
-                            ? "Temporal has run work that this database does not know of."
-                            : "This Temporal namespace is not the one that this database worked with.")
-                    + " Check the database URL and TEMPORAL_*. If the database was restored or Temporal was replaced,"
-                    + " stop every other node and start with --pawl.restore=" + code + " to drop all sandboxes.");
+                && !consent.strip().equals(known.code(namespaceId))) {
+            throw new IllegalStateException(known.advice(namespaceId));
         }
         return database.write(handle -> {
             boolean first = handle.execute(
@@ -78,7 +71,34 @@ public record RestoreRecovery(Database database, Events events, Builds builds, C
         });
     }
 
-    private record Pairing(String namespace, Instant since) {}
+    /** The id of the Temporal namespace that the database works with, which is empty until a worker has started. */
+    public record Pairing(String namespace, Instant since) {
+        static Pairing read(Handle handle) {
+            return handle.select("select namespace, paired_at from deployment")
+                    .map((row, _) -> new Pairing(row.getString("namespace"), Rows.instant(row, "paired_at")))
+                    .one();
+        }
+
+        /** What the operator must do, if the namespace with this id is another. */
+        public Optional<String> objectionTo(String namespaceId) {
+            return namespace.isEmpty() || namespace.equals(namespaceId)
+                    ? Optional.empty()
+                    : Optional.of(advice(namespaceId));
+        }
+
+        private String advice(String namespaceId) {
+            return (namespace.equals(namespaceId)
+                            ? "Temporal has run work that this database does not know of."
+                            : "This Temporal namespace is not the one that this database worked with.")
+                    + " Check the database URL and TEMPORAL_*. If the database was restored or Temporal was replaced,"
+                    + " stop every other node and start a worker with --pawl.restore=" + code(namespaceId)
+                    + " to drop all sandboxes.";
+        }
+
+        private String code(String namespaceId) {
+            return Hashes.sha256(namespace + " " + since + " " + namespaceId).substring(0, CODE_CHARS);
+        }
+    }
 
     private void recover(Handle handle, String id) {
         // Cleanup kills the oldest first, and those that run cost money.

@@ -3,15 +3,17 @@ package dev.pawl.store.version;
 import static java.util.Objects.requireNonNull;
 
 import dev.pawl.domain.Hashes;
+import dev.pawl.domain.version.Change;
 import dev.pawl.domain.version.FileEntry;
 import dev.pawl.store.database.Database;
-import java.util.LinkedHashMap;
+import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.SortedMap;
-import java.util.TreeMap;
 import java.util.function.BiConsumer;
+import java.util.function.ToLongFunction;
 import java.util.stream.Collectors;
 import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.statement.PreparedBatch;
@@ -19,21 +21,29 @@ import org.jdbi.v3.core.statement.PreparedBatch;
 /** File contents, by hash. */
 public record Blobs(Database database) {
     private static final int HASHES_PER_QUERY = 500;
+    private static final int BYTES_PER_READ = 128 << 10;
+    private static final int BYTES_PER_WRITE = 4 << 20;
+
+    private static final String INSERT =
+            "insert into blobs values (?, ?, ?, ?) on conflict (tenant, hash) do update set touched_at = excluded.touched_at";
 
     /**
      * Call it in the transaction that refers to the contents. Touching a row that exists keeps cleanup from removing
      * it at that moment; the order by hash keeps two such transactions from deadlocking.
      */
-    void put(Handle handle, String tenant, SortedMap<String, byte[]> contents) {
-        PreparedBatch batch = handle.prepareBatch(
-                "insert into blobs values (?, ?, ?, ?) on conflict (tenant, hash) do update set touched_at = excluded.touched_at");
-        contents.forEach((hash, content) -> batch.add(tenant, hash, Database.now(), content));
-        batch.execute();
+    void put(Handle handle, String tenant, SortedMap<String, Change.File> contents) {
+        for (List<Change.File> files : batches(contents.values(), Change.File::size, BYTES_PER_WRITE)) {
+            // The handle would keep each statement, and what was bound to it, until the transaction ends.
+            try (PreparedBatch batch = handle.prepareBatch(INSERT)) {
+                files.forEach(file -> batch.add(tenant, file.hash(), Database.now(), file.content()));
+                batch.execute();
+            }
+        }
     }
 
     public String put(Handle handle, String tenant, byte[] content) {
         String hash = Hashes.sha256(content);
-        put(handle, tenant, new TreeMap<>(Map.of(hash, content)));
+        handle.execute(INSERT, tenant, hash, Database.now(), content);
         return hash;
     }
 
@@ -41,31 +51,48 @@ public record Blobs(Database database) {
         return database.find(byte[].class, "select content from blobs where tenant = ? and hash = ?", tenant, hash);
     }
 
-    /** Hands over each file's content in the map's order, a few megabytes at a time, with no connection held. */
-    public void readEach(String tenant, Map<String, FileEntry> files, BiConsumer<String, byte[]> reader) {
-        Map<String, String> batch = new LinkedHashMap<>();
-        long bytes = 0;
-        for (Map.Entry<String, FileEntry> file : files.entrySet()) {
-            batch.put(file.getKey(), file.getValue().hash());
-            bytes += file.getValue().size();
-            if (batch.size() == HASHES_PER_QUERY || bytes > 4 << 20) {
-                readBatch(tenant, batch, reader);
-                batch.clear();
-                bytes = 0;
-            }
-        }
-        if (!batch.isEmpty()) {
-            readBatch(tenant, batch, reader);
-        }
+    /** A stretch of a content, which is shorter at the content's end. */
+    public Optional<byte[]> slice(String tenant, String hash, int offset, int length) {
+        return database.find(
+                byte[].class,
+                "select substr(content, ?, ?) from blobs where tenant = ? and hash = ?",
+                offset + 1,
+                length,
+                tenant,
+                hash);
     }
 
-    private void readBatch(String tenant, Map<String, String> hashesByPath, BiConsumer<String, byte[]> reader) {
+    /** Hands over each file's content in the map's order, with few in memory at a time and no connection held. */
+    public void readEach(String tenant, Map<String, FileEntry> files, BiConsumer<String, byte[]> reader) {
+        batches(files.entrySet(), file -> file.getValue().size(), BYTES_PER_READ)
+                .forEach(batch -> readBatch(tenant, batch, reader));
+    }
+
+    /** A batch is over {@code bytes} only if it has one file. */
+    private static <T> List<List<T>> batches(Collection<T> files, ToLongFunction<T> size, int bytes) {
+        List<List<T>> batches = new ArrayList<>();
+        long filled = 0;
+        for (T file : files) {
+            filled += size.applyAsLong(file);
+            if (batches.isEmpty() || batches.getLast().size() == HASHES_PER_QUERY || filled > bytes) {
+                batches.add(new ArrayList<>());
+                filled = size.applyAsLong(file);
+            }
+            batches.getLast().add(file);
+        }
+        return batches;
+    }
+
+    private void readBatch(String tenant, List<Map.Entry<String, FileEntry>> files, BiConsumer<String, byte[]> reader) {
         Map<String, byte[]> contents = database.read(handle -> handle.createQuery(
                         "select hash, content from blobs where tenant = :tenant and hash in (<hashes>)")
                 .bind("tenant", tenant)
-                .bindList("hashes", List.copyOf(hashesByPath.values()))
+                .bindList(
+                        "hashes",
+                        files.stream().map(file -> file.getValue().hash()).toList())
                 .map((row, context) -> Map.entry(row.getString("hash"), row.getBytes("content")))
                 .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue)));
-        hashesByPath.forEach((path, hash) -> reader.accept(path, requireNonNull(contents.get(hash), path)));
+        files.forEach(file -> reader.accept(
+                file.getKey(), requireNonNull(contents.get(file.getValue().hash()), file.getKey())));
     }
 }

@@ -2,7 +2,6 @@ package dev.pawl.store.version;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.pawl.domain.Hashes;
 import dev.pawl.domain.Refusal;
 import dev.pawl.domain.version.Change;
 import dev.pawl.domain.version.FileChange;
@@ -26,7 +25,7 @@ final class VersionDraft {
     private final Blobs blobs;
     private final String tenant;
     private final NavigableMap<String, Optional<FileEntry>> edits = new TreeMap<>();
-    private final Map<String, byte[]> contents = new HashMap<>();
+    private final Map<String, Change.File> contents = new HashMap<>();
 
     VersionDraft(Tree head, Blobs blobs, String tenant) {
         this.head = head;
@@ -51,18 +50,20 @@ final class VersionDraft {
     }
 
     void write(Change.File file) {
-        String hash = Hashes.sha256(file.content());
+
         boolean executable = file.executable() == null
                 ? entry(file.path()).map(FileEntry::executable).orElse(false)
                 : file.executable();
-        edits.put(file.path(), Optional.of(new FileEntry(hash, file.content().length, executable)));
-        contents.put(hash, file.content());
+        edits.put(file.path(), Optional.of(new FileEntry(file.hash(), file.size(), executable)));
+        contents.put(file.hash(), file);
     }
 
     Optional<byte[]> read(String path) {
         return entry(path)
                 .map(FileEntry::hash)
-                .flatMap(hash -> Optional.ofNullable(contents.get(hash)).or(() -> blobs.get(tenant, hash)));
+                .flatMap(hash -> Optional.ofNullable(contents.get(hash))
+                        .map(Change.File::content)
+                        .or(() -> blobs.get(tenant, hash)));
     }
 
     /** What differs from head. Refuses a tree that no disk could hold. */
@@ -79,8 +80,8 @@ final class VersionDraft {
     }
 
     /** The contents that came with the request and that these changes refer to. */
-    SortedMap<String, byte[]> newContents(List<FileChange> changes) {
-        SortedMap<String, byte[]> used = new TreeMap<>(contents);
+    SortedMap<String, Change.File> newContents(List<FileChange> changes) {
+        SortedMap<String, Change.File> used = new TreeMap<>(contents);
         used.keySet()
                 .retainAll(changes.stream()
                         .map(FileChange::after)

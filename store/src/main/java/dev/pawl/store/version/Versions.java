@@ -15,9 +15,12 @@ import dev.pawl.store.database.Cipher;
 import dev.pawl.store.database.Database;
 import dev.pawl.store.project.Events;
 import dev.pawl.store.project.Projects;
+import dev.pawl.store.project.StoredSettings;
+import dev.pawl.store.tenant.Quotas;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.SortedMap;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
@@ -27,7 +30,14 @@ import org.jspecify.annotations.Nullable;
 
 /** Makes versions. Each call stores all of its request, with the intent to build it, or throws and stores nothing. */
 public record Versions(
-        Database database, Cipher cipher, Projects projects, Builds builds, Trees trees, Blobs blobs, Events events) {
+        Database database,
+        Cipher cipher,
+        Projects projects,
+        Builds builds,
+        Trees trees,
+        Blobs blobs,
+        Events events,
+        Quotas quotas) {
     /** Past this many paths, one read of the whole tree is quicker than a query for each. */
     private static final int FEW_PATHS = 100;
 
@@ -55,8 +65,7 @@ public record Versions(
             Project project = projects.obtain(handle, tenant, name);
             return once(handle, project, idempotency, () -> {
                 int base = change.onLive() ? liveVersion(project) : project.headVersion();
-                Settings before = base == 0 ? projects.settings(project.id()) : settings(project.id(), base);
-                return append(handle, project, base, change, SettingsRules.check(edit.apply(before)));
+                return append(handle, project, base, change, edit);
             });
         });
     }
@@ -71,7 +80,7 @@ public record Versions(
                     handle,
                     project,
                     idempotency,
-                    () -> append(handle, project, version, change, settings(projectId, version)));
+                    () -> append(handle, project, version, change, UnaryOperator.identity()));
         });
     }
 
@@ -81,7 +90,7 @@ public record Versions(
         return database.write(handle -> {
             Project project = projects.obtain(handle, tenant, name);
             Settings before = projects.settings(project.id());
-            Settings after = SettingsRules.check(edit.apply(before));
+            Settings after = edited(before, edit);
             if (pauseAfterSeconds != null) {
                 projects.setPauseAfter(project.id(), pauseAfterSeconds);
             }
@@ -93,7 +102,11 @@ public record Versions(
                 }
             } else if (!after.equals(before)) {
                 int version = append(
-                        handle, project, project.headVersion(), Change.of(List.of(), "Change the settings"), after);
+                        handle,
+                        project,
+                        project.headVersion(),
+                        Change.of(List.of(), "Change the settings"),
+                        _ -> after);
                 build = builds.get(project.id(), version).orElseThrow();
             }
             return new Configured(projects.byId(project.id()).orElseThrow(), build);
@@ -101,13 +114,16 @@ public record Versions(
     }
 
     public Settings settings(String projectId, int version) {
-        return database.find(
-                        byte[].class,
-                        "select settings from builds where project = ? and version = ?",
-                        projectId,
-                        version)
-                .map(encrypted -> cipher.open(encrypted, projectId, Settings.class))
-                .orElseThrow(() -> noSuchVersion(version));
+        return held(projectId, version).settings();
+    }
+
+    private StoredSettings.Held held(String projectId, int version) {
+        return projects.storedSettings().of(projectId, version).orElseThrow(() -> noSuchVersion(version));
+    }
+
+    private static Settings edited(Settings before, UnaryOperator<Settings> edit) {
+        Settings after = edit.apply(before);
+        return after.equals(before) ? before : SettingsRules.check(after);
     }
 
     private Accepted once(Handle handle, Project project, @Nullable Idempotency idempotency, Supplier<Integer> append) {
@@ -145,7 +161,11 @@ public record Versions(
                 .findOne();
     }
 
-    private int append(Handle handle, Project project, int base, Change change, Settings settings) {
+    private int append(Handle handle, Project project, int base, Change change, UnaryOperator<Settings> edit) {
+        StoredSettings.Held inherited = project.headVersion() == 0 && base == 0 ? null : held(project.id(), base);
+        Settings settings = edited(inherited == null ? projects.settings(project.id()) : inherited.settings(), edit);
+        Integer holder = inherited != null && settings.equals(inherited.settings()) ? inherited.holder() : null;
+
         VersionDraft draft = draft(project, base, change);
         List<FileChange> changes = draft.changes();
         refuseConflicts(project, change, changes);
@@ -161,13 +181,33 @@ public record Versions(
 
         int version = project.headVersion() + 1;
         BuildStatus status = change.build() ? BuildStatus.QUEUED : BuildStatus.STORED;
-        byte[] encrypted = cipher.seal(settings, project.id());
-        blobs.put(handle, project.ref().tenant(), draft.newContents(changes));
+        byte[] encrypted = holder == null ? cipher.seal(settings, project.id()) : new byte[0];
+        SortedMap<String, Change.File> contents = draft.newContents(changes);
+        String tenant = project.ref().tenant();
+        quotas.checkNewBytes(
+                tenant,
+                encrypted.length
+                        + contents.values().stream()
+                                .mapToLong(Change.File::size)
+                                .sum());
+        if (change.build()) {
+            quotas.checkNewBuild(tenant);
+        }
+        blobs.put(handle, tenant, contents);
         trees.append(handle, project.id(), version, changes);
         handle.execute(
                 """
-                insert into builds (project, version, status, message, settings, file_count, total_bytes, created_at)
-                values (?, ?, ?, ?, ?, ?, ?, ?)""", project.id(), version, status, change.message(), encrypted, fileCount, totalBytes, Database.now());
+                insert into builds (project, version, status, message, settings, settings_version, file_count, total_bytes, created_at)
+                values (?, ?, ?, ?, ?, ?, ?, ?, ?)""",
+                project.id(),
+                version,
+                status,
+                change.message(),
+                encrypted,
+                holder,
+                fileCount,
+                totalBytes,
+                Database.now());
         events.build(project.id(), version, status);
         if (change.build()) {
             handle.execute(

@@ -85,7 +85,11 @@ public final class Node {
                 .exitValue();
     }
 
-    String log() {
+    public long pid() {
+        return process.pid();
+    }
+
+    public String log() {
         try {
             return new String(Files.readAllBytes(logFile()));
         } catch (IOException e) {

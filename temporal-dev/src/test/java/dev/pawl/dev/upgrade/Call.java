@@ -14,7 +14,7 @@ import tools.jackson.databind.json.JsonMapper;
  * @param lastEvent where to stop reading a stream that never ends
  */
 @JsonInclude(JsonInclude.Include.NON_NULL)
-record Call(
+public record Call(
         String method,
         String path,
         String key,

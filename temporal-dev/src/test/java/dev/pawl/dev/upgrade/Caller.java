@@ -11,39 +11,39 @@ import okhttp3.RequestBody;
 import tools.jackson.databind.JsonNode;
 
 /** Uses one API node with one key. A path that starts with ~NAME is beneath that project, and any other beneath /v1. */
-record Caller(int port, int gatewayPort, String key) {
-    Caller withKey(String other) {
+public record Caller(int port, int gatewayPort, String key) {
+    public Caller withKey(String other) {
         return new Caller(port, gatewayPort, other);
     }
 
-    Call call(String method, String path, Object body) {
+    public Call call(String method, String path, Object body) {
         return Call.of(method, "/v1" + path.replaceFirst("^~", "/projects/"), key, body);
     }
 
-    JsonNode get(String path) {
+    public JsonNode get(String path) {
         return send(call("GET", path, null));
     }
 
     /** Returns as soon as the request is stored. */
-    JsonNode submit(String method, String path, Object body) {
+    public JsonNode submit(String method, String path, Object body) {
         return send(call(method, path, body));
     }
 
     /** Waits for the work that the call starts, or names. */
-    JsonNode await(String method, String path, Object body) {
+    public JsonNode await(String method, String path, Object body) {
         return send(call(method, path, body).waiting(App.PATIENCE.toSeconds()));
     }
 
-    JsonNode build(String project, Map<String, String> files) {
+    public JsonNode build(String project, Map<String, String> files) {
         return await("POST", "~" + project + "/builds", Map.of("files", App.files(files)));
     }
 
     /** For a call that must succeed. */
-    JsonNode send(Call call) {
+    public JsonNode send(Call call) {
         return Reply.to(request(call)).json();
     }
 
-    Request.Builder request(Call call) {
+    public Request.Builder request(Call call) {
         MediaType type = MediaType.get(call.base64() == null ? "application/json" : "application/octet-stream");
         return new Request.Builder()
                 .url("http://127.0.0.1:" + port + call.path())
@@ -53,7 +53,7 @@ record Caller(int port, int gatewayPort, String key) {
     }
 
     /** Opens a preview's or a service's URL through this node's gateway. */
-    Reply visit(JsonNode url, String path) {
+    public Reply visit(JsonNode url, String path) {
         return Reply.to(new Request.Builder()
                 .url(HttpUrl.get(url.asString())
                         .newBuilder()

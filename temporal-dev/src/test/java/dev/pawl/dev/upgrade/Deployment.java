@@ -24,22 +24,24 @@ import java.util.Map;
 import java.util.PrimitiveIterator;
 import java.util.Random;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.springframework.util.FileSystemUtils;
 
 /** What outlives an upgrade: a database, Temporal and E2B. Any version's worker and API run on them, as processes. */
-final class Deployment implements AutoCloseable {
+public final class Deployment implements AutoCloseable {
     static final String API_KEY = "api-key-for-tests-only";
-    static final String OPERATOR_KEY = "operator-key-for-tests-only";
+    public static final String OPERATOR_KEY = "operator-key-for-tests-only";
     private static final String ENCRYPTION_KEY =
             Base64.getEncoder().encodeToString("an encryption key for tests only".getBytes(UTF_8));
 
-    record Api(Node node, Caller caller) {}
+    public record Api(Node node, Caller caller) {}
 
-    final Sql database;
+    public final Sql database;
     final LocalE2b e2b;
     final E2bClient e2bClient;
 
     private final Path folder;
+    private final Node temporal;
     private final Path sandboxes = Files.createTempDirectory("pawl-sandboxes");
     private final Map<String, String> environment = new HashMap<>();
     private final List<Node> nodes = new ArrayList<>();
@@ -47,13 +49,13 @@ final class Deployment implements AutoCloseable {
             new Random().ints(20_000, 32_000).distinct().filter(Cluster::isFree).iterator();
 
     /** The database is empty. The logs stay in target/NAME. */
-    Deployment(String name, Engine engine) throws IOException {
+    public Deployment(String name, Engine engine) throws IOException {
         folder = Path.of("target", name);
         FileSystemUtils.deleteRecursively(folder);
         Files.createDirectories(folder);
         database = engine.newDatabase(folder);
         int temporalPort = freePorts.nextInt();
-        Node temporal = startTemporal(temporalPort);
+        temporal = startTemporal(temporalPort);
         e2b = LocalE2b.start(
                 LocalE2bConfig.in(sandboxes).withTemplates(Set.of("pawl")).withToolFolders(Cluster.toolFolders()));
         environment.put("TEMPORAL_ADDRESS", "127.0.0.1:" + temporalPort);
@@ -78,21 +80,33 @@ final class Deployment implements AutoCloseable {
     }
 
     /** Returns before it is ready. */
-    Node startWorker(Code code) {
-        return startJava(code, code.workerClass(), Map.of());
+    public Node startWorker(Code code) {
+        return startWorker(code, Map.of());
+    }
+
+    /** @param launcher a command that runs the JVM's */
+    public Node startWorker(Code code, Map<String, String> variables, String... launcher) {
+        return startJava(code, code.workerClass(), variables, launcher);
+    }
+
+    /** It keeps all in memory. */
+    public void wipeTemporal() {
+        temporal.kill();
+        temporal.start();
+        temporal.awaitReady();
     }
 
     /** Returns before it is ready. */
-    Api startApi(Code code, Map<String, String> variables) {
+    public Api startApi(Code code, Map<String, String> variables, String... launcher) {
         int port = freePorts.nextInt();
         int gatewayPort = freePorts.nextInt();
         Map<String, String> all = new HashMap<>(variables);
         all.put("SERVER_PORT", String.valueOf(port));
         all.put("PAWL_GATEWAY_PORT", String.valueOf(gatewayPort));
-        return new Api(startJava(code, code.apiClass(), all), new Caller(port, gatewayPort, API_KEY));
+        return new Api(startJava(code, code.apiClass(), all, launcher), new Caller(port, gatewayPort, API_KEY));
     }
 
-    void triggerCleanup() throws IOException {
+    public void triggerCleanup() throws IOException {
         String address = "--address=" + environment.get("TEMPORAL_ADDRESS");
         Programs.run(
                 folder,
@@ -132,7 +146,7 @@ final class Deployment implements AutoCloseable {
         return start(new Node("temporal", folder, "Metrics:", command, Map.of()));
     }
 
-    private Node startJava(Code code, String mainClass, Map<String, String> variables) {
+    private Node startJava(Code code, String mainClass, Map<String, String> variables, String... launcher) {
         String simpleName = mainClass.substring(mainClass.lastIndexOf('.') + 1);
         List<String> command = List.of(
                 ProcessHandle.current().info().command().orElseThrow(),
@@ -146,7 +160,12 @@ final class Deployment implements AutoCloseable {
         Map<String, String> all = new HashMap<>(environment);
         all.putAll(variables);
         String name = nodes.size() + "-" + code.name() + "-" + simpleName;
-        return start(new Node(name, folder, "Started " + simpleName, command, all));
+        return start(new Node(
+                name,
+                folder,
+                "Started " + simpleName,
+                Stream.concat(Stream.of(launcher), command.stream()).toList(),
+                all));
     }
 
     private Node start(Node node) {

@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.stream.Collectors;
 
 /** A kind of database, and how to write one out as SQL. */
-enum Engine {
+public enum Engine {
     SQLITE {
         @Override
         Sql newDatabase(Path folder) {

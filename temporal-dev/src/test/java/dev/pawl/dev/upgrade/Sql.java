@@ -9,7 +9,7 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** A database through plain JDBC, which migrates nothing. */
-record Sql(String url) {
+public record Sql(String url) {
     private interface Query {
         ResultSet on(Connection connection) throws SQLException;
     }
@@ -24,7 +24,7 @@ record Sql(String url) {
     }
 
     /** The first value of each row. */
-    List<String> column(String select) {
+    public List<String> column(String select) {
         return read(connection -> connection.createStatement().executeQuery(select), 1);
     }
 

@@ -9,7 +9,7 @@ public enum Sweep {
     LONG_PAUSED_SANDBOXES("Stop projects that have been paused for long"),
     LAYERS("Retire layers that are no longer used"),
     SNAPSHOTS("Remove the snapshots and sandboxes of retired layers"),
-    LOGS("Remove old log lines"),
+    LOGS("Remove old log lines, events and command output"),
     DELIVERIES("Remove old webhook deliveries"),
     SCREENSHOTS("Remove old screenshots"),
     FAULTS("Remove the details of failures that were reported"),

@@ -1,13 +1,15 @@
 package dev.pawl.api.http.routes;
 
+import dev.pawl.api.http.ApiRequest;
 import dev.pawl.core.data.DataService;
 import dev.pawl.core.data.DataService.Address;
 import dev.pawl.core.data.DataView;
-import jakarta.servlet.http.HttpServletResponse;
-import java.io.IOException;
+import dev.pawl.core.memory.Content;
 import org.jspecify.annotations.Nullable;
+import org.springframework.core.io.Resource;
 import org.springframework.http.HttpStatus;
 import org.springframework.http.MediaType;
+import org.springframework.http.ResponseEntity;
 import org.springframework.web.bind.annotation.DeleteMapping;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PathVariable;
@@ -30,22 +32,17 @@ record DataController(DataService data) {
     }
 
     @GetMapping("/{*path}")
-    void read(
+    ResponseEntity<Resource> read(
             @RequestAttribute String tenant,
             @PathVariable String project,
             @RequestParam(required = false) @Nullable String sandbox,
             @RequestParam(required = false) @Nullable Integer save,
             @PathVariable String path,
-            HttpServletResponse response)
-            throws IOException {
-        DataService.Content content =
-                data.read(new Address(tenant, project, sandbox, save), path.replaceFirst("^/", ""));
-        FileController.inert(MediaType.APPLICATION_OCTET_STREAM)
-                .contentLength(content.file().size())
-                .build()
-                .getHeaders()
-                .forEach((name, values) -> response.setHeader(name, values.getFirst()));
-        content.writeTo(response.getOutputStream());
+            ApiRequest request) {
+        Content content = data.read(new Address(tenant, project, sandbox, save), path.replaceFirst("^/", ""));
+        return FileController.inert(MediaType.APPLICATION_OCTET_STREAM)
+                .contentLength(content.size())
+                .body(request.send(content));
     }
 
     @DeleteMapping

@@ -2,14 +2,19 @@ package dev.pawl.api.http.routes;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.pawl.api.http.ApiRequest;
+import dev.pawl.api.http.StreamedJson;
 import dev.pawl.core.build.DiffView;
 import dev.pawl.core.build.FileListing;
 import dev.pawl.core.build.FileService;
+import dev.pawl.core.build.FileSet;
 import dev.pawl.core.build.VersionZip;
+import dev.pawl.core.memory.Content;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
+import org.springframework.core.io.Resource;
 import org.springframework.http.ContentDisposition;
 import org.springframework.http.HttpHeaders;
 import org.springframework.http.MediaType;
@@ -27,25 +32,31 @@ record FileController(FileService files) {
     private static final MediaType TEXT = new MediaType(MediaType.TEXT_PLAIN, UTF_8);
 
     @GetMapping("/files")
-    FileListing list(
+    StreamedJson<FileListing> list(
             @RequestAttribute String tenant,
             @PathVariable String project,
             @RequestParam(defaultValue = "head") String version,
             @RequestParam(required = false) @Nullable String glob,
-            @RequestParam(defaultValue = "false") boolean content) {
-        return files.list(tenant, project, version, glob, content);
+            @RequestParam(defaultValue = "false") boolean content,
+            ApiRequest request) {
+        FileSet listed = request.keep(files.list(tenant, project, version, glob, content));
+        return json -> FileListing.write(listed, content, json);
     }
 
     @GetMapping("/files/{*path}")
-    ResponseEntity<byte[]> read(
+    ResponseEntity<Resource> read(
             @RequestAttribute String tenant,
             @PathVariable String project,
             @RequestParam(defaultValue = "head") String version,
-            @PathVariable String path) {
-        FileService.Content file = files.read(tenant, project, version, path.replaceFirst("^/", ""));
-        return inert(file.isText() ? TEXT : MediaType.APPLICATION_OCTET_STREAM)
-                .eTag(file.sha256())
-                .body(file.bytes());
+            @PathVariable String path,
+            ApiRequest request) {
+        FileService.Found file = files.find(tenant, project, version, path.replaceFirst("^/", ""));
+        Content content = files.open(file);
+        Resource body = request.send(content);
+        return inert(content.isText() ? TEXT : MediaType.APPLICATION_OCTET_STREAM)
+                .eTag(file.entry().hash())
+                .contentLength(content.size())
+                .body(body);
     }
 
     @GetMapping("/archive")
@@ -53,9 +64,10 @@ record FileController(FileService files) {
             @RequestAttribute String tenant,
             @PathVariable String project,
             @RequestParam(defaultValue = "head") String version,
+            ApiRequest request,
             HttpServletResponse response)
             throws IOException {
-        VersionZip archive = files.archive(tenant, project, version);
+        VersionZip archive = request.keep(files.archive(tenant, project, version));
         response.setContentType("application/zip");
         response.setHeader(
                 HttpHeaders.CONTENT_DISPOSITION,
@@ -72,8 +84,9 @@ record FileController(FileService files) {
             @PathVariable String project,
             @RequestParam(required = false) @Nullable String from,
             @RequestParam(required = false) @Nullable String to,
-            @RequestParam(defaultValue = "head") String version) {
-        return files.diff(tenant, project, from, Objects.requireNonNullElse(to, version));
+            @RequestParam(defaultValue = "head") String version,
+            ApiRequest request) {
+        return request.keep(files.diff(tenant, project, from, Objects.requireNonNullElse(to, version)));
     }
 
     /** A reply of untrusted bytes, which no browser will run as a page of the API's origin. */

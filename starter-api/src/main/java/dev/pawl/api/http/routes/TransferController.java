@@ -7,10 +7,10 @@ import dev.pawl.core.workspace.ArtifactView;
 import dev.pawl.core.workspace.AttachmentView;
 import dev.pawl.core.workspace.TransferService;
 import dev.pawl.domain.Limits;
-import jakarta.servlet.http.HttpServletRequest;
 import java.io.IOException;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
+import org.springframework.core.io.Resource;
 import org.springframework.http.ContentDisposition;
 import org.springframework.http.HttpStatus;
 import org.springframework.http.MediaType;
@@ -37,15 +37,11 @@ record TransferController(TransferService transfers) {
             @RequestAttribute String tenant,
             @PathVariable String project,
             @PathVariable String name,
-            HttpServletRequest request)
+            ApiRequest request)
             throws IOException {
         Limits.check(request.getContentLengthLong(), Limits.FILE_BYTES, "The size of the attachment in bytes");
         return transfers.attach(
-                tenant,
-                project,
-                name,
-                ApiRequest.sentContentType(request),
-                request.getInputStream().readNBytes(Limits.FILE_BYTES + 1));
+                tenant, project, name, ApiRequest.sentContentType(request), request.bytes(Limits.FILE_BYTES));
     }
 
     @GetMapping("/attachments")
@@ -54,9 +50,12 @@ record TransferController(TransferService transfers) {
     }
 
     @GetMapping("/attachments/{name}")
-    ResponseEntity<byte[]> attachment(
-            @RequestAttribute String tenant, @PathVariable String project, @PathVariable String name) {
-        return download(transfers.attachment(tenant, project, name));
+    ResponseEntity<Resource> attachment(
+            @RequestAttribute String tenant,
+            @PathVariable String project,
+            @PathVariable String name,
+            ApiRequest request) {
+        return download(request, transfers.attachment(tenant, project, name));
     }
 
     @DeleteMapping("/attachments/{name}")
@@ -75,9 +74,9 @@ record TransferController(TransferService transfers) {
     }
 
     @GetMapping("/artifacts/{id}")
-    ResponseEntity<byte[]> artifact(
-            @RequestAttribute String tenant, @PathVariable String project, @PathVariable int id) {
-        return download(transfers.artifact(tenant, project, id));
+    ResponseEntity<Resource> artifact(
+            @RequestAttribute String tenant, @PathVariable String project, @PathVariable int id, ApiRequest request) {
+        return download(request, transfers.artifact(tenant, project, id));
     }
 
     @DeleteMapping("/artifacts/{id}")
@@ -86,7 +85,8 @@ record TransferController(TransferService transfers) {
         transfers.deleteArtifact(tenant, project, id);
     }
 
-    private static ResponseEntity<byte[]> download(TransferService.Download file) {
+    private static ResponseEntity<Resource> download(ApiRequest request, TransferService.Download file) {
+        Resource body = request.send(file.content());
         MediaType type = PASSIVE.matcher(file.mediaType()).matches()
                 ? MediaType.parseMediaType(file.mediaType())
                 : MediaType.APPLICATION_OCTET_STREAM;
@@ -94,6 +94,7 @@ record TransferController(TransferService transfers) {
         return FileController.inert(type)
                 .headers(headers -> headers.setContentDisposition(
                         ContentDisposition.attachment().filename(name, UTF_8).build()))
-                .body(file.content());
+                .contentLength(file.content().size())
+                .body(body);
     }
 }

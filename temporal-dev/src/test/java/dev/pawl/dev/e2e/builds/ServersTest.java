@@ -11,7 +11,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.pawl.dev.e2e.App;
+import dev.pawl.dev.e2e.Life;
 import dev.pawl.dev.e2e.Stack;
+import dev.pawl.store.project.Event;
 import java.time.Duration;
 import java.util.Map;
 import org.junit.jupiter.api.AfterAll;
@@ -116,5 +118,27 @@ class ServersTest {
         app.call("POST", "/restart", null);
 
         assertThat(app.visit("/").text()).startsWith("process ").isNotEqualTo(first);
+    }
+
+    @Test
+    @Tag("full")
+    void aServersLogKeepsOnlyItsEndOnDiskAndIsStillFollowed() {
+        try (App app = Life.live(Stack.shared(), "flood")) {
+            app.inSandbox("yes $(printf %0999d 0) | head -n 24000 >> ~/.pawl/server.log");
+
+            Life.soon()
+                    .until(() -> Integer.parseInt(app.inSandbox("du -m ~/.pawl/server.log | cut -f1")
+                                    .stdout()
+                                    .strip())
+                            <= 9);
+            Life.soon()
+                    .until(() -> app.visit("/afterwards").status() == 200
+                            && Stack.shared()
+                                    .store()
+                                    .events()
+                                    .before(app.stored().id(), Long.MAX_VALUE, null, Event.Type.LOG, 5)
+                                    .stream()
+                                    .anyMatch(line -> line.data().contains("asked for /afterwards")));
+        }
     }
 }

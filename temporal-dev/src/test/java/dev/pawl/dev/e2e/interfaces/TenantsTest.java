@@ -105,7 +105,7 @@ class TenantsTest extends OnShortLimits {
     }
 
     private void limitSandboxesTo(Integer limit) {
-        stack.store().quotas().set(Tenants.DEFAULT, new Quotas.Quota(limit, null));
+        stack.store().quotas().set(Tenants.DEFAULT, new Quotas.Quota(limit, null, null, null));
     }
 
     private String keys(String key, int exitCode, String... arguments) {
