@@ -1,7 +1,11 @@
 package dev.pawl.core.data;
 
+import com.google.common.collect.Lists;
+import com.google.common.primitives.Bytes;
 import dev.pawl.core.ProjectLookup;
 import dev.pawl.core.SignalRelay;
+import dev.pawl.core.memory.Content;
+import dev.pawl.core.memory.NodeBudget;
 import dev.pawl.core.project.ProjectService;
 import dev.pawl.core.project.ProjectView;
 import dev.pawl.domain.Refusal;
@@ -21,11 +25,10 @@ import dev.pawl.store.project.Events;
 import dev.pawl.store.project.Projects;
 import dev.pawl.store.sandbox.SandboxRecord;
 import jakarta.inject.Named;
-import java.io.IOException;
-import java.io.OutputStream;
-import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
@@ -40,7 +43,11 @@ public record DataService(
         Transactions transactions,
         ProjectLookup lookups,
         ProjectService projectService,
-        SignalRelay relay) {
+        SignalRelay relay,
+        NodeBudget budget) {
+    /** A chunk has 256 KiB at most. */
+    private static final int CHUNKS_PER_PIECE = Content.PIECE_BYTES / (256 << 10);
+
     /**
      * Which save a call is about.
      *
@@ -52,19 +59,6 @@ public record DataService(
             String project,
             @Nullable String sandbox,
             @Nullable Integer save) {}
-
-    /** One file, which is read from the store as it is written out. */
-    public record Content(DataChunks chunks, DataOwner owner, DataFile file) {
-        public void writeTo(OutputStream out) {
-            chunks.read(owner, file.path(), file.chunks(), chunk -> {
-                try {
-                    out.write(chunk);
-                } catch (IOException e) {
-                    throw new UncheckedIOException(e);
-                }
-            });
-        }
-    }
 
     public DataView list(Address address) {
         DataOwner owner = owner(address);
@@ -84,11 +78,12 @@ public record DataService(
                         .toList());
     }
 
+    /** The caller closes it. */
     public Content read(Address address, String path) {
         DataOwner owner = owner(address);
         return saves.file(owner, save(owner, address.save()), ProjectPaths.normalize(path))
                 .filter(DataFile::isData)
-                .map(file -> new Content(chunks, owner, file))
+                .map(file -> content(address.tenant(), owner, file))
                 .orElseThrow(
                         () -> new Refusal(Refusal.Code.FILE_NOT_FOUND, "The saved data has no file " + path + "."));
     }
@@ -146,6 +141,15 @@ public record DataService(
     private boolean wasRestoredAfter(Project project, long event) {
         return events.after(project.id(), event, null, Event.Type.NOTICE, 100).stream()
                 .anyMatch(notice -> notice.data().contains(Event.Notice.DATA_RESTORED.name()));
+    }
+
+    private Content content(String tenant, DataOwner owner, DataFile file) {
+        List<List<String>> pieces = Lists.partition(file.chunks(), CHUNKS_PER_PIECE);
+        return new Content(budget, tenant, file.size(), pieces.size(), piece -> {
+            List<byte[]> parts = new ArrayList<>();
+            chunks.read(owner, file.path(), pieces.get(piece), parts::add);
+            return Bytes.concat(parts.toArray(byte[][]::new));
+        });
     }
 
     private DataOwner owner(Address address) {
