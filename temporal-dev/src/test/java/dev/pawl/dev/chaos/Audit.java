@@ -7,7 +7,9 @@ import dev.pawl.domain.build.Blame;
 import dev.pawl.domain.build.Build;
 import dev.pawl.domain.build.BuildStatus;
 import dev.pawl.domain.build.ErrorCode;
+import dev.pawl.e2b.local.Operation;
 import dev.pawl.e2b.local.ReceivedRequest;
+import dev.pawl.store.sandbox.SandboxRecord;
 import dev.pawl.workflows.cleanup.CleanupRules;
 import dev.pawl.workflows.cleanup.CleanupWorkflow;
 import dev.pawl.workflows.preview.ProjectWorkflow;
@@ -21,7 +23,10 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.Stream;
+import tools.jackson.databind.json.JsonMapper;
 
 /** Checks the promises once a run is over. Each check gives its figures. */
 final class Audit {
@@ -81,6 +86,63 @@ final class Audit {
                         && code != ErrorCode.WORKFLOW_TERMINATED;
     }
 
+    int webhooks(Inbox inbox) {
+        List<String> verdicts = users.stream()
+                .flatMap(user -> builds(user).stream()
+                        .map(build -> user.name + " " + build.version() + " " + WireNames.name(build.status())))
+                .toList();
+        Cluster.soon().untilAsserted(() -> assertThat(inbox.verdicts()).containsAll(verdicts));
+        assertNoSecret("a webhook", inbox.messages.toString());
+        return verdicts.size();
+    }
+
+    /** Each ran once, or else failed as the platform's fault. */
+    Map<String, Integer> commands() {
+        Map<String, Integer> counts = new TreeMap<>();
+        users.stream().flatMap(user -> user.commands.stream()).forEach(command -> {
+            List<String> marks = command.path("stdout").asString("").lines().toList();
+            assertThat(marks).doesNotHaveDuplicates();
+            String status = command.path("status").asString();
+            if (status.equals("completed")) {
+                assertThat(command.path("command").asString()).contains(marks.getLast());
+            } else {
+                assertThat(command.at("/error/blame").asString())
+                        .as(command::toString)
+                        .isEqualTo("platform");
+            }
+            counts.merge((status + " " + command.at("/error/code").asString("")).strip(), 1, Integer::sum);
+        });
+        return counts;
+    }
+
+    /** Only a sandbox that E2B destroyed may take an order with it. */
+    String orders(Set<String> destroyed) {
+        int lost = 0;
+        for (User user : users) {
+            String stored = user.orders.isEmpty() ? "" : user.storedOrders();
+            List<String> missing = user.orders.keySet().stream()
+                    .filter(id -> !stored.contains(id))
+                    .toList();
+            assertThat(missing)
+                    .as("%s's lost orders, of %s", user.name, user.orders)
+                    .allMatch(id -> user.orders.get(id).stream().anyMatch(destroyed::contains));
+            lost += missing.size();
+        }
+        return "%d, of which %d went with the %d sandboxes that E2B destroyed"
+                .formatted(users.stream().mapToInt(user -> user.orders.size()).sum(), lost, destroyed.size());
+    }
+
+    long fromLayers(List<ReceivedRequest> requests) {
+        return requests.stream()
+                .filter(request -> request.operation() == Operation.CREATE)
+                .filter(request -> !JsonMapper.shared()
+                        .readTree(request.body())
+                        .path("templateID")
+                        .asString()
+                        .equals("pawl"))
+                .count();
+    }
+
     /** How many installs began, of which none may have met another. */
     long installs() {
         String events = events();
@@ -104,8 +166,15 @@ final class Audit {
         Cluster.soon()
                 .untilAsserted(() -> assertThat(cluster.e2b.sandboxIds())
                         .hasSameElementsAs(users.stream()
-                                .map(user -> user.stored().sandboxId())
-                                .filter(id -> id != null)
+                                .flatMap(user -> Stream.concat(
+                                        Stream.ofNullable(user.stored().sandboxId()),
+                                        cluster
+                                                .store
+                                                .sandboxes()
+                                                .workspace(user.stored().id())
+                                                .map(SandboxRecord::access)
+                                                .map(SandboxRecord.Access::sandboxId)
+                                                .stream()))
                                 .toList()));
         int removed = before - cluster.e2b.sandboxIds().size();
         users.forEach(User::visit);

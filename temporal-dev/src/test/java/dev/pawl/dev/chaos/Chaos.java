@@ -42,7 +42,7 @@ final class Chaos {
     Chaos(Cluster cluster, int bystanderCount, Duration longestOutage) {
         this.cluster = cluster;
         bystanders = IntStream.range(0, bystanderCount)
-                .mapToObj(index -> new User(cluster, "user" + index, index % 2))
+                .mapToObj(index -> new User(cluster, "user" + index, index % 2, index == 0))
                 .toList();
         victim = new User(cluster, "victim", 0);
         users = new ArrayList<>(bystanders);
@@ -52,6 +52,12 @@ final class Chaos {
     }
 
     void run(List<Aim> wanted, int builds) throws IOException {
+        try (Inbox inbox = new Inbox(cluster)) {
+            audit(strike(wanted, builds), inbox);
+        }
+    }
+
+    private Weather strike(List<Aim> wanted, int builds) {
         Instant began = Instant.now();
         List<Aim> aims = new ArrayList<>(wanted);
         Collections.shuffle(aims, random);
@@ -80,7 +86,7 @@ final class Chaos {
                 "Chaos with seed %d, in %d s%n",
                 SEED, Duration.between(began, Instant.now()).toSeconds());
         assertThat(saboteur.hits).hasSameElementsAs(wanted);
-        audit(weather);
+        return weather;
     }
 
     List<Duration> delaysAfter(Blow blow) {
@@ -111,7 +117,8 @@ final class Chaos {
         List<String> projects = users.stream().map(user -> user.stored().id()).toList();
         Cluster.soon().forever().pollInterval(Duration.ofMillis(250)).until(() -> {
             projects.stream()
-                    .flatMap(project -> cluster.store.sandboxes().of(project).stream())
+                    .flatMap(project ->
+                            Cluster.patiently(() -> cluster.store.sandboxes().of(project)).stream())
                     .map(SandboxRecord::access)
                     .filter(Objects::nonNull)
                     .flatMap(access -> Stream.of(access.envdToken(), access.trafficToken()))
@@ -124,7 +131,7 @@ final class Chaos {
         return users.stream().mapToInt(user -> user.accepted.size()).sum();
     }
 
-    private void audit(Weather weather) throws IOException {
+    private void audit(Weather weather, Inbox inbox) throws IOException {
         print("Blows", saboteur.blows + ", of which " + saboteur.hits.size() + " hit the step aimed at");
         print("E2B's faults", weather.delivered);
         for (Blow blow : saboteur.delays.keySet()) {
@@ -140,6 +147,10 @@ final class Chaos {
         Audit audit = new Audit(cluster, users);
         print("Builds, all ended", accepted() + " " + audit.verdicts());
         print("Failed through the platform", audit.platformFailures(victim));
+        print("Verdicts, all sent to the webhook", audit.webhooks(inbox));
+        print("Commands, none run twice", audit.commands());
+        print("Orders", audit.orders(weather.destroyed));
+        print("Sandboxes made from a layer", audit.fromLayers(weather.requests));
         long installs = audit.installs();
         assertThat(installs).isPositive();
         print("Installs, none at once", installs);

@@ -28,6 +28,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Random;
 import java.util.Set;
+import java.util.concurrent.Callable;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 import org.awaitility.core.ConditionFactory;
@@ -83,6 +84,7 @@ public final class Cluster implements AutoCloseable {
         environment.put("PAWL_ENCRYPTION_KEY", encryptionKey);
         environment.put("PAWL_API_KEY", apiKey);
         environment.put("PAWL_MANAGEMENT_PORT", "0");
+        environment.put("PAWL_WEBHOOKS_ALLOWED_NETWORKS", "127.0.0.1/32");
         environment.put("PAWL_BROWSER_ARGS", Stack.LOCAL_NAMES_ONLY);
         // The audit runs it, so that it can tell what cleanup had to remove.
         environment.put("PAWL_CLEANUP_EVERY", "3650d");
@@ -98,6 +100,11 @@ public final class Cluster implements AutoCloseable {
                 .pollInSameThread()
                 .pollDelay(Duration.ZERO)
                 .pollInterval(Duration.ofMillis(50));
+    }
+
+    /** For a read of the store, which may be restarting. */
+    static <T> T patiently(Callable<T> read) {
+        return soon().ignoreExceptions().until(read, _ -> true);
     }
 
     void awaitReady() {

@@ -1,9 +1,10 @@
 package dev.pawl.dev.chaos;
 
+import dev.pawl.domain.Hashes;
 import dev.pawl.domain.build.ErrorCode;
 import java.util.Map;
 
-/** The kinds of change that a user makes to an app with no dependencies, and the error that each must give. */
+/** The kinds of change that a user makes to an app that keeps its orders in a file, and the error that each must give. */
 enum Edit {
     PAGE(null),
     INSTALL(null),
@@ -38,12 +39,16 @@ enum Edit {
                 """.formatted(OVERLAP, text, this == SLOW_INSTALL ? "8" : "0.3", this == BROKEN_INSTALL ? 1 : 0);
     }
 
-    Map<String, String> files(String text, String installScript) {
+    /** With a package, npm runs the install script, and Pawl makes a layer. */
+    Map<String, String> files(String text, String installScript, boolean hasPackage) {
         String server = """
                 console.log('serving with', process.env.API_KEY);
-                if (%b) process.exit(1);
+                const fs = require('fs');
+                if (%b) fs.writeFileSync('orders.txt', ''), process.exit(1);
                 let delay = %d;
                 const server = require('http').createServer((request, response) => setTimeout(() => {
+                  if (request.url.startsWith('/order/')) fs.appendFileSync('orders.txt', request.url.slice(7) + ' ');
+                  if (request.url === '/orders') return response.end(fs.readFileSync('orders.txt', { flag: 'a+' }));
                   if (request.headers['sec-fetch-dest']) delay = 0;
                   response.setHeader('content-type', 'text/html').end('<h1>%s</h1>%s');
                 }, request.headers['sec-fetch-dest'] ? delay : 0));
@@ -54,9 +59,10 @@ enum Edit {
                         text,
                         this == BROKEN_PAGE ? "<script>throw Error(\"broken\")</script>" : "",
                         this == SLOW_START ? 1500 : 0);
-        return Map.of(
-                "package.json", "{\"scripts\": {\"start\": \"node server.js\"}}",
-                "server.js", server,
-                "install.sh", installScript);
+        String manifest = hasPackage
+                ? """
+   {"dependencies": {"ms": "2.1.3"}, "scripts": {"start": "node server.js", "postinstall": "bash install.sh %s"}}""".formatted(Hashes.sha256(installScript))
+                : "{\"scripts\": {\"start\": \"node server.js\"}}";
+        return Map.of("package.json", manifest, "server.js", server, "install.sh", installScript);
     }
 }

@@ -17,7 +17,7 @@ import org.junit.jupiter.api.Timeout;
 @Tag("full")
 class LongChaosTest {
     @Test
-    @Timeout(value = 1, unit = TimeUnit.HOURS)
+    @Timeout(value = 3, unit = TimeUnit.HOURS)
     void everyBlowInEveryStepBreaksNoPromise() throws IOException {
         List<Aim> aims = Stream.of(Blow.values())
                 .flatMap(blow -> Stream.of(Step.Name.values()).map(step -> new Aim(blow, step)))

@@ -8,8 +8,11 @@ import dev.pawl.domain.build.Step;
 import dev.pawl.domain.project.Project;
 import dev.pawl.domain.project.ProjectRef;
 import dev.pawl.e2b.local.Operation;
+import dev.pawl.store.ThrowawayPostgres;
 import dev.pawl.store.project.Event;
 import io.temporal.api.history.v1.HistoryEvent;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -30,7 +33,8 @@ final class Saboteur {
         KILL_WORKER,
         FREEZE_WORKER,
         KILL_API,
-        KILL_TEMPORAL
+        KILL_TEMPORAL,
+        RESTART_DATABASE
     }
 
     record Aim(Blow blow, Step.Name step) {}
@@ -123,11 +127,14 @@ final class Saboteur {
     /** Whether the step was open both before the blow and after it. */
     private boolean strike(Aim aim, int version) {
         rest(Duration.ofMillis(400));
+        if (aim.blow() == Blow.RESTART_DATABASE) {
+            return restartDatabase(aim, version);
+        }
         Project project = user.stored();
         Optional<Node> victim = switch (aim.blow()) {
             case KILL_API -> Optional.of(user.api().node());
             case KILL_TEMPORAL -> Optional.of(cluster.temporalServer);
-            case KILL_WORKER, FREEZE_WORKER ->
+            default ->
                 cluster.workerOf(
                         aim.step() == Step.Name.PAUSE
                                 ? project.ref().workflowId()
@@ -148,10 +155,23 @@ final class Saboteur {
         return hit;
     }
 
+    private boolean restartDatabase(Aim aim, int version) {
+        if (!isOpen(aim.step(), version)) {
+            return false;
+        }
+        blows++;
+        System.out.printf("%s %s of v%d%n", Instant.now(), aim, version);
+        try {
+            ThrowawayPostgres.restart(Duration.ofSeconds(1).plusMillis(random.nextLong(longestOutage.toMillis())));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        return true;
+    }
+
     private void recover(Blow blow, Node victim, Instant struck, boolean hit) {
         List<Progress> own = hit ? List.of(new Progress(user)) : List.of();
         switch (blow) {
-            case KILL_API -> victim.restart();
             case KILL_WORKER -> {
                 List<Progress> all = underWay(own);
                 victim.restart();
@@ -172,6 +192,7 @@ final class Saboteur {
                 victim.restart();
                 measure(blow, back, all);
             }
+            default -> victim.restart();
         }
     }
 

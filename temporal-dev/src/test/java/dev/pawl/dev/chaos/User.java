@@ -11,10 +11,15 @@ import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Random;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import okhttp3.MediaType;
 import okhttp3.Request;
 import okhttp3.RequestBody;
@@ -29,16 +34,29 @@ final class User {
     final String name;
     final Map<Integer, Accepted> accepted = new ConcurrentHashMap<>();
 
+    /** Each order that the app acknowledged, with the sandboxes that may have taken it. */
+    final Map<String, Set<String>> orders = new ConcurrentHashMap<>();
+
+    final List<JsonNode> commands = new CopyOnWriteArrayList<>();
+    private final boolean hasPackage;
     private final Cluster cluster;
     private volatile int node;
     private int visits;
     private String installScript = Edit.INSTALL.installScript("first");
 
     User(Cluster cluster, String name, int node) {
+        this(cluster, name, node, false);
+    }
+
+    User(Cluster cluster, String name, int node, boolean hasPackage) {
+        this.hasPackage = hasPackage;
         this.cluster = cluster;
         this.name = name;
         this.node = node;
-        call("PATCH", "", Map.of("env", Map.of("API_KEY", cluster.appSecret), "installCommand", "bash install.sh"));
+        call("PATCH", "", Map.of("env", Map.of("API_KEY", cluster.appSecret)));
+        if (!hasPackage) {
+            call("PATCH", "", Map.of("installCommand", "bash install.sh"));
+        }
     }
 
     void actAtRandom(Random random) {
@@ -46,6 +64,7 @@ final class User {
             case 0 -> ask("stop");
             case 1, 2 -> ask("pause");
             case 3 -> submit(Edit.PAGE);
+            case 4, 5 -> runCommand();
             default -> {}
         }
         build(
@@ -66,6 +85,37 @@ final class User {
         }
         verdict(version);
         visit();
+        order();
+    }
+
+    private void order() {
+        Project before = stored();
+        if (before.liveVersion() != null) {
+            String id = Hashes.randomToken();
+            persist(api -> atPreview(before, api, "/order/" + id).post(RequestBody.EMPTY));
+            orders.put(
+                    id,
+                    Stream.of(before, stored())
+                            .map(Project::sandboxId)
+                            .filter(Objects::nonNull)
+                            .collect(Collectors.toSet()));
+        }
+    }
+
+    String storedOrders() {
+        Project project = stored();
+        return persist(api -> atPreview(project, api, "/orders")).text();
+    }
+
+    /** It prints the marks of all commands that have run in the workspace, its own last. A log makes no version. */
+    private void runCommand() {
+        String script = "echo %s >>ran.log; cat ran.log".formatted(Hashes.randomToken());
+        int id = call("POST", "/commands", Map.of("command", script)).path("id").asInt();
+        commands.add(awaitEnd("/commands/" + id));
+    }
+
+    private static Request.Builder atPreview(Project project, Cluster.Api api, String path) {
+        return new Request.Builder().url("http://" + project.previewLabel() + ".localhost:" + api.gatewayPort() + path);
     }
 
     int submit(Edit edit) {
@@ -74,7 +124,7 @@ final class User {
         if (edit == Edit.INSTALL) {
             installScript = script;
         }
-        int version = call("POST", "/builds", Map.of("files", App.files(edit.files(text, script))))
+        int version = call("POST", "/builds", Map.of("files", App.files(edit.files(text, script, hasPackage))))
                 .path("version")
                 .asInt();
         assertThat(accepted.put(version, new Accepted(edit, text))).isNull();
@@ -82,10 +132,14 @@ final class User {
     }
 
     JsonNode verdict(int version) {
+        return awaitEnd("/builds/" + version);
+    }
+
+    private JsonNode awaitEnd(String path) {
         return Cluster.soon()
-                .alias(name + " v" + version + " ends")
+                .alias(name + path + " ends")
                 .until(
-                        () -> call("GET", "/builds/" + version, null),
+                        () -> call("GET", path, null),
                         build -> !List.of("queued", "running")
                                 .contains(build.path("status").asString()));
     }
@@ -102,9 +156,7 @@ final class User {
         if (before.liveVersion() == null) {
             return;
         }
-        String page = persist(api -> new Request.Builder()
-                        .url("http://" + before.previewLabel() + ".localhost:" + api.gatewayPort()))
-                .text();
+        String page = persist(api -> atPreview(before, api, "/")).text();
         assertThat(page)
                 .as("the preview of %s, with version %d live", name, before.liveVersion())
                 .isIn(page(before), page(stored()));
@@ -116,7 +168,8 @@ final class User {
     }
 
     Project stored() {
-        return cluster.store.projects().byName(Tenants.DEFAULT, name).orElseThrow();
+        return Cluster.patiently(() -> cluster.store.projects().byName(Tenants.DEFAULT, name))
+                .orElseThrow();
     }
 
     Cluster.Api api() {

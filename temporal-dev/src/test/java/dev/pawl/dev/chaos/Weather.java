@@ -6,9 +6,11 @@ import dev.pawl.e2b.local.ReceivedRequest;
 import dev.pawl.e2b.local.Script;
 import java.util.ArrayList;
 import java.util.EnumMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
@@ -19,7 +21,7 @@ final class Weather implements AutoCloseable {
     static final Map<String, Fault> FAULTS = Map.of(
             "429", Fault.status(429),
             "500", Fault.status(500),
-            "503", Fault.status(503),
+            "503", Fault.noCapacity(),
             "dropped reply", Fault.dropReply(),
             "lost sandbox", Fault.destroySandbox());
 
@@ -43,6 +45,7 @@ final class Weather implements AutoCloseable {
     final List<ReceivedRequest> requests = new ArrayList<>();
     final Map<String, Integer> delivered = new TreeMap<>();
 
+    final Set<String> destroyed = new HashSet<>();
     private final Script script;
     private final Random random;
     private final Map<Operation, String> armed = new EnumMap<>(Operation.class);
@@ -82,6 +85,9 @@ final class Weather implements AutoCloseable {
             String fault = armed.remove(request.operation());
             if (fault != null) {
                 delivered.merge(fault, 1, Integer::sum);
+            }
+            if ("lost sandbox".equals(fault)) {
+                destroyed.add(request.sandboxId());
             }
         }
         script.clearRequests();
