@@ -32,6 +32,7 @@ import dev.pawl.store.upkeep.HealthQueries;
 import dev.pawl.store.upkeep.Leftovers;
 import dev.pawl.store.upkeep.RestoreRecovery;
 import dev.pawl.store.version.Blobs;
+import dev.pawl.store.version.SealedBlobs;
 import dev.pawl.store.version.Trees;
 import dev.pawl.store.version.Versions;
 import dev.pawl.store.webhook.Deliveries;
@@ -47,6 +48,7 @@ public record Store(
         Tokens tokens,
         Quotas quotas,
         Blobs blobs,
+        SealedBlobs sealedBlobs,
         Events events,
         Projects projects,
         Sandboxes sandboxes,
@@ -93,7 +95,8 @@ public record Store(
     private static Store of(Database database, Cipher cipher) {
         var tenants = new Tenants(database);
         var quotas = new Quotas(database, tenants);
-        var blobs = new Blobs(database);
+        var sealedBlobs = new SealedBlobs(database, cipher);
+        var blobs = new Blobs(database, sealedBlobs);
         var events = new Events(database);
         var projects = new Projects(database, cipher, quotas, events, new StoredSettings(database, cipher));
         var sandboxes = new Sandboxes(database, cipher, projects);
@@ -103,15 +106,17 @@ public record Store(
         var dataChunks = new DataChunks(database, cipher);
         var workspaces = new Workspaces(database, projects);
         var commands = new Commands(database, cipher, quotas, projects, workspaces, events);
+        var deployment = Deployment.identify(database, cipher);
         return new Store(
                 database,
-                Deployment.identify(database, cipher),
+                deployment,
                 new Transactions(database),
                 database.changes(),
                 tenants,
                 new Tokens(cipher),
                 quotas,
                 blobs,
+                sealedBlobs,
                 events,
                 projects,
                 sandboxes,
@@ -136,7 +141,7 @@ public record Store(
                 new Layers(database, cipher),
                 new Leftovers(database, projects, sandboxes, events),
                 new CapacityWaits(database),
-                new RestoreRecovery(database, events, builds, commands, projects));
+                new RestoreRecovery(database, deployment, events, builds, commands, projects));
     }
 
     /** Call it before the store is used. */

@@ -4,12 +4,9 @@ import dev.pawl.store.command.Commands;
 import dev.pawl.store.project.Projects;
 import dev.pawl.store.upkeep.RestoreRecovery;
 import dev.pawl.workflows.SearchKeys;
-import dev.pawl.workflows.cleanup.CleanupWorkflow;
-import dev.pawl.workflows.preview.ProjectWorkflow;
 import io.temporal.api.workflowservice.v1.DescribeNamespaceRequest;
 import io.temporal.client.WorkflowClient;
 import io.temporal.client.WorkflowExecutionMetadata;
-import io.temporal.client.WorkflowOptions;
 import io.temporal.common.SearchAttributes;
 import java.time.Instant;
 import java.util.Objects;
@@ -22,12 +19,7 @@ import org.springframework.beans.factory.SmartInitializingSingleton;
 
 /** Before the worker takes any work, finds out whether the database was restored or Temporal is new to it. */
 record RestoreCheck(
-        RestoreRecovery recovery,
-        Projects projects,
-        Commands commands,
-        WorkflowClient temporal,
-        CleanupProperties cleanup,
-        String consent)
+        RestoreRecovery recovery, Projects projects, Commands commands, WorkflowClient temporal, String consent)
         implements SmartInitializingSingleton {
     private static final Logger LOG = LoggerFactory.getLogger(RestoreCheck.class);
     private static final int NEWEST_WORKFLOWS = 200;
@@ -36,13 +28,10 @@ record RestoreCheck(
     @Override
     public void afterSingletonsInstantiated() {
         if (recovery.pairWith(namespaceId(), this::ranUnknownWork, consent)) {
-            LOG.warn("The database was restored, or the Temporal namespace is new to it."
-                    + " Its sandboxes are dropped, and its unfinished builds run again.");
-            WorkflowOptions options = WorkflowOptions.newBuilder()
-                    .setTaskQueue(ProjectWorkflow.TASK_QUEUE)
-                    .setStaticSummary("Remove the sandboxes from before a restore")
-                    .build();
-            WorkflowClient.start(temporal.newWorkflowStub(CleanupWorkflow.class, options)::run, cleanup.rules());
+            LOG.warn(
+                    "The database was restored, or the Temporal namespace is new to it."
+                            + " Its sandboxes are dropped, and its unfinished builds run again. {}",
+                    RestoreRecovery.UNDONE);
         }
     }
 

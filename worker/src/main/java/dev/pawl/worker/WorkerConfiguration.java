@@ -57,13 +57,12 @@ public class WorkerConfiguration {
     }
 
     @Bean
-    RestoreCheck restoreCheck(Store store, WorkflowClient client, CleanupProperties cleanup, Environment environment) {
+    RestoreCheck restoreCheck(Store store, WorkflowClient client, Environment environment) {
         return new RestoreCheck(
                 store.recovery(),
                 store.projects(),
                 store.commands(),
                 client,
-                cleanup,
                 environment.getProperty("pawl.restore", ""));
     }
 

@@ -10,7 +10,6 @@ import dev.pawl.store.sandbox.Layer;
 import dev.pawl.store.sandbox.Layers;
 import jakarta.inject.Named;
 import java.time.Duration;
-import java.util.Map;
 
 /** Retires layers, and removes what E2B holds for them. A layer's row is written first, and is read after a listing. */
 @Named
@@ -32,8 +31,10 @@ record LayerSweeps(Layers layers, Deployment deployment, SandboxLabels labels, E
 
     /** A layer with no row is of no use, so a retired one's row can go before its snapshots do. */
     void snapshots(SweepTally tally, boolean dryRun) {
-        for (SandboxInfo listed : e2b.list(Map.of(SandboxLabels.DEPLOYMENT_LABEL, deployment.id()))) {
-            if (labels.layerOf(listed).filter(id -> !is(id, Layer.State.MAKING)).isPresent()) {
+        for (SandboxInfo listed : SandboxLabels.listed(e2b, deployment.id())) {
+            if (SandboxLabels.layerOf(listed)
+                    .filter(id -> !is(id, Layer.State.MAKING))
+                    .isPresent()) {
                 tally.act(listed.id(), () -> e2b.kill(listed.id()));
             }
         }
@@ -49,7 +50,7 @@ record LayerSweeps(Layers layers, Deployment deployment, SandboxLabels labels, E
         }
     }
 
-    private boolean delete(Snapshot snapshot) {
+    boolean delete(Snapshot snapshot) {
         try {
             return e2b.deleteSnapshot(snapshot.id());
         } catch (E2bException e) {

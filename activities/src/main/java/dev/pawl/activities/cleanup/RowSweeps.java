@@ -1,6 +1,7 @@
 package dev.pawl.activities.cleanup;
 
 import dev.pawl.store.upkeep.Leftovers;
+import dev.pawl.store.version.SealedBlobs;
 import dev.pawl.workflows.cleanup.CleanupRules;
 import dev.pawl.workflows.cleanup.Sweep;
 import dev.pawl.workflows.cleanup.Swept;
@@ -10,7 +11,7 @@ import java.util.List;
 
 /** The sweeps of the database, which work in batches. */
 @Named
-record RowSweeps(Leftovers leftovers) {
+record RowSweeps(Leftovers leftovers, SealedBlobs sealedBlobs) {
     private static final int PAGE = 200;
 
     Swept aged(Sweep sweep, CleanupRules rules, Instant before, Leftovers.Aged... kinds) {
@@ -25,7 +26,7 @@ record RowSweeps(Leftovers leftovers) {
     /** No index finds unused contents, so each run looks at the next stretch of them all. */
     Swept contents(CleanupRules rules, Instant before, String resumeAt) {
         String position = resumeAt;
-        int count = 0;
+        int count = rules.dryRun() ? 0 : sealedBlobs.removeUnused(before);
         for (int left = rules.maxRows(); left > 0; left -= PAGE) {
             int size = Math.min(PAGE, left);
             int slash = position.lastIndexOf('/');
@@ -34,12 +35,15 @@ record RowSweeps(Leftovers leftovers) {
             List<Leftovers.Content> unused =
                     page.stream().filter(Leftovers.Content::unused).toList();
             count += rules.dryRun() ? unused.size() : leftovers.removeContents(unused, before);
+            page.stream()
+                    .filter(content -> content.secret() && !rules.dryRun())
+                    .forEach(content -> sealedBlobs.takeOver(content.tenant(), content.hash()));
             if (page.size() < size) {
                 position = "";
                 break;
             }
             position = page.get(size - 1).tenant() + "/" + page.get(size - 1).hash();
         }
-        return new Swept(Sweep.CONTENTS, count, 0, count == rules.maxRows(), List.of(), position);
+        return new Swept(Sweep.CONTENTS, count, 0, count >= rules.maxRows(), List.of(), position);
     }
 }

@@ -11,7 +11,6 @@ import dev.pawl.store.upkeep.Leftovers;
 import jakarta.inject.Named;
 import java.time.Instant;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 
 /**
@@ -68,9 +67,8 @@ record SandboxSweeps(Sandboxes sandboxes, Leftovers leftovers, Deployment deploy
     }
 
     private List<SandboxInfo> listed(SandboxState... states) {
-        // The label is checked again here, since an E2B that ignored the filter would list others' sandboxes.
-        return e2b.list(Map.of(SandboxLabels.DEPLOYMENT_LABEL, deployment.id()), states).stream()
-                .filter(listed -> deployment.id().equals(listed.metadata().get(SandboxLabels.DEPLOYMENT_LABEL)))
+
+        return SandboxLabels.listed(e2b, deployment.id(), states).stream()
                 .filter(listed -> !listed.metadata().containsKey(SandboxLabels.LAYER_LABEL))
                 .toList();
     }

@@ -26,6 +26,7 @@ public record Sweeps(
         Leftovers leftovers,
         Projects projects,
         SandboxSweeps sandboxSweeps,
+        FormerSweeps former,
         LayerSweeps layers,
         RowSweeps rows)
         implements CleanupSteps {
@@ -48,7 +49,10 @@ public record Sweeps(
             case STRAY_SANDBOXES -> tallied(sweep, rules, tally -> sandboxSweeps.stray(tally, settled));
             case UNPAUSED_SANDBOXES -> tallied(sweep, rules, tally -> sandboxSweeps.unpaused(tally, settled));
             case LONG_PAUSED_SANDBOXES ->
-                tallied(sweep, rules, tally -> sandboxSweeps.longPaused(tally, now.minus(rules.keepPaused())));
+                tallied(sweep, rules, tally -> {
+                    sandboxSweeps.longPaused(tally, now.minus(rules.keepPaused()));
+                    former.longPaused(tally, now.minus(rules.keepPaused()), rules.dryRun());
+                });
             case LAYERS -> tallied(sweep, rules, layers::retire);
             case SNAPSHOTS -> tallied(sweep, rules, tally -> layers.snapshots(tally, rules.dryRun()));
             case LOGS -> rows.aged(sweep, rules, now.minus(rules.keepLogs()), Aged.OUTPUT, Aged.EVENTS);

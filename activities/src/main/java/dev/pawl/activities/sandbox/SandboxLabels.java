@@ -1,9 +1,12 @@
 package dev.pawl.activities.sandbox;
 
+import dev.pawl.e2b.client.E2bClient;
 import dev.pawl.e2b.client.SandboxInfo;
+import dev.pawl.e2b.client.SandboxState;
 import dev.pawl.e2b.client.Snapshot;
 import dev.pawl.store.database.Deployment;
 import jakarta.inject.Named;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Matcher;
@@ -24,19 +27,29 @@ public record SandboxLabels(Deployment deployment) {
         return Map.of(DEPLOYMENT_LABEL, deployment.id(), LAYER_LABEL, layerId);
     }
 
-    public String snapshotName(String layerId, String kind) {
-        return prefix() + layerId + "-" + kind;
+    /** The label is checked again here, since an E2B that ignored the filter would list others' sandboxes. */
+    public static List<SandboxInfo> listed(E2bClient e2b, String deploymentId, SandboxState... states) {
+        return e2b.list(Map.of(DEPLOYMENT_LABEL, deploymentId), states).stream()
+                .filter(listed -> deploymentId.equals(listed.metadata().get(DEPLOYMENT_LABEL)))
+                .toList();
     }
 
-    /** Empty for a sandbox that is not this deployment's, or that makes no layer. */
-    public Optional<String> layerOf(SandboxInfo sandbox) {
-        return Optional.ofNullable(sandbox.metadata().get(LAYER_LABEL))
-                .filter(id -> deployment.id().equals(sandbox.metadata().get(DEPLOYMENT_LABEL)));
+    public String snapshotName(String layerId, String kind) {
+        return prefix(deployment.id()) + layerId + "-" + kind;
+    }
+
+    /** Empty for a sandbox that makes no layer. */
+    public static Optional<String> layerOf(SandboxInfo sandbox) {
+        return Optional.ofNullable(sandbox.metadata().get(LAYER_LABEL));
     }
 
     /** Empty for a snapshot that is not this deployment's. */
     public Optional<String> layerOf(Snapshot snapshot) {
-        Pattern ours = Pattern.compile("(?:.*/)?" + prefix() + "(\\p{XDigit}+)-\\w+(?::.*)?");
+        return layerOf(snapshot, deployment.id());
+    }
+
+    public static Optional<String> layerOf(Snapshot snapshot, String deploymentId) {
+        Pattern ours = Pattern.compile("(?:.*/)?" + prefix(deploymentId) + "(\\p{XDigit}+)-\\w+(?::.*)?");
         return snapshot.names().stream()
                 .map(ours::matcher)
                 .filter(Matcher::matches)
@@ -44,7 +57,7 @@ public record SandboxLabels(Deployment deployment) {
                 .findFirst();
     }
 
-    private String prefix() {
-        return "pawl-" + deployment.id().substring(0, 12) + "-";
+    private static String prefix(String deploymentId) {
+        return "pawl-" + deploymentId.substring(0, 12) + "-";
     }
 }

@@ -36,7 +36,7 @@ class RowSweepsTest {
             List<Swept> runs = new ArrayList<>();
             String resumeAt = "";
             do {
-                runs.add(new RowSweeps(store.leftovers()).contents(rules, later, resumeAt));
+                runs.add(new RowSweeps(store.leftovers(), store.sealedBlobs()).contents(rules, later, resumeAt));
                 resumeAt = runs.get(runs.size() - 1).resumeAt();
             } while (!resumeAt.isEmpty());
 

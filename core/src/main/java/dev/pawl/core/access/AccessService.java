@@ -1,6 +1,7 @@
 package dev.pawl.core.access;
 
 import dev.pawl.core.ProjectLookup;
+import dev.pawl.core.Withdrawals;
 import dev.pawl.domain.Refusal;
 import dev.pawl.domain.project.ProjectRef;
 import dev.pawl.store.tenant.ApiKey;
@@ -65,6 +66,7 @@ public record AccessService(
             throw new Refusal(Refusal.Code.CONFLICT, "This is the tenant's last key. Make another first.");
         }
         tenants.revoke(id);
+        Withdrawals.note(key.tenant(), "the key " + id);
     }
 
     public TokenView createToken(Credential credential, String project, @Nullable TokenRequest request) {

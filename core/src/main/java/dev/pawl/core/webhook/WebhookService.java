@@ -2,6 +2,7 @@ package dev.pawl.core.webhook;
 
 import dev.pawl.core.ProjectLookup;
 import dev.pawl.core.ProjectWatches;
+import dev.pawl.core.Withdrawals;
 import dev.pawl.domain.Refusal;
 import dev.pawl.domain.webhook.WebhookEvent;
 import dev.pawl.store.webhook.Deliveries;
@@ -39,7 +40,9 @@ public record WebhookService(Webhooks webhooks, Deliveries deliveries, ProjectWa
     }
 
     public WebhookView.WithSecret rotate(String tenant, String id) {
-        return WebhookView.WithSecret.of(webhooks.rotate(tenant, id).orElseThrow(WebhookService::noSuchWebhook));
+        Webhook rotated = webhooks.rotate(tenant, id).orElseThrow(WebhookService::noSuchWebhook);
+        Withdrawals.note(tenant, "the secret of the webhook " + id);
+        return WebhookView.WithSecret.of(rotated);
     }
 
     public void delete(String tenant, String id) {

@@ -32,21 +32,21 @@ public record DataRules(
         .ruff_cache/
         """;
 
+    private static final String COMPILED_CODE = " **/{dist,build,.output}/**/*.{js,mjs,cjs,map,d.ts} ";
+
     /** LevelDB's numbered logs hold rows. A watcher may compile code at any time. */
     private static final String TOOLS_FILES_AND_LOGS = """
         .vercel/ .netlify/ /coverage/ *.egg-info/ package.json package-lock.json npm-shrinkwrap.json pnpm-lock.yaml
         pnpm-workspace.yaml yarn.lock bun.lock bun.lockb tsconfig*.json jsconfig.json *.d.ts *.gen.ts *.timestamp-*
-        *.log nohup.out ![0-9][0-9][0-9][0-9][0-9][0-9].log !**/{data,storage}/** %s !**/uploads/**
-        """;
+        *.log nohup.out ![0-9][0-9][0-9][0-9][0-9][0-9].log !**/{data,storage}/**
+        """ + COMPILED_CODE + "!**/uploads/** ";
 
     /** A server may make its database as it starts, and keep it beside its compiled code. */
     private static final String BUILD_OUTPUT = """
         **/{dist,build,.output,_site}/** /out/** *.css *.map !*/ !*.{json,csv,png,jpg,jpeg,gif,webp,pdf}
         **/{dist,build}/{assets,static/media}/*.* **/{dist,build,.output}/**/*manifest.json
-        !*.{db,db3,sqlite,sqlite3} !*-{wal,journal} !**/{uploads,data,storage}/** %s
-        """;
-
-    private static final String COMPILED_CODE = "**/{dist,build,.output}/**/*.{js,mjs,cjs,map,d.ts}";
+        !*.{db,db3,sqlite,sqlite3} !*-{wal,journal} !**/{uploads,data,storage}/**
+        """ + COMPILED_CODE;
 
     /** These describe processes that run, and would mislead the next ones. */
     private static final String OF_THE_MOMENT = " *-shm *.pid";
@@ -56,9 +56,9 @@ public record DataRules(
     private static final Pattern CHOICE = Pattern.compile("\\{(.*?)}");
 
     private static final List<String> PASSED_OVER =
-            words(TOOLS_FILES_AND_LOGS.formatted(COMPILED_CODE) + DEPENDENCIES_AND_CACHES + DATA_DIR + OF_THE_MOMENT);
+            words(TOOLS_FILES_AND_LOGS + DEPENDENCIES_AND_CACHES + DATA_DIR + OF_THE_MOMENT);
 
-    private static final List<String> BUILT = words(BUILD_OUTPUT.formatted(COMPILED_CODE) + DATA_DIR);
+    private static final List<String> BUILT = words(BUILD_OUTPUT + DATA_DIR);
 
     public static final DataRules WORKSPACE = new DataRules(
             words(DEPENDENCIES_AND_CACHES + OF_THE_MOMENT),

@@ -20,4 +20,10 @@ public final class SecretFiles {
             ".npmrc");
 
     private SecretFiles() {}
+
+    /** Also true of names such as .env.example, whose values are not worth masking. */
+    public static boolean mayHoldSecrets(String path) {
+        String name = ProjectPaths.fileName(path);
+        return name.startsWith(".env") || NAMES.contains(name);
+    }
 }

@@ -3,6 +3,7 @@ package dev.pawl.store.upkeep;
 import dev.pawl.domain.project.Project;
 import dev.pawl.domain.project.ProjectRef;
 import dev.pawl.domain.project.Wish;
+import dev.pawl.domain.version.SecretFiles;
 import dev.pawl.store.command.Workspaces;
 import dev.pawl.store.database.Database;
 import dev.pawl.store.project.Event;
@@ -31,6 +32,10 @@ public final class Leftovers {
                             where l.hash = blobs.hash and p.tenant = blobs.tenant)
             and not exists (select 1 from builds b join projects p on p.id = b.project
                             where b.screenshot = blobs.hash and p.tenant = blobs.tenant)""";
+
+    private static final String SECRET = """
+            exists (select 1 from files f join projects p on p.id = f.project
+                    where f.hash = blobs.hash and p.tenant = blobs.tenant and (f.name like '.env%%' or f.name in ('%s')))""".formatted(String.join("', '", SecretFiles.NAMES));
 
     /** Rows that are of no use after some time. */
     public enum Aged {
@@ -62,7 +67,7 @@ public final class Leftovers {
     }
 
     /** Names one file content. They are ordered by tenant, then hash. */
-    public record Content(String tenant, String hash, boolean unused) {}
+    public record Content(String tenant, String hash, boolean unused, boolean secret) {}
 
     private final Database database;
     private final Projects projects;
@@ -187,14 +192,17 @@ public final class Leftovers {
     /** The contents that follow one. Each is unused if nothing refers to it, and nothing sent it since then. */
     public List<Content> contentsAfter(String tenant, String hash, Instant before, int limit) {
         return database.read(handle -> handle.select(
-                        "select tenant, hash, (" + UNUSED
-                                + ") as unused from blobs where (tenant, hash) > (?, ?) order by tenant, hash limit ?",
+                        "select tenant, hash, (" + UNUSED + ") as unused, " + SECRET
+                                + " as secret from blobs where (tenant, hash) > (?, ?) order by tenant, hash limit ?",
                         before.toEpochMilli(),
                         tenant,
                         hash,
                         limit)
-                .map((row, context) ->
-                        new Content(row.getString("tenant"), row.getString("hash"), row.getBoolean("unused")))
+                .map((row, context) -> new Content(
+                        row.getString("tenant"),
+                        row.getString("hash"),
+                        row.getBoolean("unused"),
+                        row.getBoolean("secret")))
                 .list());
     }
 

@@ -8,6 +8,7 @@ import dev.pawl.store.build.Builds;
 import dev.pawl.store.command.Commands;
 import dev.pawl.store.command.Workspaces;
 import dev.pawl.store.database.Database;
+import dev.pawl.store.database.Deployment;
 import dev.pawl.store.database.Rows;
 import dev.pawl.store.project.Event;
 import dev.pawl.store.project.Events;
@@ -19,11 +20,17 @@ import org.jdbi.v3.core.Handle;
 
 /**
  * Makes a restored database safe to work from. Its sandboxes may hold later versions and commands, under numbers that
- * it will give out again, so none of them is trusted.
+ * it will give out again, so none of them is trusted. None is killed either, since the database may be a copy of one
+ * that still runs.
  */
-public record RestoreRecovery(Database database, Events events, Builds builds, Commands commands, Projects projects) {
+public record RestoreRecovery(
+        Database database, Deployment deployment, Events events, Builds builds, Commands commands, Projects projects) {
     /** Consent to every recovery, for a stack that owns both its database and its Temporal. */
     public static final String ALWAYS = "always";
+
+    public static final String UNDONE =
+            "A restore brings back each key that was revoked, each preview URL and webhook secret"
+                    + " that was replaced, and each project that was deleted since the backup. Repeat those: the API's log has a line for each, with \"Withdrawn:\".";
 
     private static final int CODE_CHARS = 12;
 
@@ -44,8 +51,12 @@ public record RestoreRecovery(Database database, Events events, Builds builds, C
      * @return whether it recovered. Of workers that start together, one does.
      */
     public boolean pairWith(String namespaceId, Predicate<Instant> ranUnknownWork, String consent) {
+        String place = database.place();
+        database.execute("update deployment set place = ? where place = ''", place);
         Pairing known = database.read(Pairing::read);
-        if (known.namespace().equals(namespaceId) && !ranUnknownWork.test(known.since())) {
+        if (known.namespace().equals(namespaceId)
+                && known.place().equals(place)
+                && !ranUnknownWork.test(known.since())) {
             return false;
         }
         if (!known.namespace().isEmpty()
@@ -55,8 +66,9 @@ public record RestoreRecovery(Database database, Events events, Builds builds, C
         }
         return database.write(handle -> {
             boolean first = handle.execute(
-                            "update deployment set namespace = ?, paired_at = ? where namespace = ? and paired_at = ?",
+                            "update deployment set namespace = ?, place = ?, paired_at = ? where namespace = ? and paired_at = ?",
                             namespaceId,
+                            place,
                             Database.now(),
                             known.namespace(),
                             known.since().toEpochMilli())
@@ -64,6 +76,7 @@ public record RestoreRecovery(Database database, Events events, Builds builds, C
             if (!first || known.namespace().isEmpty()) {
                 return false;
             }
+            deployment.takeNewId();
             handle.execute("update projects set epoch = epoch + ?", EPOCHS_TO_SKIP);
             handle.execute("update layers set state = 'RETIRED' where state = 'MAKING'");
             handle.select(AFFECTED).mapTo(String.class).list().forEach(id -> recover(handle, id));
@@ -72,10 +85,11 @@ public record RestoreRecovery(Database database, Events events, Builds builds, C
     }
 
     /** The id of the Temporal namespace that the database works with, which is empty until a worker has started. */
-    public record Pairing(String namespace, Instant since) {
+    public record Pairing(String namespace, String place, Instant since) {
         static Pairing read(Handle handle) {
-            return handle.select("select namespace, paired_at from deployment")
-                    .map((row, _) -> new Pairing(row.getString("namespace"), Rows.instant(row, "paired_at")))
+            return handle.select("select namespace, place, paired_at from deployment")
+                    .map((row, _) -> new Pairing(
+                            row.getString("namespace"), row.getString("place"), Rows.instant(row, "paired_at")))
                     .one();
         }
 
@@ -88,11 +102,11 @@ public record RestoreRecovery(Database database, Events events, Builds builds, C
 
         private String advice(String namespaceId) {
             return (namespace.equals(namespaceId)
-                            ? "Temporal has run work that this database does not know of."
+                            ? "This database was copied or moved, or Temporal has run work that it does not know of."
                             : "This Temporal namespace is not the one that this database worked with.")
                     + " Check the database URL and TEMPORAL_*. If the database was restored or Temporal was replaced,"
                     + " stop every other node and start a worker with --pawl.restore=" + code(namespaceId)
-                    + " to drop all sandboxes.";
+                    + " to drop all sandboxes. " + UNDONE;
         }
 
         private String code(String namespaceId) {
@@ -101,12 +115,12 @@ public record RestoreRecovery(Database database, Events events, Builds builds, C
     }
 
     private void recover(Handle handle, String id) {
-        // Cleanup kills the oldest first, and those that run cost money.
-        int dropped = handle.execute("""
-                update sandboxes set state_since = case when state = 'PAUSED' then 1 else 0 end,
-                  state = 'RELEASED', waiting = false where project = ?""", id);
+        int dropped = handle.execute("delete from sandboxes where project = ?", id);
         if (dropped > 0) {
-            events.notice(id, Event.Notice.SANDBOX_LOST, "Pawl was restored. The next visit rebuilds the preview.");
+            events.notice(
+                    id,
+                    Event.Notice.SANDBOX_LOST,
+                    "Pawl was restored. The next visit rebuilds the preview. If you replaced its URL lately, check that the old one is still shut.");
         }
         handle.execute("update workspaces set unsaved = null, serving = null where project = ?", id);
         builds.versionsWith(id, BuildStatus.RUNNING).forEach(version -> buildAgain(handle, id, version));

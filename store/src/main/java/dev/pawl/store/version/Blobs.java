@@ -7,6 +7,7 @@ import dev.pawl.domain.version.Change;
 import dev.pawl.domain.version.FileEntry;
 import dev.pawl.store.database.Database;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -19,7 +20,7 @@ import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.statement.PreparedBatch;
 
 /** File contents, by hash. */
-public record Blobs(Database database) {
+public record Blobs(Database database, SealedBlobs sealedBlobs) {
     private static final int HASHES_PER_QUERY = 500;
     private static final int BYTES_PER_READ = 128 << 10;
     private static final int BYTES_PER_WRITE = 4 << 20;
@@ -32,7 +33,12 @@ public record Blobs(Database database) {
      * it at that moment; the order by hash keeps two such transactions from deadlocking.
      */
     void put(Handle handle, String tenant, SortedMap<String, Change.File> contents) {
-        for (List<Change.File> files : batches(contents.values(), Change.File::size, BYTES_PER_WRITE)) {
+        Map<Boolean, List<Change.File>> bySecrecy = contents.values().stream()
+                .collect(Collectors.partitioningBy(file -> SealedBlobs.suits(file.path(), file.size())));
+        requireNonNull(bySecrecy.get(true))
+                .forEach(file -> sealedBlobs.put(handle, tenant, file.hash(), file.content()));
+        for (List<Change.File> files :
+                batches(requireNonNull(bySecrecy.get(false)), Change.File::size, BYTES_PER_WRITE)) {
             // The handle would keep each statement, and what was bound to it, until the transaction ends.
             try (PreparedBatch batch = handle.prepareBatch(INSERT)) {
                 files.forEach(file -> batch.add(tenant, file.hash(), Database.now(), file.content()));
@@ -48,18 +54,22 @@ public record Blobs(Database database) {
     }
 
     public Optional<byte[]> get(String tenant, String hash) {
-        return database.find(byte[].class, "select content from blobs where tenant = ? and hash = ?", tenant, hash);
+        return database.find(byte[].class, "select content from blobs where tenant = ? and hash = ?", tenant, hash)
+                .or(() -> sealedBlobs.get(tenant, hash));
     }
 
     /** A stretch of a content, which is shorter at the content's end. */
     public Optional<byte[]> slice(String tenant, String hash, int offset, int length) {
         return database.find(
-                byte[].class,
-                "select substr(content, ?, ?) from blobs where tenant = ? and hash = ?",
-                offset + 1,
-                length,
-                tenant,
-                hash);
+                        byte[].class,
+                        "select substr(content, ?, ?) from blobs where tenant = ? and hash = ?",
+                        offset + 1,
+                        length,
+                        tenant,
+                        hash)
+                .or(() -> sealedBlobs
+                        .get(tenant, hash)
+                        .map(whole -> Arrays.copyOfRange(whole, offset, Math.min(whole.length, offset + length))));
     }
 
     /** Hands over each file's content in the map's order, with few in memory at a time and no connection held. */
@@ -92,7 +102,13 @@ public record Blobs(Database database) {
                         files.stream().map(file -> file.getValue().hash()).toList())
                 .map((row, context) -> Map.entry(row.getString("hash"), row.getBytes("content")))
                 .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue)));
-        files.forEach(file -> reader.accept(
-                file.getKey(), requireNonNull(contents.get(file.getValue().hash()), file.getKey())));
+        for (Map.Entry<String, FileEntry> file : files) {
+            String hash = file.getValue().hash();
+            reader.accept(
+                    file.getKey(),
+                    Optional.ofNullable(contents.get(hash))
+                            .or(() -> sealedBlobs.get(tenant, hash))
+                            .orElseThrow(() -> new IllegalStateException("No content is stored for " + file.getKey())));
+        }
     }
 }

@@ -7,6 +7,7 @@ import dev.pawl.domain.version.Change;
 import dev.pawl.domain.version.FileChange;
 import dev.pawl.domain.version.FileEntry;
 import dev.pawl.domain.version.ProjectPaths;
+import dev.pawl.domain.version.SecretFiles;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -55,7 +56,8 @@ final class VersionDraft {
                 ? entry(file.path()).map(FileEntry::executable).orElse(false)
                 : file.executable();
         edits.put(file.path(), Optional.of(new FileEntry(file.hash(), file.size(), executable)));
-        contents.put(file.hash(), file);
+        // A copy under another name must not have a secret stored as it is.
+        contents.merge(file.hash(), file, (first, copy) -> SecretFiles.mayHoldSecrets(first.path()) ? first : copy);
     }
 
     Optional<byte[]> read(String path) {

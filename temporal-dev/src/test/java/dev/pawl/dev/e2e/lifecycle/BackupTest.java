@@ -4,7 +4,6 @@ import static dev.pawl.dev.e2e.App.assertError;
 import static dev.pawl.dev.e2e.App.assertStatus;
 import static dev.pawl.dev.e2e.Life.assertServes;
 import static dev.pawl.dev.e2e.Life.live;
-import static dev.pawl.dev.e2e.Life.soon;
 import static java.nio.file.StandardCopyOption.REPLACE_EXISTING;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
@@ -16,12 +15,18 @@ import dev.pawl.dev.e2e.Stack;
 import dev.pawl.e2b.client.E2bClient;
 import dev.pawl.e2b.local.PlanLimits;
 import dev.pawl.store.ThrowawayPostgres;
+import dev.pawl.workflows.cleanup.CleanupRules;
+import dev.pawl.workflows.cleanup.CleanupWorkflow;
+import dev.pawl.workflows.preview.ProjectWorkflow;
+import io.temporal.client.WorkflowClient;
+import io.temporal.client.WorkflowOptions;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.Statement;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Tag;
@@ -47,7 +52,9 @@ class BackupTest {
                 remove(stack, "temporal.db");
                 Throwable refusal =
                         catchThrowable(() -> stack.startAgain(Map.of("pawl.database.url", second, "pawl.restore", "")));
-                assertThat(refusal).hasMessageContaining("namespace is not the one");
+                assertThat(refusal)
+                        .hasMessageContaining("namespace is not the one")
+                        .hasMessageContaining("brings back each key that was revoked");
                 String code = refusal.getMessage().split("--pawl.restore=")[1].split(" ")[0];
                 stack.startAgain(Map.of("pawl.database.url", second, "pawl.restore", code));
                 assertThat(catchThrowable(() -> stack.store().recovery().pairWith("a wrong one", since -> false, code)))
@@ -113,7 +120,25 @@ class BackupTest {
                 .isEqualTo(2);
         assertServes(edited, "another two");
         assertThat(edited.inSandbox("ls").stdout()).contains("page.html").doesNotContain("later.txt");
-        soon().untilAsserted(() -> assertThat(edited.sandboxes()).hasSize(1).doesNotContain(newer));
+        Duration day = Duration.ofDays(1);
+        cleanUp(stack, day);
+        assertThat(stack.e2b().sandboxIds()).as("the original may still use it").contains(newer);
+        stack.bean(E2bClient.class).pause(newer);
+        cleanUp(stack, day);
+        assertThat(stack.e2b().sandboxIds()).contains(newer);
+        cleanUp(stack, Duration.ZERO);
+        assertThat(stack.e2b().sandboxIds()).doesNotContain(newer).contains(Life.sandboxId(edited));
+    }
+
+    private static void cleanUp(Stack stack, Duration keepPaused) {
+        Duration day = Duration.ofDays(1);
+        stack.bean(WorkflowClient.class)
+                .newWorkflowStub(
+                        CleanupWorkflow.class,
+                        WorkflowOptions.newBuilder()
+                                .setTaskQueue(ProjectWorkflow.TASK_QUEUE)
+                                .build())
+                .run(new CleanupRules(false, 100, 1000, Duration.ZERO, keepPaused, day, day));
     }
 
     private static void remove(Stack stack, String database) throws IOException {
