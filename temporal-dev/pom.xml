@@ -11,6 +11,11 @@
   <artifactId>pawl-temporal-dev</artifactId>
   <description>The whole stack in one command, and the end-to-end tests.</description>
 
+  <properties>
+    <!-- These tests wait about half of the time. -->
+    <forkCount>2</forkCount>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.pawl</groupId>
