@@ -56,6 +56,8 @@ class EveryRouteTest {
             Api.files("b.txt", "b"),
             "POST " + PROJECT + "/restore",
             "{\"version\": 1}",
+            "POST " + PROJECT + "/data/restore",
+            "{\"save\": 1}",
             "POST " + PROJECT + "/commands",
             "{\"command\": \"true\"}",
             "POST " + PROJECT + "/imports",
@@ -67,17 +69,18 @@ class EveryRouteTest {
             "PUT /v1/tenants/{tenant}/limits",
             "{\"sandboxes\": 1}");
 
-    private static final Map<String, String> ARGUMENTS = Map.of(
-            "read_file", "{\"path\": \"a.txt\"}",
-            "show_file", "{\"path\": \"a.txt\"}",
-            "grep", "{\"pattern\": \".\"}",
-            "write_file", "{\"path\": \"a.txt\", \"content\": \"b\"}",
-            "edit_file", "{\"path\": \"a.txt\", \"oldText\": \"private\", \"newText\": \"b\"}",
-            "apply_changes", Api.files("b.txt", "b"),
-            "restore", "{\"version\": 1}",
-            "import_project", "{\"archive\": \"" + Owner.ZIP_IN_BASE64 + "\"}",
-            "run_command", "{\"command\": \"true\"}",
-            "command_status", "{\"id\": 1}");
+    private static final Map<String, String> ARGUMENTS = Map.ofEntries(
+            Map.entry("read_file", "{\"path\": \"a.txt\"}"),
+            Map.entry("show_file", "{\"path\": \"a.txt\"}"),
+            Map.entry("grep", "{\"pattern\": \".\"}"),
+            Map.entry("write_file", "{\"path\": \"a.txt\", \"content\": \"b\"}"),
+            Map.entry("edit_file", "{\"path\": \"a.txt\", \"oldText\": \"private\", \"newText\": \"b\"}"),
+            Map.entry("apply_changes", Api.files("b.txt", "b")),
+            Map.entry("restore", "{\"version\": 1}"),
+            Map.entry("restore_data", "{\"save\": 1}"),
+            Map.entry("import_project", "{\"archive\": \"" + Owner.ZIP_IN_BASE64 + "\"}"),
+            Map.entry("run_command", "{\"command\": \"true\"}"),
+            Map.entry("command_status", "{\"id\": 1}"));
 
     private final Api api = Api.shared();
 

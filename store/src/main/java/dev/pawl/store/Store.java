@@ -106,10 +106,10 @@ public record Store(
         var dataChunks = new DataChunks(database, cipher);
         var workspaces = new Workspaces(database, projects);
         var commands = new Commands(database, cipher, quotas, projects, workspaces, events);
-        var deployment = Deployment.identify(database, cipher);
+
         return new Store(
                 database,
-                deployment,
+                Deployment.identify(database, cipher),
                 new Transactions(database),
                 database.changes(),
                 tenants,
@@ -141,7 +141,7 @@ public record Store(
                 new Layers(database, cipher),
                 new Leftovers(database, projects, sandboxes, events),
                 new CapacityWaits(database),
-                new RestoreRecovery(database, deployment, events, builds, commands, projects));
+                new RestoreRecovery(database, events, builds, commands, projects));
     }
 
     /** Call it before the store is used. */

@@ -3,7 +3,6 @@ package dev.pawl.store;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.pawl.store.database.Deployment;
 import dev.pawl.store.upkeep.RestoreRecovery;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -17,13 +16,12 @@ class CopiesTest {
 
     @Test
     void aCopyBesideACopyOfItsTemporalIsNoticedAndTakesAnotherId(@TempDir Path folder) throws IOException {
-        String id;
         try (Store original = Store.open("jdbc:sqlite:" + folder.resolve("original.db"), KEY)) {
             assertThat(original.recovery().pairWith("namespace", _ -> false, ""))
                     .isFalse();
             assertThat(original.recovery().pairWith("namespace", _ -> false, ""))
                     .isFalse();
-            id = original.deployment().id();
+            assertThat(original.deployment().copyId()).isEmpty();
         }
         Files.copy(folder.resolve("original.db"), folder.resolve("copy.db"));
 
@@ -32,8 +30,7 @@ class CopiesTest {
                     .hasMessageContaining("was copied");
             assertThat(copy.recovery().pairWith("namespace", _ -> false, RestoreRecovery.ALWAYS))
                     .isTrue();
-            assertThat(copy.deployment().id()).isNotEqualTo(id);
-            assertThat(copy.deployment().formers()).map(Deployment.Former::id).containsExactly(id);
+            assertThat(copy.deployment().copyId()).isNotEmpty();
             assertThat(copy.recovery().pairWith("namespace", _ -> false, "")).isFalse();
         }
     }

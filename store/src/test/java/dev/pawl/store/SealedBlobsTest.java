@@ -27,8 +27,8 @@ class SealedBlobsTest extends OnEachEngine {
                         file("a.txt", "a")),
                 null));
 
-        assertThat(stored("blobs")).containsExactly("a");
-        assertThat(stored("sealed_blobs")).hasSize(3).noneMatch(content -> content.contains("open-sesame"));
+        assertThat(stored("blobs")).containsExactlyInAnyOrder("", "a");
+        assertThat(stored("sealed_blobs")).hasSize(2).noneMatch(content -> content.contains("open-sesame"));
         assertThat(read())
                 .containsOnly(
                         Map.entry("api/.env.local", ENV),

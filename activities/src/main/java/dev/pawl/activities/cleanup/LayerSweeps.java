@@ -5,7 +5,6 @@ import dev.pawl.e2b.client.E2bClient;
 import dev.pawl.e2b.client.E2bException;
 import dev.pawl.e2b.client.SandboxInfo;
 import dev.pawl.e2b.client.Snapshot;
-import dev.pawl.store.database.Deployment;
 import dev.pawl.store.sandbox.Layer;
 import dev.pawl.store.sandbox.Layers;
 import jakarta.inject.Named;
@@ -13,7 +12,7 @@ import java.time.Duration;
 
 /** Retires layers, and removes what E2B holds for them. A layer's row is written first, and is read after a listing. */
 @Named
-record LayerSweeps(Layers layers, Deployment deployment, SandboxLabels labels, E2bClient e2b) {
+record LayerSweeps(Layers layers, SandboxLabels labels, E2bClient e2b) {
     private static final Duration UNUSED_FOR = Duration.ofDays(3);
     private static final int PER_TENANT = 30;
 
@@ -31,7 +30,7 @@ record LayerSweeps(Layers layers, Deployment deployment, SandboxLabels labels, E
 
     /** A layer with no row is of no use, so a retired one's row can go before its snapshots do. */
     void snapshots(SweepTally tally, boolean dryRun) {
-        for (SandboxInfo listed : SandboxLabels.listed(e2b, deployment.id())) {
+        for (SandboxInfo listed : labels.listOwn(e2b)) {
             if (SandboxLabels.layerOf(listed)
                     .filter(id -> !is(id, Layer.State.MAKING))
                     .isPresent()) {
@@ -50,7 +49,7 @@ record LayerSweeps(Layers layers, Deployment deployment, SandboxLabels labels, E
         }
     }
 
-    boolean delete(Snapshot snapshot) {
+    private boolean delete(Snapshot snapshot) {
         try {
             return e2b.deleteSnapshot(snapshot.id());
         } catch (E2bException e) {

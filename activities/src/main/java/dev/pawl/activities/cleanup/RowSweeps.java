@@ -26,6 +26,7 @@ record RowSweeps(Leftovers leftovers, SealedBlobs sealedBlobs) {
     /** No index finds unused contents, so each run looks at the next stretch of them all. */
     Swept contents(CleanupRules rules, Instant before, String resumeAt) {
         String position = resumeAt;
+        boolean seals = !rules.dryRun() && sealedBlobs.mayTakeOver();
         int count = rules.dryRun() ? 0 : sealedBlobs.removeUnused(before);
         for (int left = rules.maxRows(); left > 0; left -= PAGE) {
             int size = Math.min(PAGE, left);
@@ -36,7 +37,7 @@ record RowSweeps(Leftovers leftovers, SealedBlobs sealedBlobs) {
                     page.stream().filter(Leftovers.Content::unused).toList();
             count += rules.dryRun() ? unused.size() : leftovers.removeContents(unused, before);
             page.stream()
-                    .filter(content -> content.secret() && !rules.dryRun())
+                    .filter(content -> content.secret() && seals)
                     .forEach(content -> sealedBlobs.takeOver(content.tenant(), content.hash()));
             if (page.size() < size) {
                 position = "";

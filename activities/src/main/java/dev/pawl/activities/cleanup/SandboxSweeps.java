@@ -4,7 +4,6 @@ import dev.pawl.activities.sandbox.SandboxLabels;
 import dev.pawl.e2b.client.E2bClient;
 import dev.pawl.e2b.client.SandboxInfo;
 import dev.pawl.e2b.client.SandboxState;
-import dev.pawl.store.database.Deployment;
 import dev.pawl.store.sandbox.SandboxRecord;
 import dev.pawl.store.sandbox.Sandboxes;
 import dev.pawl.store.upkeep.Leftovers;
@@ -19,7 +18,7 @@ import java.util.Optional;
  * record is missing or names another will never be used.
  */
 @Named
-record SandboxSweeps(Sandboxes sandboxes, Leftovers leftovers, Deployment deployment, E2bClient e2b) {
+record SandboxSweeps(Sandboxes sandboxes, Leftovers leftovers, SandboxLabels labels, E2bClient e2b) {
 
     /** Once the record is gone, any duplicates are orphans. */
     void released(SweepTally tally, Instant before) {
@@ -58,6 +57,15 @@ record SandboxSweeps(Sandboxes sandboxes, Leftovers leftovers, Deployment deploy
         }
     }
 
+    /** Another copy of the database may still run. Give a time by which it would have resumed or killed each of its own. */
+    void ofCopies(SweepTally tally, Instant pausedBefore) {
+        for (SandboxInfo listed : labels.listOfCopies(e2b, SandboxState.PAUSED)) {
+            if (listed.state() == SandboxState.PAUSED && listed.endAt().isBefore(pausedBefore)) {
+                tally.act(listed.id(), () -> e2b.kill(listed.id()));
+            }
+        }
+    }
+
     /** While a record names no sandbox, its create may still adopt any that has its key. */
     private boolean isStray(SandboxInfo listed) {
         return recordOf(listed)
@@ -67,8 +75,7 @@ record SandboxSweeps(Sandboxes sandboxes, Leftovers leftovers, Deployment deploy
     }
 
     private List<SandboxInfo> listed(SandboxState... states) {
-
-        return SandboxLabels.listed(e2b, deployment.id(), states).stream()
+        return labels.listOwn(e2b, states).stream()
                 .filter(listed -> !listed.metadata().containsKey(SandboxLabels.LAYER_LABEL))
                 .toList();
     }

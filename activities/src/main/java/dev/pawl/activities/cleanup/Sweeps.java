@@ -26,7 +26,6 @@ public record Sweeps(
         Leftovers leftovers,
         Projects projects,
         SandboxSweeps sandboxSweeps,
-        FormerSweeps former,
         LayerSweeps layers,
         RowSweeps rows)
         implements CleanupSteps {
@@ -51,7 +50,7 @@ public record Sweeps(
             case LONG_PAUSED_SANDBOXES ->
                 tallied(sweep, rules, tally -> {
                     sandboxSweeps.longPaused(tally, now.minus(rules.keepPaused()));
-                    former.longPaused(tally, now.minus(rules.keepPaused()), rules.dryRun());
+                    sandboxSweeps.ofCopies(tally, now.minus(rules.keepPaused().multipliedBy(2)));
                 });
             case LAYERS -> tallied(sweep, rules, layers::retire);
             case SNAPSHOTS -> tallied(sweep, rules, tally -> layers.snapshots(tally, rules.dryRun()));

@@ -19,23 +19,28 @@ public record SandboxLabels(Deployment deployment) {
     public static final String KEY_LABEL = "pawl-sandbox";
     public static final String LAYER_LABEL = "pawl-layer";
 
+    private static final String COPY_LABEL = "pawl-copy";
+
     Map<String, String> ofRecord(String key) {
-        return Map.of(DEPLOYMENT_LABEL, deployment.id(), KEY_LABEL, key);
+        return own(KEY_LABEL, key);
     }
 
     public Map<String, String> ofLayer(String layerId) {
-        return Map.of(DEPLOYMENT_LABEL, deployment.id(), LAYER_LABEL, layerId);
+        return own(LAYER_LABEL, layerId);
     }
 
-    /** The label is checked again here, since an E2B that ignored the filter would list others' sandboxes. */
-    public static List<SandboxInfo> listed(E2bClient e2b, String deploymentId, SandboxState... states) {
-        return e2b.list(Map.of(DEPLOYMENT_LABEL, deploymentId), states).stream()
-                .filter(listed -> deploymentId.equals(listed.metadata().get(DEPLOYMENT_LABEL)))
-                .toList();
+    /** The sandboxes of this very database. */
+    public List<SandboxInfo> listOwn(E2bClient e2b, SandboxState... states) {
+        return list(e2b, true, states);
+    }
+
+    /** Those of its original, of its copies, and from before a restore. */
+    public List<SandboxInfo> listOfCopies(E2bClient e2b, SandboxState... states) {
+        return list(e2b, false, states);
     }
 
     public String snapshotName(String layerId, String kind) {
-        return prefix(deployment.id()) + layerId + "-" + kind;
+        return prefix() + layerId + "-" + kind;
     }
 
     /** Empty for a sandbox that makes no layer. */
@@ -45,11 +50,7 @@ public record SandboxLabels(Deployment deployment) {
 
     /** Empty for a snapshot that is not this deployment's. */
     public Optional<String> layerOf(Snapshot snapshot) {
-        return layerOf(snapshot, deployment.id());
-    }
-
-    public static Optional<String> layerOf(Snapshot snapshot, String deploymentId) {
-        Pattern ours = Pattern.compile("(?:.*/)?" + prefix(deploymentId) + "(\\p{XDigit}+)-\\w+(?::.*)?");
+        Pattern ours = Pattern.compile("(?:.*/)?" + prefix() + "(\\p{XDigit}+)-\\w+(?::.*)?");
         return snapshot.names().stream()
                 .map(ours::matcher)
                 .filter(Matcher::matches)
@@ -57,7 +58,23 @@ public record SandboxLabels(Deployment deployment) {
                 .findFirst();
     }
 
-    private static String prefix(String deploymentId) {
-        return "pawl-" + deploymentId.substring(0, 12) + "-";
+    private List<SandboxInfo> list(E2bClient e2b, boolean own, SandboxState... states) {
+        String copyId = deployment.copyId();
+        // The label is checked again here, since an E2B that ignored the filter would list others' sandboxes.
+        return e2b.list(Map.of(DEPLOYMENT_LABEL, deployment.id()), states).stream()
+                .filter(listed -> deployment.id().equals(listed.metadata().get(DEPLOYMENT_LABEL)))
+                .filter(listed -> copyId.equals(listed.metadata().getOrDefault(COPY_LABEL, "")) == own)
+                .toList();
+    }
+
+    private Map<String, String> own(String label, String value) {
+        String copyId = deployment.copyId();
+        return copyId.isEmpty()
+                ? Map.of(DEPLOYMENT_LABEL, deployment.id(), label, value)
+                : Map.of(DEPLOYMENT_LABEL, deployment.id(), COPY_LABEL, copyId, label, value);
+    }
+
+    private String prefix() {
+        return "pawl-" + deployment.id().substring(0, 12) + "-";
     }
 }

@@ -3,6 +3,7 @@ package dev.pawl.activities.cleanup;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.pawl.domain.Hashes;
 import dev.pawl.domain.version.Change;
 import dev.pawl.store.Store;
 import dev.pawl.workflows.cleanup.CleanupRules;
@@ -43,6 +44,29 @@ class RowSweepsTest {
             assertThat(runs).hasSize(3);
             assertThat(runs.stream().mapToInt(Swept::count).sum()).isEqualTo(300);
             assertThat(store.leftovers().contentsAfter("", "", later, 1000)).hasSize(300);
+        }
+    }
+
+    @Test
+    void aSecretFileThatAnOlderReleaseStoredIsEncryptedOnceTheUpgradeIsOver(@TempDir Path folder) {
+        Duration none = Duration.ZERO;
+        CleanupRules rules = new CleanupRules(false, 1, 250, none, none, none, none);
+        try (Store store = Store.open(
+                "jdbc:sqlite:" + folder.resolve("pawl.db"), Base64.getEncoder().encodeToString(new byte[32]))) {
+            store.tenants().addKey("a", "key");
+            submit(store, "a", "old");
+            store.database().execute("update files set path = '.env', name = '.env' where path = '7.txt'");
+            RowSweeps sweeps = new RowSweeps(store.leftovers(), store.sealedBlobs());
+
+            sweeps.contents(rules, Instant.now(), "");
+            assertThat(store.leftovers().contentsAfter("", "", Instant.now(), 1000))
+                    .hasSize(150);
+
+            store.database().execute("update deployment set seals_from = 0");
+            sweeps.contents(rules, Instant.now(), "");
+            assertThat(store.leftovers().contentsAfter("", "", Instant.now(), 1000))
+                    .hasSize(149);
+            assertThat(store.blobs().get("a", Hashes.sha256("old7"))).contains("old7".getBytes(UTF_8));
         }
     }
 

@@ -17,6 +17,10 @@ import tools.jackson.databind.json.JsonMapper;
 final class SecretParts {
     private static final Pattern TELLING_NAME = Pattern.compile(
             "(?i)secret|passw|pass$|pwd|token|key$|credential|salt|signature|^sig$|auth$|authorization|cookie|dsn|webhook");
+    /** Such a setting says where something is, whatever else its name has. */
+    private static final Pattern PLACE = Pattern.compile(
+            "(?i)^[^=]*(?:_(?:path|file|dir|name)=|=(?:\\.\\.?/|https?://(?:localhost|127\\.0\\.0\\.1)[:/]))");
+
     private static final Pattern URL_USER = Pattern.compile("://([^\\s:/@]*+)(?::([^\\s/]+))?@");
     /** A field of JSON, a query, a form or a connection string. */
     private static final Pattern FIELD =
@@ -42,7 +46,10 @@ final class SecretParts {
 
     /** A value that may as well be a title or a URL, which errors and pages must still be able to show. */
     static Stream<String> ofSetting(String name, String value) {
-        return TELLING_NAME.matcher(name).find() ? ofSecret(value) : within(value);
+        return TELLING_NAME.matcher(name).find()
+                        && !PLACE.matcher(name + "=" + value).find()
+                ? ofSecret(value)
+                : within(value);
     }
 
     static Stream<String> inFile(String text) {

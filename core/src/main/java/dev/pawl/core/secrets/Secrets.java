@@ -21,9 +21,10 @@ import java.util.stream.Stream;
 /** The one place that knows what a version's secrets are: its env, its services' credentials, and those in its files. */
 @Named
 public final class Secrets {
-    private static final int CACHED_CHARS = 16 << 20;
-    private static final int CHARS_OF_AN_ENTRY = 8 << 10;
-    private static final int MOST_FILES = 50;
+    private static final int CACHED_BYTES = 16 << 20;
+    private static final int BYTES_OF_AN_ENTRY = 8 << 10;
+    private static final int MOST_FILES = 20;
+    private static final int MOST_IN_A_FILE = 500;
     private static final int MOST_FILE_BYTES = 256 << 10;
 
     private record Key(String projectId, int version) {}
@@ -31,8 +32,8 @@ public final class Secrets {
     private final Versions versions;
     private final Trees trees;
     private final Cache<Key, Spellings> known = Caffeine.newBuilder()
-            .maximumWeight(CACHED_CHARS)
-            .weigher((Key _, Spellings secrets) -> secrets.chars() + CHARS_OF_AN_ENTRY)
+            .maximumWeight(CACHED_BYTES)
+            .weigher((Key _, Spellings secrets) -> secrets.weight() + BYTES_OF_AN_ENTRY)
             .build();
 
     public Secrets(Versions versions, Trees trees) {
@@ -67,7 +68,9 @@ public final class Secrets {
                         .filter(path -> tree.entry(path).orElseThrow().size() <= MOST_FILE_BYTES)
                         .limit(MOST_FILES)
                         .toList(),
-                (_, content) -> SecretParts.inFile(new String(content, UTF_8)).forEach(found::add));
+                (_, content) -> SecretParts.inFile(new String(content, UTF_8))
+                        .limit(MOST_IN_A_FILE)
+                        .forEach(found::add));
         return found;
     }
 

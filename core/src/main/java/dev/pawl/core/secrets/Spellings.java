@@ -32,6 +32,7 @@ public final class Spellings {
     private static final int MOST_CHARS_RESPELT = 256 << 10;
 
     private static final int MOST_LINES_OF_A_VALUE = 200;
+    private static final int BYTES_OF_AN_ENTRY = 150;
 
     private static final PercentEscaper AS_URI_COMPONENT = new PercentEscaper("-_.!~*'()", false);
 
@@ -40,7 +41,7 @@ public final class Spellings {
 
     private final Map<Long, List<String>> byStart = new HashMap<>();
     private final List<String> inBase64 = new ArrayList<>();
-    private int chars;
+    private int weight;
 
     Spellings(Collection<String> values) {
         List<String> secrets = values.stream()
@@ -64,8 +65,9 @@ public final class Spellings {
         }
     }
 
-    int chars() {
-        return chars;
+    /** Roughly its bytes of memory. */
+    int weight() {
+        return weight;
     }
 
     void markIn(String text, BitSet hidden) {
@@ -91,7 +93,7 @@ public final class Spellings {
 
     private void add(String spelling) {
         byStart.computeIfAbsent(start(spelling, 0), _ -> new ArrayList<>(1)).add(spelling);
-        chars += spelling.length();
+        weight += spelling.length() + BYTES_OF_AN_ENTRY;
     }
 
     private static long start(String text, int from) {

@@ -35,7 +35,7 @@ record DataTools(DataService data, NodeBudget budget) {
 
     record Restore(
             @JsonPropertyDescription("The number of a save, as read_data lists them.")
-            int save) {}
+            Integer save) {}
 
     List<Tool<?>> tools() {
         return List.of(

@@ -47,6 +47,7 @@ public record WebhookService(Webhooks webhooks, Deliveries deliveries, ProjectWa
 
     public void delete(String tenant, String id) {
         webhooks.delete(find(tenant, id).id());
+        Withdrawals.note(tenant, "the webhook " + id);
     }
 
     public DeliveryView.Page deliveries(String tenant, String id, @Nullable String before, int limit) {

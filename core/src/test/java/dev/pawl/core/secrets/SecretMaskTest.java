@@ -58,13 +58,17 @@ class SecretMaskTest {
             export STRIPE_KEY = "second secret"
             # OLD_TOKEN=commented-out
             VITE_TITLE=Dashboard
+            GOOGLE_APPLICATION_CREDENTIALS=./account.json
+            WEBHOOK_PATH=/api/webhook
+            PASSWORD_RESET_URL=http://localhost:3001/api
             VITE_API_URL=http://localhost:3001/api
             DATABASE_URL='postgres://shop:third-secret@db.test/shop'
             PRIVATE_KEY="fourth-secret\\nfifth-secret
             sixth-secret"
             //registry.test/:_authToken=seventh-secret
             """;
-        String plain = " Dashboard.tsx http://localhost:3001/api db.test/shop commented-out a comment";
+        String plain =
+                " Dashboard.tsx ./account.json app/api/webhook/route.ts http://localhost:3001/api db.test/shop commented-out a comment";
 
         for (String lineEnd : List.of("\n", "\r\n")) {
             SecretMask ofFile = SecretMask.NONE.and(

@@ -18,6 +18,7 @@ public final class Quotas {
     private static final String STORED_BYTES = """
             with own as (select id from projects where tenant = :tenant and not deleted)
             select (select coalesce(sum(length(content)), 0) from blobs where tenant = :tenant)
+              + (select coalesce(sum(length(content)), 0) from sealed_blobs where tenant = :tenant)
               + (select coalesce(sum(length(settings)), 0) from builds where project in (select id from own))
               + (select coalesce(sum(size), 0) from attachments where project in (select id from own))
               + (select coalesce(sum(stored_bytes), 0) from artifacts where project in (select id from own))

@@ -8,7 +8,6 @@ import dev.pawl.store.build.Builds;
 import dev.pawl.store.command.Commands;
 import dev.pawl.store.command.Workspaces;
 import dev.pawl.store.database.Database;
-import dev.pawl.store.database.Deployment;
 import dev.pawl.store.database.Rows;
 import dev.pawl.store.project.Event;
 import dev.pawl.store.project.Events;
@@ -23,14 +22,13 @@ import org.jdbi.v3.core.Handle;
  * it will give out again, so none of them is trusted. None is killed either, since the database may be a copy of one
  * that still runs.
  */
-public record RestoreRecovery(
-        Database database, Deployment deployment, Events events, Builds builds, Commands commands, Projects projects) {
+public record RestoreRecovery(Database database, Events events, Builds builds, Commands commands, Projects projects) {
     /** Consent to every recovery, for a stack that owns both its database and its Temporal. */
     public static final String ALWAYS = "always";
 
     public static final String UNDONE =
             "A restore brings back each key that was revoked, each preview URL and webhook secret"
-                    + " that was replaced, and each project that was deleted since the backup. Repeat those: the API's log has a line for each, with \"Withdrawn:\".";
+                    + " that was replaced, and each project and webhook that was deleted since the backup. Repeat those: the API's log has a line for each, with \"Withdrawn:\".";
 
     private static final int CODE_CHARS = 12;
 
@@ -76,7 +74,7 @@ public record RestoreRecovery(
             if (!first || known.namespace().isEmpty()) {
                 return false;
             }
-            deployment.takeNewId();
+            handle.execute("update deployment set copy_id = ?", Hashes.randomToken());
             handle.execute("update projects set epoch = epoch + ?", EPOCHS_TO_SKIP);
             handle.execute("update layers set state = 'RETIRED' where state = 'MAKING'");
             handle.select(AFFECTED).mapTo(String.class).list().forEach(id -> recover(handle, id));

@@ -10,8 +10,8 @@ create table sealed_blobs (
 -- Where the database was when a worker last started. A database that is elsewhere is a copy.
 alter table deployment add column place text not null default '';
 
--- The ids that this database had before each restore. Their sandboxes may belong to an original that still runs.
-create table former_deployments (
-  id text primary key,
-  left_at bigint not null
-);
+-- Tells the sandboxes of a restored database from those of its original, which may still run. Each restore makes a new one.
+alter table deployment add column copy_id text not null default '';
+
+-- When contents that are stored as they are may first be encrypted.
+alter table deployment add column seals_from bigint;

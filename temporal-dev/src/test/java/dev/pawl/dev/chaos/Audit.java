@@ -20,10 +20,10 @@ import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 import tools.jackson.databind.json.JsonMapper;
@@ -115,17 +115,19 @@ final class Audit {
         return counts;
     }
 
-    /** Only a sandbox that E2B destroyed may take an order with it. */
-    String orders(Set<String> destroyed) {
+    /** Only a sandbox that E2B destroyed may take an order with it, and only one of its last minute. */
+    String orders(Map<String, Instant> destroyed) {
         int lost = 0;
         for (User user : users) {
             String stored = user.orders.isEmpty() ? "" : user.storedOrders();
-            List<String> missing = user.orders.keySet().stream()
-                    .filter(id -> !stored.contains(id))
+            List<User.Order> missing = user.orders.stream()
+                    .filter(order -> !stored.contains(order.id()))
                     .toList();
             assertThat(missing)
-                    .as("%s's lost orders, of %s", user.name, user.orders)
-                    .allMatch(id -> user.orders.get(id).stream().anyMatch(destroyed::contains));
+                    .as("%s's lost orders", user.name)
+                    .allMatch(order -> order.sandboxes().stream()
+                            .map(destroyed::get)
+                            .anyMatch(at -> at != null && at.isBefore(order.at().plusSeconds(60))));
             lost += missing.size();
         }
         return "%d, of which %d went with the %d sandboxes that E2B destroyed"

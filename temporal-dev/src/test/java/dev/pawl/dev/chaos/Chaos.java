@@ -26,6 +26,9 @@ final class Chaos {
     static final long SEED = Long.getLong("chaos.seed", 1);
     static final Executor THREADS = task -> new Thread(task).start();
 
+    /** How many sandboxes were asked for from a layer. */
+    long fromLayers;
+
     private final Cluster cluster;
     private final Random random = new Random(SEED);
     private final List<User> bystanders;
@@ -150,7 +153,8 @@ final class Chaos {
         print("Verdicts, all sent to the webhook", audit.webhooks(inbox));
         print("Commands, none run twice", audit.commands());
         print("Orders", audit.orders(weather.destroyed));
-        print("Sandboxes made from a layer", audit.fromLayers(weather.requests));
+        fromLayers = audit.fromLayers(weather.requests);
+        print("Sandboxes made from a layer", fromLayers);
         long installs = audit.installs();
         assertThat(installs).isPositive();
         print("Installs, none at once", installs);

@@ -9,6 +9,7 @@ import dev.pawl.domain.project.Project;
 import dev.pawl.store.tenant.Tenants;
 import java.io.UncheckedIOException;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -31,11 +32,13 @@ final class User {
     /** A version that the API accepted, and the heading of its page. */
     record Accepted(Edit edit, String text) {}
 
+    /** One that the app acknowledged, in one of these sandboxes. */
+    record Order(String id, Instant at, Set<String> sandboxes) {}
+
     final String name;
     final Map<Integer, Accepted> accepted = new ConcurrentHashMap<>();
 
-    /** Each order that the app acknowledged, with the sandboxes that may have taken it. */
-    final Map<String, Set<String>> orders = new ConcurrentHashMap<>();
+    final List<Order> orders = new CopyOnWriteArrayList<>();
 
     final List<JsonNode> commands = new CopyOnWriteArrayList<>();
     private final boolean hasPackage;
@@ -93,12 +96,13 @@ final class User {
         if (before.liveVersion() != null) {
             String id = Hashes.randomToken();
             persist(api -> atPreview(before, api, "/order/" + id).post(RequestBody.EMPTY));
-            orders.put(
+            orders.add(new Order(
                     id,
+                    Instant.now(),
                     Stream.of(before, stored())
                             .map(Project::sandboxId)
                             .filter(Objects::nonNull)
-                            .collect(Collectors.toSet()));
+                            .collect(Collectors.toSet())));
         }
     }
 

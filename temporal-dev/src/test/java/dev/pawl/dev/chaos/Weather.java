@@ -4,13 +4,13 @@ import dev.pawl.e2b.local.Fault;
 import dev.pawl.e2b.local.Operation;
 import dev.pawl.e2b.local.ReceivedRequest;
 import dev.pawl.e2b.local.Script;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.EnumMap;
-import java.util.HashSet;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
-import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
@@ -45,7 +45,7 @@ final class Weather implements AutoCloseable {
     final List<ReceivedRequest> requests = new ArrayList<>();
     final Map<String, Integer> delivered = new TreeMap<>();
 
-    final Set<String> destroyed = new HashSet<>();
+    final Map<String, Instant> destroyed = new HashMap<>();
     private final Script script;
     private final Random random;
     private final Map<Operation, String> armed = new EnumMap<>(Operation.class);
@@ -87,7 +87,7 @@ final class Weather implements AutoCloseable {
                 delivered.merge(fault, 1, Integer::sum);
             }
             if ("lost sandbox".equals(fault)) {
-                destroyed.add(request.sandboxId());
+                destroyed.putIfAbsent(request.sandboxId(), Instant.now());
             }
         }
         script.clearRequests();
