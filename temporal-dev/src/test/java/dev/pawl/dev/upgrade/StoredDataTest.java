@@ -86,7 +86,7 @@ class StoredDataTest {
         assertStatus(caller.await("POST", "~shop/commands", Map.of("command", "true")), "completed");
         JsonNode queued = caller.get("~shop/commands/2");
         assertStatus(queued, "completed");
-        assertThat(queued.path("stdout").asString()).isEqualTo("/tmp " + Story.COMMAND_SECRET + "\n");
+        assertThat(queued.path("stdout").asString()).isEqualTo("/tmp ***\n");
     }
 
     private static void assertTheShopGetsItsSecrets(Caller caller) {

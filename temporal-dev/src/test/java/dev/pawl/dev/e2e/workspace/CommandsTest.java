@@ -44,11 +44,11 @@ class CommandsTest {
 
         assertEnded(result, "completed");
         assertThat(result.path("exitCode").asInt()).isEqualTo(3);
-        assertThat(result.path("stdout").asString()).isEqualTo("it's a $token||/home/user/output\n");
+        assertThat(result.path("stdout").asString()).isEqualTo("***||/home/user/output\n");
         assertThat(result.path("stderr").asString()).isEqualTo("é project-secret");
         assertThat(result.path("durationMs").isNumber()).isTrue();
         assertThat(shell.call("GET", "/commands/1/events", null).text())
-                .containsSubsequence("event: output", "it's a $token", "event: command", "completed");
+                .containsSubsequence("event: output", "***", "event: command", "completed");
         String history = stack.bean(WorkflowClient.class)
                 .fetchHistory(result.path("workflowId").asString())
                 .getHistory()
