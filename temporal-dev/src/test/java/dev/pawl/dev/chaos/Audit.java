@@ -45,7 +45,7 @@ final class Audit {
             List<Build> builds = builds(user);
             assertThat(builds).map(Build::version).hasSameElementsAs(user.accepted.keySet());
             for (Build build : builds) {
-                assertThat(isFair(build, user.accepted.get(build.version()).edit().error))
+                assertThat(isFair(build, user.deserves(build.version())))
                         .as("%s of %s: %s", user.accepted.get(build.version()), user.name, build)
                         .isTrue();
                 String cause = build.error() == null ? "" : " " + build.error().code();

@@ -27,6 +27,7 @@ import org.junit.jupiter.api.Timeout;
 /** The tests share one cluster, which is slow to start, so those that leave a node stopped come last. */
 @Timeout(600)
 @TestMethodOrder(MethodOrderer.OrderAnnotation.class)
+@Tag("full")
 class ClusterTest {
     private static final int ENDED_BY_SIGTERM = 143;
 
@@ -44,7 +45,6 @@ class ClusterTest {
     }
 
     @Test
-    @Tag("full")
     @Order(1)
     void oneBlowOfEachKindBreaksNoPromise() throws IOException {
         new Chaos(cluster, 1, Duration.ofMillis(500))

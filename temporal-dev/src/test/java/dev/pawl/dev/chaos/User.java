@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.pawl.dev.e2e.App;
 import dev.pawl.dev.e2e.Reply;
 import dev.pawl.domain.Hashes;
+import dev.pawl.domain.build.ErrorCode;
 import dev.pawl.domain.project.Project;
 import dev.pawl.store.tenant.Tenants;
 import java.io.UncheckedIOException;
@@ -165,6 +166,12 @@ final class User {
                 .as("the preview of %s, with version %d live", name, before.liveVersion())
                 .isIn(page(before), page(stored()));
         visits++;
+    }
+
+    /** The error that a version's files must give, or null. */
+    ErrorCode deserves(int version) {
+        Edit edit = accepted.get(version).edit();
+        return hasPackage && edit == Edit.BROKEN_INSTALL ? ErrorCode.INSTALL_SCRIPT_FAILED : edit.error;
     }
 
     int visits() {

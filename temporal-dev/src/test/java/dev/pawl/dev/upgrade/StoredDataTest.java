@@ -8,22 +8,31 @@ import com.standardwebhooks.Webhook;
 import dev.pawl.e2b.local.Operation;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
 import tools.jackson.databind.JsonNode;
 
 /** Today's code opens the databases that each release wrote. {@link Story} tells what is in them. */
 class StoredDataTest {
-    static Stream<Arguments> fixtures() {
-        return Release.all().stream()
-                .flatMap(release -> Stream.of(Engine.values()).map(engine -> Arguments.of(release, engine)));
+    static List<Release> releases() {
+        return Release.all();
     }
 
-    @ParameterizedTest(name = "{0} on {1}")
-    @MethodSource("fixtures")
-    void allThatAReleaseStoredIsStillThere(Release release, Engine engine) throws Exception {
+    @ParameterizedTest
+    @MethodSource("releases")
+    void allThatAReleaseStoredInSqliteIsStillThere(Release release) throws Exception {
+        assertAllIsThere(release, Engine.SQLITE);
+    }
+
+    @ParameterizedTest
+    @MethodSource("releases")
+    @Tag("full")
+    void allThatAReleaseStoredInPostgresIsStillThere(Release release) throws Exception {
+        assertAllIsThere(release, Engine.POSTGRESQL);
+    }
+
+    private static void assertAllIsThere(Release release, Engine engine) throws Exception {
         Fixture fixture = Fixture.read(Fixture.folder(release, engine));
         try (Deployment deployment = new Deployment("stored-" + release + "-" + engine, engine);
                 Listener proxy = new Listener(_ -> 200);

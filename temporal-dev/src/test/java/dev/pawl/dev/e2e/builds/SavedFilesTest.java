@@ -47,7 +47,8 @@ class SavedFilesTest {
                             Sources.binary(".gitignore", "dist\rout\r".getBytes(UTF_8)))));
 
             assertThat(build.path("warnings").findValuesAsString("message"))
-                    .satisfiesExactlyInAnyOrder(message -> assertThat(message).startsWith(".env is UTF-16"),
+                    .satisfiesExactlyInAnyOrder(
+                            message -> assertThat(message).startsWith(".env is UTF-16"),
                             message -> assertThat(message).startsWith("api/.env starts with a byte order mark"),
                             message -> assertThat(message).contains(".env.local", "Windows-1252"),
                             message -> assertThat(message).startsWith(".gitignore ends lines with CR alone"));

@@ -26,6 +26,7 @@ import org.junit.jupiter.api.Timeout;
 import tools.jackson.databind.JsonNode;
 
 @Timeout(600)
+@Tag("full")
 class DatabaseFaultsTest {
     private static final String URL = ThrowawayPostgres.newDatabase();
     private static Stack stack;
@@ -63,7 +64,6 @@ class DatabaseFaultsTest {
 
     /** It outlasts all of a step's attempts. */
     @Test
-    @Tag("full")
     void aBuildOutlastsALongOutage() throws Exception {
         try (App app = Life.live(stack, "outage")) {
             int version = app.submit(Map.of(
