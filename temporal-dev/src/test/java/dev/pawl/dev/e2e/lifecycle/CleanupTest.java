@@ -98,17 +98,21 @@ class CleanupTest extends OnShortLimits {
 
             script.once(Operation.KILL, Fault.status(403));
             Duration now = Duration.ZERO;
-            CleanupReport report = cleanUp(new CleanupRules(false, 10, 1000, now, now, now, now));
+            Duration day = Duration.ofDays(1);
+            CleanupReport report = cleanUp(new CleanupRules(false, 10, 1000, now, now, day, day));
             assertThat(report.of(Sweep.LONG_PAUSED_SANDBOXES).orElseThrow().examples())
                     .containsExactly(sandbox);
-            assertThat(app.get("/logs").path("lines")).isEmpty();
             soon().until(() -> app.state().equals("stopped") && app.stored().wish() == null);
             assertThat(app.sandboxes()).containsExactly(sandbox);
 
             assertThat(sweptBy(Sweep.RELEASED_SANDBOXES, rules(false, 10))).containsExactly(sandbox);
             assertThat(app.sandboxes()).isEmpty();
+            assertThat(app.notices()).containsExactly("SANDBOX_EXPIRED");
+
+            cleanUp(new CleanupRules(false, 10, 1000, now, day, now, now));
+            assertThat(app.get("/logs").path("lines")).isEmpty();
             assertServes(app, "one");
-            assertThat(app.notices()).containsExactly("SANDBOX_EXPIRED", "SANDBOX_REBUILT");
+            assertThat(app.notices()).containsExactly("SANDBOX_REBUILT");
         }
     }
 
