@@ -2,6 +2,7 @@ package dev.pawl.dev.chaos;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.pawl.dev.e2e.Cleanups;
 import dev.pawl.domain.WireNames;
 import dev.pawl.domain.build.Blame;
 import dev.pawl.domain.build.Build;
@@ -11,10 +12,7 @@ import dev.pawl.e2b.local.Operation;
 import dev.pawl.e2b.local.ReceivedRequest;
 import dev.pawl.store.sandbox.SandboxRecord;
 import dev.pawl.workflows.cleanup.CleanupRules;
-import dev.pawl.workflows.cleanup.CleanupWorkflow;
-import dev.pawl.workflows.preview.ProjectWorkflow;
 import io.temporal.api.history.v1.History;
-import io.temporal.client.WorkflowOptions;
 import java.io.IOException;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
@@ -158,13 +156,7 @@ final class Audit {
         users.forEach(User::visit);
         int before = cluster.e2b.sandboxIds().size();
         Duration day = Duration.ofDays(1);
-        cluster.temporal
-                .newWorkflowStub(
-                        CleanupWorkflow.class,
-                        WorkflowOptions.newBuilder()
-                                .setTaskQueue(ProjectWorkflow.TASK_QUEUE)
-                                .build())
-                .run(new CleanupRules(false, 100, 1000, Duration.ZERO, day, day, day));
+        Cleanups.run(cluster.temporal, new CleanupRules(false, 100, 1000, Duration.ZERO, day, day, day));
         Cluster.soon()
                 .untilAsserted(() -> assertThat(cluster.e2b.sandboxIds())
                         .hasSameElementsAs(users.stream()

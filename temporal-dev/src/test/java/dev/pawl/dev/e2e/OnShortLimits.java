@@ -9,12 +9,9 @@ import dev.pawl.e2b.local.Operation;
 import dev.pawl.e2b.local.Script;
 import dev.pawl.workflows.cleanup.CleanupReport;
 import dev.pawl.workflows.cleanup.CleanupRules;
-import dev.pawl.workflows.cleanup.CleanupWorkflow;
 import dev.pawl.workflows.cleanup.Sweep;
 import dev.pawl.workflows.cleanup.Swept;
-import dev.pawl.workflows.preview.ProjectWorkflow;
 import io.temporal.client.WorkflowClient;
-import io.temporal.client.WorkflowOptions;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -72,12 +69,7 @@ public abstract class OnShortLimits {
     }
 
     public CleanupReport cleanUp(CleanupRules rules) {
-        return temporal.newWorkflowStub(
-                        CleanupWorkflow.class,
-                        WorkflowOptions.newBuilder()
-                                .setTaskQueue(ProjectWorkflow.TASK_QUEUE)
-                                .build())
-                .run(rules);
+        return Cleanups.run(temporal, rules);
     }
 
     public List<String> sweptBy(Sweep sweep, CleanupRules rules) {

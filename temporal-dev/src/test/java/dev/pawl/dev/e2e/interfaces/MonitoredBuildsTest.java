@@ -9,6 +9,7 @@ import ch.qos.logback.classic.Logger;
 import ch.qos.logback.classic.spi.ILoggingEvent;
 import ch.qos.logback.core.AppenderBase;
 import dev.pawl.dev.e2e.App;
+import dev.pawl.dev.e2e.Cleanups;
 import dev.pawl.dev.e2e.Collector;
 import dev.pawl.dev.e2e.Life;
 import dev.pawl.dev.e2e.Metrics;
@@ -18,11 +19,8 @@ import dev.pawl.dev.e2e.Sources;
 import dev.pawl.dev.e2e.Stack;
 import dev.pawl.e2b.local.Fault;
 import dev.pawl.e2b.local.Operation;
-import dev.pawl.workflows.cleanup.CleanupWorkflow;
 import dev.pawl.workflows.cleanup.Sweep;
-import dev.pawl.workflows.preview.ProjectWorkflow;
 import io.temporal.client.WorkflowClient;
-import io.temporal.client.WorkflowOptions;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.util.List;
@@ -184,13 +182,7 @@ class MonitoredBuildsTest {
     }
 
     private static void cleanUp(boolean dryRun) {
-        stack.bean(WorkflowClient.class)
-                .newWorkflowStub(
-                        CleanupWorkflow.class,
-                        WorkflowOptions.newBuilder()
-                                .setTaskQueue(ProjectWorkflow.TASK_QUEUE)
-                                .build())
-                .run(OnShortLimits.rules(dryRun, 10));
+        Cleanups.run(stack.bean(WorkflowClient.class), OnShortLimits.rules(dryRun, 10));
     }
 
     private static Metrics scrape() {

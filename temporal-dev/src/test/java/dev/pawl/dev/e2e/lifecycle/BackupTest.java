@@ -9,6 +9,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
 import dev.pawl.dev.e2e.App;
+import dev.pawl.dev.e2e.Cleanups;
 import dev.pawl.dev.e2e.Life;
 import dev.pawl.dev.e2e.Shell;
 import dev.pawl.dev.e2e.Stack;
@@ -16,10 +17,7 @@ import dev.pawl.e2b.client.E2bClient;
 import dev.pawl.e2b.local.PlanLimits;
 import dev.pawl.store.ThrowawayPostgres;
 import dev.pawl.workflows.cleanup.CleanupRules;
-import dev.pawl.workflows.cleanup.CleanupWorkflow;
-import dev.pawl.workflows.preview.ProjectWorkflow;
 import io.temporal.client.WorkflowClient;
-import io.temporal.client.WorkflowOptions;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -132,13 +130,9 @@ class BackupTest {
 
     private static void cleanUp(Stack stack, Duration keepPaused) {
         Duration day = Duration.ofDays(1);
-        stack.bean(WorkflowClient.class)
-                .newWorkflowStub(
-                        CleanupWorkflow.class,
-                        WorkflowOptions.newBuilder()
-                                .setTaskQueue(ProjectWorkflow.TASK_QUEUE)
-                                .build())
-                .run(new CleanupRules(false, 100, 1000, Duration.ZERO, keepPaused, day, day));
+        Cleanups.run(
+                stack.bean(WorkflowClient.class),
+                new CleanupRules(false, 100, 1000, Duration.ZERO, keepPaused, day, day));
     }
 
     private static void remove(Stack stack, String database) throws IOException {
