@@ -67,6 +67,7 @@ export class Checker {
       pages = tour.pages;
       // "/" goes last of these, so that it is still there for the screenshot.
       for (const path of new Set([...request.checkPaths.filter((path) => path !== "/"), "/"])) await tour.open(path);
+      console.log(`Looked at / of epoch ${request.epoch} until ${Date.now()}`);
       this.capture(request.epoch, tour.tab);
       pages.unshift(...pages.splice(-1));
       if (request.routes.length > 0 && !pages.some(stopsEveryPage)) {

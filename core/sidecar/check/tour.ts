@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import type { DevServer } from "../server/dev-server.ts";
 import { logSince, logSize } from "../server/job.ts";
 import { until } from "../time.ts";
@@ -13,6 +14,8 @@ import type { Watcher } from "./watcher.ts";
 export const NO_ANSWER = /EMPTY_RESPONSE|ERR_CONNECTION/;
 
 const MOST_ATTEMPTS = 4;
+/** The text of a spare's page, which its server may go on serving for a moment after the project's files have come. */
+const PLACEHOLDER = "pawl-placeholder-7c1f";
 const PATIENT_MS = 20_000;
 /** How long a URL that stalled is refused at once, so that each edit does not wait for it again. */
 const STALL_MEMORY_MS = 60_000;
@@ -124,6 +127,11 @@ export class Tour {
       await trip.tab.session.send("Network.setBlockedURLs", { urls: [...LOCALHOST_URLS, ...stalled.keys()] });
       const seen = await visit(trip, path, lazy);
       this.note(seen);
+      if (this.request.epoch > 0 && seen.sight?.text.includes(PLACEHOLDER)) {
+        if (attempt === MOST_ATTEMPTS) throw new Error("The server still shows its placeholder");
+        await sleep(attempt * 150);
+        continue;
+      }
       if (attempt === MOST_ATTEMPTS || Date.now() > trip.deadline) return seen;
       // An overlay must show twice, since it can be late word of an earlier visit's error.
       if (!(seen.overlay && attempt === 1) && !(await this.wasSpoiled(seen))) return seen;

@@ -19,6 +19,8 @@ const DEBOUNCE_MS = 140;
 const LONGEST_MS = 2500;
 /** How long a server that is busy gets to deal with one. */
 const BUSY_MS = 10_000;
+/** With more changes than this, a server may announce the first before it has seen the last. */
+const FEW_CHANGES = 4;
 /** A compiler gathers changes for a while before it starts. */
 const COMPILER_REST_MS = 800;
 const ANNOUNCEMENTS = {
@@ -91,6 +93,10 @@ export class Watcher {
       const rest = new Rest();
       const hasDealtWithIt = () => rest.of(processes) > 0 && Date.now() > writtenAt + (isNotified ? DEBOUNCE_MS : LONGEST_MS);
       await wait(writtenAt + BUSY_MS, () => announced() || hasDealtWithIt());
+    }
+    if (changes.length > FEW_CHANGES) {
+      const [rest, processes] = [new Rest(), serverProcesses()];
+      await wait(writtenAt + LONGEST_MS, () => rest.of(processes) > 0);
     }
     await wait(writtenAt + BUSY_MS, () => !this.building);
 

@@ -7,6 +7,7 @@ import dev.pawl.workflows.preview.BuildSteps;
 import dev.pawl.workflows.preview.ProjectLedger;
 import dev.pawl.workflows.sandbox.Compensations;
 import dev.pawl.workflows.sandbox.SandboxSteps;
+import dev.pawl.workflows.spare.SpareSteps;
 import dev.pawl.workflows.workspace.WorkspaceLedger;
 import dev.pawl.workflows.workspace.WorkspaceSteps;
 import jakarta.inject.Named;
@@ -20,11 +21,14 @@ public record Activities(
         Compensations compensations,
         WorkspaceLedger workspaceLedger,
         WorkspaceSteps workspaces,
+        SpareSteps spares,
         LayerSteps layers,
         CleanupSteps cleanup,
         SandboxWatcher watcher) {
     public Object[] implementations() {
-        return new Object[] {ledger, builds, sandboxes, compensations, workspaceLedger, workspaces, layers, cleanup};
+        return new Object[] {
+            ledger, builds, sandboxes, compensations, workspaceLedger, workspaces, spares, layers, cleanup
+        };
     }
 
     /** While it is set, the activities that would run for hours end at once, so that a worker can stop. */

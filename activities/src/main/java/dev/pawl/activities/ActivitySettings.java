@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param evictAfter how long a project must have been idle before it is paused to make room for another
  * @param tenantSandboxes how many running sandboxes a tenant with no limit of its own may have, or null for the default
  * @param browserArguments more flags for the check's Chromium
- * @param layers whether to make snapshots of installed dependencies, and start from them
+ * @param spares whether to make spares, and start from them
  */
 public record ActivitySettings(
         String template,
@@ -24,7 +24,7 @@ public record ActivitySettings(
         Duration evictAfter,
         @Nullable Integer tenantSandboxes,
         String browserArguments,
-        boolean layers) {
+        boolean spares) {
 
     /** The bounds stay inside the workflows' own limits, so that these ones give the error. */
     public ActivitySettings {

@@ -2,10 +2,14 @@ package dev.pawl.bench;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.joining;
 
+import dev.pawl.activities.recipe.FilesInMemory;
+import dev.pawl.domain.version.SourceFiles;
+import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.json.JsonMapper;
@@ -28,13 +32,16 @@ record App(
     static final String LOCKFILE = "package-lock.json";
 
     private static final JsonMapper JSON = JsonMapper.shared();
-    private static final Map<String, String> EXTRA_PACKAGES =
-            new TreeMap<>(Map.of("dayjs", "^1.11.0", "mitt", "^3.0.0", "nanoid", "^5.0.0"));
+    private static final List<String> EXTRA_PACKAGES = List.of("dayjs", "mitt", "nanoid");
 
     App with(String path, byte[] content) {
         Map<String, byte[]> changed = new TreeMap<>(files);
         changed.put(path, content);
         return new App(name, changed, editPath, heading, servedAt);
+    }
+
+    Map<String, byte[]> only(String... paths) {
+        return Stream.of(paths).collect(Collectors.toMap(path -> path, path -> requireNonNull(files.get(path))));
     }
 
     App without(String... paths) {
@@ -54,19 +61,34 @@ record App(
         return app.with(editPath, edited("Another app"));
     }
 
-    /** The app with three more packages, which an ES module also imports. The lockfile is left as it was. */
     App withMorePackages() {
-        ObjectNode manifest = json(MANIFEST);
-        EXTRA_PACKAGES.forEach(manifest.withObjectProperty("dependencies")::put);
-        App app = with(MANIFEST, JSON.writeValueAsBytes(manifest));
-        if (source().lines().noneMatch(line -> line.startsWith("import "))) {
-            return app;
+        App app = this;
+        for (String name : EXTRA_PACKAGES) {
+            app = app.withPackage(name);
         }
-        return app.with(
-                editPath,
-                appended(EXTRA_PACKAGES.keySet().stream()
-                        .map(name -> "import '" + name + "';")
-                        .collect(joining("\n"))));
+        return app;
+    }
+
+    /** An ES module also imports it. The lockfile is left as it was. */
+    App withPackage(String name) {
+        ObjectNode manifest = json(MANIFEST);
+        manifest.withObjectProperty("dependencies").put(name, "*");
+        App app = with(MANIFEST, JSON.writeValueAsBytes(manifest));
+        return source().lines().anyMatch(line -> line.startsWith("import "))
+                ? app.with(editPath, appended("import '" + name + "';"))
+                : app;
+    }
+
+    /** Empty if it has none of the usual configuration files. */
+    Optional<App> withOtherConfiguration(int variant) {
+        return Stream.of("tailwind", "next", "vite")
+                .flatMap(tool -> files.keySet().stream().filter(path -> path.startsWith(tool + ".config.")))
+                .findFirst()
+                .map(path -> with(path, (text(path) + "\n// Variant " + variant + "\n").getBytes(UTF_8)));
+    }
+
+    SourceFiles asText() {
+        return new FilesInMemory(files.keySet().stream().collect(Collectors.toMap(path -> path, this::text)));
     }
 
     byte[] edited(String text) {
@@ -107,7 +129,11 @@ record App(
     }
 
     private String source() {
-        return new String(requireNonNull(files.get(editPath)), UTF_8);
+        return text(editPath);
+    }
+
+    private String text(String path) {
+        return new String(requireNonNull(files.get(path)), UTF_8);
     }
 
     private ObjectNode json(String path) {

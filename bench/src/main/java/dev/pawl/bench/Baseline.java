@@ -2,10 +2,8 @@ package dev.pawl.bench;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.pawl.activities.diagnosis.ProcessLogs;
 import dev.pawl.bench.report.Sample;
-import dev.pawl.core.sandbox.SandboxHandle;
-import dev.pawl.core.sandbox.ServerRequest;
+import dev.pawl.core.sandbox.CheckRequest;
 import dev.pawl.core.sandbox.ShellWords;
 import dev.pawl.domain.build.SandboxLayout;
 import dev.pawl.e2b.client.Command;
@@ -17,11 +15,11 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.CompletableFuture;
+import java.util.Set;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** What the two baselines share: a sandbox on E2B alone, a dev server in it, and Pawl's check at the end. */
+/** What the baselines share: a sandbox on E2B alone, a dev server in it, and Pawl's check at the end. */
 abstract class Baseline implements Preview {
     static final int PORT = 3000;
     static final String NPM_INSTALL = "npm install --no-audit --no-fund --no-progress --prefer-offline";
@@ -35,8 +33,8 @@ abstract class Baseline implements Preview {
             "npm_config_update_notifier", "false",
             "__VITE_ADDITIONAL_SERVER_ALLOWED_HOSTS", ".sandbox.test");
 
-    final App app;
-    private final Stack stack;
+    App app;
+    final Stack stack;
     private final Duration pollInterval;
     private @Nullable Sandbox sandbox;
 
@@ -56,26 +54,43 @@ abstract class Baseline implements Preview {
     /** What stands between a resume and polling. */
     abstract void afterResume();
 
+    Sandbox create() {
+        return stack.newSandbox();
+    }
+
     @Override
     public Sample firstBuild() {
         List<Upload> files = uploads(app.files());
+        List<CheckRequest.Route> routes = Check.routes(app, Set.of());
         var watch = new Stopwatch();
-        sandbox = stack.newSandbox();
+        sandbox = create();
         watch.lap("create_sandbox");
+        watch.leaveOut(() -> Check.warmUp(sandbox()));
         writeFiles(files);
         watch.lap("write_files");
-        CompletableFuture<Void> browser =
-                CompletableFuture.runAsync(this::startBrowser, work -> new Thread(work).start());
         installAndStart();
         watch.lap("install");
-        poll("/", page -> true);
+        return checkNewServer(watch, routes);
+    }
+
+    @Override
+    public Sample addPackage(String name) {
+        app = app.withPackage(name);
+        List<Upload> files = uploads(app.only(App.MANIFEST, app.editPath()));
+        List<CheckRequest.Route> routes = Check.routes(app, Set.of());
+        var watch = new Stopwatch();
+        writeFiles(files);
+        watch.lap("write_files");
+        run(kill("server"));
+        installAndStart();
+        watch.lap("install");
+        return checkNewServer(watch, routes);
+    }
+
+    private Sample checkNewServer(Stopwatch watch, List<CheckRequest.Route> routes) {
+        awaitServer();
         watch.lap("start");
-        browser.join();
-        Stack.handle(sandbox())
-                .sidecar()
-                .awaitServer(new ServerRequest(
-                        PORT, true, null, true, "", ProcessLogs.LAST_WORDS, false, Waits.LIMIT.toMillis()));
-        Check.pass(sandbox());
+        Check.pass(sandbox(), List.of(), routes);
         watch.lap("check");
         return watch.stop();
     }
@@ -85,6 +100,7 @@ abstract class Baseline implements Preview {
         List<Upload> files = uploads(Map.of(app.editPath(), app.edited(text)));
         // Such a server goes on serving the old code for a moment, and then is down for one.
         boolean restarts = app.script().matches(".*(nodemon|watch).*");
+        List<CheckRequest.Route> routes = Check.routes(app, Set.of(app.editPath()));
         var watch = new Stopwatch();
         writeFiles(files);
         watch.lap("write_files");
@@ -93,7 +109,7 @@ abstract class Baseline implements Preview {
             poll(app.servedAt(), page -> app.shows(page, text));
         }
         watch.lap("start");
-        Check.pass(sandbox(), restarts && app.heading() != null ? new String[0] : new String[] {app.editPath()});
+        Check.pass(sandbox(), restarts && app.heading() != null ? List.of() : List.of(app.editPath()), routes);
         watch.lap("check");
         Sample sample = watch.stop();
         if (!app.shows(fetch(app.servedAt()).orElse(""), text)) {
@@ -123,7 +139,8 @@ abstract class Baseline implements Preview {
         }
     }
 
-    Sandbox sandbox() {
+    @Override
+    public Sandbox sandbox() {
         return requireNonNull(sandbox);
     }
 
@@ -133,8 +150,7 @@ abstract class Baseline implements Preview {
 
     /** Runs a script in the project's folder. */
     static void run(Sandbox sandbox, String script) {
-        Command command = Command.of("/bin/bash", "-c", script)
-                .withCwd(SandboxLayout.PROJECT)
+        Command command = Command.of("/bin/bash", "-c", "mkdir -p ~/project && cd ~/project && " + script)
                 .withEnv(ENVIRONMENT);
         CommandResult result = sandbox.commands().run(command, Waits.LIMIT);
         if (!result.succeeded()) {
@@ -170,11 +186,17 @@ abstract class Baseline implements Preview {
                 () -> fetch(path).filter(isReady).isPresent());
     }
 
-    /** The hold returns once the sidecar answers. It keeps out only visitors, of whom a baseline has none. */
-    private void startBrowser() {
-        SandboxHandle handle = Stack.handle(sandbox());
-        handle.setUp(Optional.empty());
-        handle.sidecar().hold(1);
+    void awaitServer() {
+        Check.findServer(sandbox(), PORT);
+    }
+
+    /** With no npm in front of the server. */
+    String startServer() {
+        return "PATH=$PWD/node_modules/.bin:$PATH && " + inBackground("server", app.script() + portOptions());
+    }
+
+    static String kill(String name) {
+        return "{ kill -KILL -- -$(<" + SandboxLayout.STATE + "/" + name + ".pid) || true; }";
     }
 
     private Optional<String> fetch(String path) {

@@ -15,12 +15,11 @@ import picocli.CommandLine;
 /** Runs the chosen parts. Progress goes to stderr and the report to stdout. Exits with 1 if a part failed. */
 public final class Bench {
     private static final List<String> METHOD = List.of(
-            "Cells hold the median, the range and the number of samples. Targets apply with no added delay.",
-            "The baselines end in Pawl's own browser check. In a first build, every contender's browser starts during the"
-                    + " install, and its start is counted only where it slows or outlasts that. It is warm for edits and wakes.",
-            "A wake ends, for all three, in a request for the page and then that check, which Pawl itself does not run on a wake.",
-            "Each sandbox starts with an empty npm cache. A baseline's first build counts for both \"nothing known\" and"
-                    + " \"seen before\". The plain pipeline's edit leaves the old server running, so its first poll succeeds.");
+            "Cells hold the median, the range and the number of samples. A first build is timed until / has rendered, and to its verdict.",
+            "The baselines end in Pawl's own check of the same pages, in a browser that is warm before the clock starts.",
+            "With nothing known, the tenant has built only a static page. For another configuration, it has built the app with two others.",
+            "A wake ends, for all, in a request for the page and then a check of it, which Pawl itself does not run on a wake.",
+            "Each install starts with an empty cache. The plain pipeline's edit leaves the old server running, so its first poll succeeds.");
 
     private final Options options;
     private final Results results = new Results(this::save);
@@ -87,7 +86,7 @@ public final class Bench {
         Api tenant = stack.newTenant();
         try (var project = new PawlPreview(stack, tenant, Apps.named(Apps.Name.EXPRESS))) {
             project.firstBuild();
-            stack.cancelLayers();
+            stack.dropSpares();
         }
         try (var project = new PawlPreview(stack, tenant, Apps.site(80, 0))) {
             project.firstBuild();
@@ -95,7 +94,7 @@ public final class Bench {
             IntStream.range(0, options.warmUp).forEach(edit -> project.edit("Warm-up " + edit));
             project.wake();
         }
-        stack.dropLayers();
+        stack.dropSpares();
     }
 
     private void part(Scenario scenario, Runnable work) {

@@ -3,9 +3,21 @@ package dev.pawl.bench;
 import java.util.Locale;
 
 public enum Contender {
-    PAWL,
-    TUNED,
-    PLAIN;
+    PAWL("Pawl"),
+    BAKED("Baked template"),
+    FLOOR("Floor"),
+    BUN("Bun script"),
+    PLAIN("Plain pipeline");
+
+    private final String title;
+
+    Contender(String title) {
+        this.title = title;
+    }
+
+    public String title() {
+        return title;
+    }
 
     public String label() {
         return name().toLowerCase(Locale.ROOT);

@@ -48,7 +48,7 @@ public final class Load {
         try (var project = new PawlPreview(stack, api, Apps.named(Apps.Name.EXPRESS))) {
             api.patch(project.path(), Map.of("port", Baseline.PORT));
             project.firstBuild();
-            stack.cancelLayers();
+            stack.dropSpares();
             Endpoint port = project.sandbox().endpoint(Baseline.PORT);
             Request.Builder request = port.request("/").header("Host", port.host());
             port.headers().forEach(request::header);
@@ -90,7 +90,7 @@ public final class Load {
                             + " Express app. It includes the sandbox server and the benchmark, which share the JVM.");
         } finally {
             streams.forEach(Response::close);
-            stack.cancelLayers();
+            stack.dropSpares();
             projects.forEach(PawlPreview::close);
         }
     }
@@ -105,7 +105,7 @@ public final class Load {
             project.pause();
             paths.add(project.path());
         }
-        stack.cancelLayers();
+        stack.dropSpares();
         timeCalls(FEW, paths);
         byte[] change = Api.change(site.files(), false);
         IntStream.range(FEW_PROJECTS, MANY_PROJECTS)

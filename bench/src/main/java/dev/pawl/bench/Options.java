@@ -16,7 +16,8 @@ import picocli.CommandLine.Parameters;
 @CommandLine.Command(
         name = "bin/bench",
         sortOptions = false,
-        description = "Times Pawl beside a tuned script and a plain pipeline, on local sandboxes. Lists take commas.")
+        description =
+                "Times Pawl beside what a good engineer would write on E2B alone, on local sandboxes. Lists take commas.")
 final class Options {
     @Parameters(
             arity = "0..1",
@@ -37,13 +38,17 @@ final class Options {
             split = ",",
             paramLabel = "NAME",
             description = {
-                "For each app: cold, seen, near (first builds), edit, broken, wake.",
-                "For Pawl alone: gateway, scale, calls, heap, sleeping.",
-                "Default: all, or only the first six with DIR or --apps."
+                "For each app: cold, seen, near, config (first builds), edit, package, broken, wake, rebuild.",
+                "For Pawl alone: gateway, scale, data, calls, heap, sleeping.",
+                "Default: all, or only the first nine with DIR or --apps."
             })
     Set<Scenario> scenarios = EnumSet.noneOf(Scenario.class);
 
-    @Option(names = "--contenders", split = ",", paramLabel = "NAME", description = "pawl, tuned, plain. Default: all.")
+    @Option(
+            names = "--contenders",
+            split = ",",
+            paramLabel = "NAME",
+            description = "pawl, baked, floor, bun, plain. Default: all.")
     Set<Contender> contenders = EnumSet.allOf(Contender.class);
 
     @Option(

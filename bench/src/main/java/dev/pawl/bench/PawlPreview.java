@@ -15,7 +15,7 @@ import tools.jackson.databind.JsonNode;
 final class PawlPreview implements Preview {
     private final Stack stack;
     private final Api api;
-    private final App app;
+    private App app;
     private final String path = "/app-" + UUID.randomUUID();
     private String previewUrl = "";
 
@@ -32,9 +32,8 @@ final class PawlPreview implements Preview {
 
     @Override
     public Sample firstBuild() {
-        Sample sample = build(app.files(), "ready");
         api.patch(path, Map.of("pauseAfterSeconds", Stack.LEASE.toSeconds()));
-        return sample;
+        return build(app.files(), "ready");
     }
 
     @Override
@@ -44,6 +43,19 @@ final class PawlPreview implements Preview {
             throw new IllegalStateException("Pawl's preview does not show the edit");
         }
         return sample;
+    }
+
+    @Override
+    public Sample addPackage(String name) {
+        app = app.withPackage(name);
+        return build(app.only(App.MANIFEST, app.editPath()), "ready");
+    }
+
+    /** Stops the project, which is not timed, and then visits it. Pawl looks at the page before it answers. */
+    Sample rebuild() {
+        api.post(path + "/stop", new byte[0]);
+        stack.awaitSpares();
+        return Sample.of(() -> visit("/"));
     }
 
     Sample brokenEdit() {
@@ -80,7 +92,8 @@ final class PawlPreview implements Preview {
         return Api.send(new Request.Builder().url(previewUrl + page));
     }
 
-    Sandbox sandbox() {
+    @Override
+    public Sandbox sandbox() {
         return stack.e2b()
                 .connect(api.get(path).path("sandboxId").asString(), Duration.ofSeconds(1))
                 .sandbox();

@@ -1,7 +1,6 @@
 package dev.pawl.bench;
 
 import dev.pawl.bench.report.Sample;
-import dev.pawl.domain.build.SandboxLayout;
 import dev.pawl.e2b.client.Upload;
 import java.time.Duration;
 import java.util.List;
@@ -47,7 +46,9 @@ final class PlainPipeline extends Baseline {
         run(inBackground(name, "npm run " + app.scriptName() + " --" + portOptions()));
     }
 
-    private static String kill(String name) {
-        return "kill -KILL -- -$(<" + SandboxLayout.STATE + "/" + name + ".pid) || true";
+    @Override
+    void awaitServer() {
+        poll("/", _ -> true);
+        super.awaitServer();
     }
 }

@@ -98,7 +98,7 @@ public final class Sizes {
     private PawlPreview site(int fileCount) {
         var project = new PawlPreview(stack, api, Apps.site(fileCount, 0));
         project.firstBuild();
-        stack.cancelLayers();
+        stack.dropSpares();
         return project;
     }
 }

@@ -1,5 +1,6 @@
 package dev.pawl.bench;
 
+import com.sun.management.OperatingSystemMXBean;
 import dev.pawl.core.sandbox.SandboxHandle;
 import dev.pawl.dev.DevOptions;
 import dev.pawl.dev.DevStack;
@@ -10,16 +11,19 @@ import dev.pawl.e2b.client.Sandbox;
 import dev.pawl.e2b.local.Operation;
 import dev.pawl.e2b.local.Script;
 import dev.pawl.store.Store;
+import dev.pawl.store.sandbox.Spare;
+import dev.pawl.store.sandbox.Spares;
 import io.temporal.client.WorkflowClient;
-import io.temporal.client.WorkflowExecutionMetadata;
-import io.temporal.client.WorkflowNotFoundException;
 import java.io.IOException;
+import java.lang.management.ManagementFactory;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.List;
+import java.time.Instant;
 import java.util.Map;
+import java.util.Set;
 import java.util.UUID;
+import java.util.stream.Collectors;
 import okhttp3.HttpUrl;
 import org.springframework.util.FileSystemUtils;
 
@@ -30,7 +34,7 @@ final class Stack implements AutoCloseable {
     private static final String LOCAL_NAMES_ONLY =
             "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE localhost, EXCLUDE *.localhost, EXCLUDE 127.0.0.1";
     private static final String OPEN = "ExecutionStatus = 'Running'";
-    private static final String OPEN_LAYERS = OPEN + " AND WorkflowType = 'LayerWorkflow'";
+
     private static final Duration POLL = Duration.ofMillis(100);
 
     private final Path home;
@@ -73,7 +77,7 @@ final class Stack implements AutoCloseable {
         return new SandboxHandle(sandbox, LOCAL_NAMES_ONLY);
     }
 
-    /** Layers belong to a tenant, so Pawl knows nothing of a new one's dependencies. */
+    /** Spares belong to a tenant, so Pawl knows nothing of a new one's dependencies. */
     Api newTenant() {
         String key = UUID.randomUUID().toString();
         dev.context().getBean(Store.class).tenants().addKey("bench-" + UUID.randomUUID(), key);
@@ -90,22 +94,49 @@ final class Stack implements AutoCloseable {
         }
     }
 
-    void awaitLayers() {
+    /** A build orders its spares just after its verdict. */
+    void awaitSpares() {
         Waits.rest();
         Waits.until(
-                "layers to be made",
+                "spares to be made",
                 POLL,
-                () -> temporal.listExecutions(OPEN_LAYERS).findAny().isEmpty());
+                () -> spares().all().stream().noneMatch(spare -> spare.state() == Spare.State.MAKING));
     }
 
-    void cancelLayers() {
+    /** What the spares that wait were made from. */
+    Set<String> blueprints() {
+        return spares().all().stream()
+                .filter(spare -> spare.state() == Spare.State.READY)
+                .map(spare -> spare.footprint().key())
+                .collect(Collectors.toSet());
+    }
+
+    /** Forgets all that the others were made from. One that is being made finds that its sandbox is gone. */
+    void keepOnly(Set<String> blueprints) {
         Waits.rest();
-        Waits.until("layers to be cancelled", POLL, () -> {
-            List<WorkflowExecutionMetadata> open =
-                    temporal.listExecutions(OPEN_LAYERS).toList();
-            open.forEach(layer -> cancel(layer.getExecution().getWorkflowId()));
-            return open.isEmpty();
+        spares().all().stream()
+                .filter(spare -> !blueprints.contains(spare.footprint().key()))
+                .forEach(spare -> {
+                    if (spares().retire(spare) && spare.state().ownsItsSandbox() && spare.access() != null) {
+                        e2b.kill(spare.access().sandboxId());
+                    }
+                });
+        awaitSpares();
+    }
+
+    /** Local sandboxes share the cores, and one contender's screenshot or type check must not slow the next. */
+    void awaitQuiet() {
+        var machine = (OperatingSystemMXBean) ManagementFactory.getOperatingSystemMXBean();
+        Instant deadline = Instant.now().plusSeconds(20);
+        Waits.until("idle processors", POLL, () -> {
+            machine.getCpuLoad();
+            Waits.rest();
+            return machine.getCpuLoad() < 0.25 || Instant.now().isAfter(deadline);
         });
+    }
+
+    void dropSpares() {
+        keepOnly(Set.of());
     }
 
     void awaitRemoval(String sandboxId) {
@@ -113,14 +144,6 @@ final class Stack implements AutoCloseable {
                 "a sandbox to be removed",
                 POLL,
                 () -> !dev.localE2b().sandboxIds().contains(sandboxId));
-    }
-
-    /** Frees the disk of layers whose tenants will not build again. A layer in use could not be deleted. */
-    void dropLayers() {
-        cancelLayers();
-        if (dev.localE2b().sandboxIds().isEmpty()) {
-            dev.localE2b().snapshotIds().forEach(e2b::deleteSnapshot);
-        }
     }
 
     long storedDataBytes() {
@@ -147,11 +170,7 @@ final class Stack implements AutoCloseable {
         FileSystemUtils.deleteRecursively(home.toFile());
     }
 
-    private void cancel(String workflowId) {
-        try {
-            temporal.newUntypedWorkflowStub(workflowId).cancel();
-        } catch (WorkflowNotFoundException expected) {
-            // It ended by itself since it was listed.
-        }
+    private Spares spares() {
+        return bean(Spares.class);
     }
 }

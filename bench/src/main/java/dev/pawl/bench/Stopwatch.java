@@ -6,7 +6,7 @@ import java.util.Map;
 
 /** Runs from when it is made. */
 public final class Stopwatch {
-    private final long started = System.nanoTime();
+    private long started = System.nanoTime();
     private final Map<String, Double> steps = new LinkedHashMap<>();
     private long lastLap = started;
 
@@ -15,6 +15,15 @@ public final class Stopwatch {
         long now = System.nanoTime();
         steps.put(step, (now - lastLap) / 1e6);
         lastLap = now;
+    }
+
+    /** Runs work that no step and no total includes. */
+    void leaveOut(Runnable work) {
+        long began = System.nanoTime();
+        work.run();
+        long took = System.nanoTime() - began;
+        started += took;
+        lastLap += took;
     }
 
     public Sample stop() {

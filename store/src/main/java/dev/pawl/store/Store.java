@@ -23,8 +23,8 @@ import dev.pawl.store.project.ServiceLabels;
 import dev.pawl.store.project.StoredSettings;
 import dev.pawl.store.project.VisitorErrors;
 import dev.pawl.store.sandbox.CapacityWaits;
-import dev.pawl.store.sandbox.Layers;
 import dev.pawl.store.sandbox.Sandboxes;
+import dev.pawl.store.sandbox.Spares;
 import dev.pawl.store.tenant.Quotas;
 import dev.pawl.store.tenant.Tenants;
 import dev.pawl.store.tenant.Tokens;
@@ -70,7 +70,7 @@ public record Store(
         Attachments attachments,
         Artifacts artifacts,
         ServiceLabels serviceLabels,
-        Layers layers,
+        Spares spares,
         Leftovers leftovers,
         CapacityWaits waits,
         RestoreRecovery recovery)
@@ -138,7 +138,7 @@ public record Store(
                 new Attachments(database, projects),
                 new Artifacts(database),
                 new ServiceLabels(database),
-                new Layers(database, cipher),
+                new Spares(database, cipher),
                 new Leftovers(database, projects, sandboxes, events),
                 new CapacityWaits(database),
                 new RestoreRecovery(database, events, builds, commands, projects));

@@ -8,6 +8,7 @@ import dev.pawl.workflows.preview.BuildWorkflowImpl;
 import dev.pawl.workflows.preview.IterationWorkflowImpl;
 import dev.pawl.workflows.preview.ProjectWorkflow;
 import dev.pawl.workflows.preview.ProjectWorkflowImpl;
+import dev.pawl.workflows.spare.SparesWorkflowImpl;
 import dev.pawl.workflows.workspace.CommandWorkflowImpl;
 import dev.pawl.workflows.workspace.WorkspaceWorkflowImpl;
 import io.temporal.client.WorkflowClient;
@@ -72,6 +73,7 @@ final class RunningWorker implements SmartLifecycle {
                 IterationWorkflowImpl.class,
                 WorkspaceWorkflowImpl.class,
                 CommandWorkflowImpl.class,
+                SparesWorkflowImpl.class,
                 LayerWorkflowImpl.class,
                 CleanupWorkflowImpl.class);
         worker.registerActivitiesImplementations(activities.implementations());

@@ -25,7 +25,7 @@ public enum ActivityCall {
     START("Start the server", Duration.ofMinutes(12), 6, ErrorCode.START_TIMEOUT),
     PREVIEW("Check the page in a browser", Duration.ofMinutes(12), 5, ErrorCode.CHECK_UNAVAILABLE),
     CONFIRM("Confirm that the server answers", Duration.ofMinutes(3), 3, ErrorCode.PREVIEW_UNREACHABLE),
-    LAYER("Ask for a layer of the dependencies", Duration.ofMinutes(1), 2, ErrorCode.COMMAND_TIMEOUT),
+    ORDER("Order spares", Duration.ofMinutes(1), 2, ErrorCode.COMMAND_TIMEOUT),
     SERVICES("Start the services", Duration.ofMinutes(6), 5, ErrorCode.COMMAND_TIMEOUT),
     COMMAND("Run the command", Duration.ofMinutes(65), 12, ErrorCode.COMMAND_TIMEOUT),
     SAVE("Save the workspace's changes and artifacts", Duration.ofMinutes(10), 6, ErrorCode.COMMAND_TIMEOUT),

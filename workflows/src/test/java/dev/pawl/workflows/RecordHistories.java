@@ -23,6 +23,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.locks.LockSupport;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -51,10 +52,10 @@ class RecordHistories {
 
     @Test
     void firstBuild() throws Exception {
-        rig.layer = "0123456789abcdef";
+        rig.spares = List.of("0123456789abcdef");
         rig.failTimes("createSandbox", 1, Rig.failure(ErrorCode.PLAN_LIMIT));
         rig.run(Rig.work(ProjectWork.Kind.BUILD), Rig.work(ProjectWork.Kind.WAIT), Rig.work(ProjectWork.Kind.PAUSE));
-        save("first-build", PROJECT, "promote", "watchSandbox", "pauseSandbox", "snapshotLayer");
+        save("first-build", PROJECT, "promote", "watchSandbox", "pauseSandbox", "pauseSpare");
     }
 
     @Test
@@ -121,10 +122,14 @@ class RecordHistories {
     }
 
     @Test
-    void failedLayer() throws Exception {
-        rig.failTimes("snapshotLayer", 1, Rig.failure(ErrorCode.E2B_DENIED));
-        start("LayerWorkflow", new Target(Rig.PROJECT, 1, "layer", 0, Target.Purpose.UPKEEP, 0));
-        save("failed-layer", "LayerWorkflow", "abandonLayer");
+    void failedSpare() throws Exception {
+        rig.failTimes("installInSpare", 1, Rig.failure(ErrorCode.PLAN_LIMIT));
+        start(
+                "SparesWorkflow",
+                Stream.of("first", "second")
+                        .map(id -> new Target(Rig.PROJECT, 1, id, 0, Target.Purpose.UPKEEP, 0))
+                        .toList());
+        save("failed-spare", "SparesWorkflow", "abandonSpare", "pauseSpare");
     }
 
     @Test
@@ -166,7 +171,7 @@ class RecordHistories {
     void rebuildOnWake() throws Exception {
         rig.failTimes("resumeSandbox", 1, Rig.failure(ErrorCode.SANDBOX_LOST));
         rig.run(Rig.work(ProjectWork.Kind.WAKE, true));
-        save("rebuild", PROJECT, "discardSandbox", "createSandbox", "serve", "requestLayer");
+        save("rebuild", PROJECT, "discardSandbox", "createSandbox", "serve", "orderSpares");
     }
 
     @Test
@@ -200,13 +205,6 @@ class RecordHistories {
         rig.failTimes("pauseSandbox", 1, Rig.failure(ErrorCode.E2B_DENIED));
         rig.run(Rig.work(ProjectWork.Kind.RECYCLE));
         save("recycle-refused", PROJECT, "releaseUnpausedSandbox", "createSandbox", "serve");
-    }
-
-    @Test
-    void layerThatYields() throws Exception {
-        rig.failTimes("snapshotInertLayer", 1, Rig.failure(ErrorCode.PLAN_LIMIT));
-        start("LayerWorkflow", new Target(Rig.PROJECT, 1, "layer", 0, Target.Purpose.UPKEEP, 0));
-        save("yielding-layer", "LayerWorkflow", "releaseLayerSandbox", "snapshotLayer");
     }
 
     @Test

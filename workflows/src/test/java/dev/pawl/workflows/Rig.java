@@ -50,7 +50,7 @@ final class Rig implements AutoCloseable {
     final Deque<WorkspaceWork> workspaceAgenda = new ConcurrentLinkedDeque<>();
     final Deque<Duration> backOffs = new ConcurrentLinkedDeque<>();
     final Worker worker;
-    volatile String layer = "";
+    volatile List<String> spares = List.of();
     volatile Needs needs = new Needs(1, true, true, true);
     volatile boolean cancelRequested;
     volatile String verdict;
@@ -229,8 +229,7 @@ final class Rig implements AutoCloseable {
             case "prepareWorkspace" -> new WorkspaceSteps.Held(2, true, true);
             case "sweep" -> new Swept((Sweep) arguments[0], 0, 0, false, List.of(), "");
             case "sendDue" -> new WebhookSteps.Round(List.of(), List.of(), backOffs.poll());
-            case "requestLayer" -> layer;
-            case "snapshotInertLayer" -> "";
+            case "orderSpares" -> spares;
             case "createSandbox" -> "i1";
             case "writeFiles", "restoreLiveVersion" -> needs;
             case "promote" -> {

@@ -112,7 +112,7 @@ public record AttemptRunner(StepFaults faults, SandboxFleet fleet, RecipeCache r
                     if (mends == MENDS || attempt.isOver()) {
                         throw new SidecarException(ErrorCode.CHECK_UNAVAILABLE, "Its set-up did not last.", e);
                     }
-                    handle.setUpAgain();
+                    handle.setUp();
                 } catch (E2bException e) {
                     if (e.kind() != E2bException.Kind.SANDBOX_NOT_RUNNING || mends == MENDS || attempt.isOver()) {
                         throw e;

@@ -6,11 +6,13 @@ import dev.pawl.e2b.client.SandboxInfo;
 import dev.pawl.e2b.client.SandboxState;
 import dev.pawl.store.sandbox.SandboxRecord;
 import dev.pawl.store.sandbox.Sandboxes;
+import dev.pawl.store.sandbox.Spares;
 import dev.pawl.store.upkeep.Leftovers;
 import jakarta.inject.Named;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Compares this deployment's sandboxes with their records. A record is written before its sandbox is asked for, and is
@@ -18,7 +20,7 @@ import java.util.Optional;
  * record is missing or names another will never be used.
  */
 @Named
-record SandboxSweeps(Sandboxes sandboxes, Leftovers leftovers, SandboxLabels labels, E2bClient e2b) {
+record SandboxSweeps(Sandboxes sandboxes, Spares spares, Leftovers leftovers, SandboxLabels labels, E2bClient e2b) {
 
     /** Once the record is gone, any duplicates are orphans. */
     void released(SweepTally tally, Instant before) {
@@ -34,7 +36,7 @@ record SandboxSweeps(Sandboxes sandboxes, Leftovers leftovers, SandboxLabels lab
     }
 
     void stray(SweepTally tally, Instant before) {
-        for (SandboxInfo listed : listed()) {
+        for (SandboxInfo listed : labels.listOwn(e2b)) {
             if (listed.startedAt().isBefore(before) && isStray(listed)) {
                 tally.act(listed.id(), () -> e2b.kill(listed.id()));
             }
@@ -42,7 +44,7 @@ record SandboxSweeps(Sandboxes sandboxes, Leftovers leftovers, SandboxLabels lab
     }
 
     void unpaused(SweepTally tally, Instant before) {
-        for (SandboxInfo listed : listed(SandboxState.RUNNING)) {
+        for (SandboxInfo listed : labels.listOwn(e2b, SandboxState.RUNNING)) {
             recordOf(listed)
                     .filter(sandbox -> name(sandbox).equals(listed.id()) && leftovers.sleeps(sandbox, before))
                     .ifPresent(sandbox -> tally.act(listed.id(), () -> leftovers.pauseAgain(sandbox, before)));
@@ -66,18 +68,18 @@ record SandboxSweeps(Sandboxes sandboxes, Leftovers leftovers, SandboxLabels lab
         }
     }
 
-    /** While a record names no sandbox, its create may still adopt any that has its key. */
+    /** A claim moves a sandbox from its spare to a record, so they are read in that order. */
     private boolean isStray(SandboxInfo listed) {
-        return recordOf(listed)
-                .map(sandbox -> sandbox.access() != null
-                        && !sandbox.access().sandboxId().equals(listed.id()))
+        return spares.get(listed.metadata().getOrDefault(SandboxLabels.SPARE_LABEL, ""))
+                .filter(spare -> spare.state().ownsItsSandbox())
+                .map(spare -> namesAnother(spare.access(), listed))
+                .or(() -> recordOf(listed).map(sandbox -> namesAnother(sandbox.access(), listed)))
                 .orElse(true);
     }
 
-    private List<SandboxInfo> listed(SandboxState... states) {
-        return labels.listOwn(e2b, states).stream()
-                .filter(listed -> !listed.metadata().containsKey(SandboxLabels.LAYER_LABEL))
-                .toList();
+    /** While an owner names no sandbox, its create may still adopt any that has its label. */
+    private static boolean namesAnother(SandboxRecord.@Nullable Access own, SandboxInfo listed) {
+        return own != null && !own.sandboxId().equals(listed.id());
     }
 
     private List<SandboxRecord> recorded(SandboxRecord.State state, Instant before, SweepTally tally) {
@@ -87,7 +89,10 @@ record SandboxSweeps(Sandboxes sandboxes, Leftovers leftovers, SandboxLabels lab
     }
 
     private Optional<SandboxRecord> recordOf(SandboxInfo listed) {
-        return sandboxes.get(listed.metadata().getOrDefault(SandboxLabels.KEY_LABEL, ""));
+        String spare = listed.metadata().get(SandboxLabels.SPARE_LABEL);
+        return spare != null
+                ? sandboxes.thatWas(spare)
+                : sandboxes.get(listed.metadata().getOrDefault(SandboxLabels.KEY_LABEL, ""));
     }
 
     private static String name(SandboxRecord sandbox) {

@@ -26,7 +26,7 @@ public record Sweeps(
         Leftovers leftovers,
         Projects projects,
         SandboxSweeps sandboxSweeps,
-        LayerSweeps layers,
+        SpareSweeps spares,
         RowSweeps rows)
         implements CleanupSteps {
 
@@ -52,8 +52,8 @@ public record Sweeps(
                     sandboxSweeps.longPaused(tally, now.minus(rules.keepPaused()));
                     sandboxSweeps.ofCopies(tally, now.minus(rules.keepPaused().multipliedBy(2)));
                 });
-            case LAYERS -> tallied(sweep, rules, layers::retire);
-            case SNAPSHOTS -> tallied(sweep, rules, tally -> layers.snapshots(tally, rules.dryRun()));
+            case SPARES -> tallied(sweep, rules, spares::retire);
+            case SNAPSHOTS -> tallied(sweep, rules, spares::snapshots);
             case LOGS -> rows.aged(sweep, rules, now.minus(rules.keepLogs()), Aged.OUTPUT, Aged.EVENTS);
             case DELIVERIES -> rows.aged(sweep, rules, now.minus(Deliveries.KEPT_FOR), Aged.DELIVERIES);
             case SCREENSHOTS -> rows.aged(sweep, rules, now.minus(rules.keepScreenshots()), Aged.SCREENSHOTS);

@@ -33,6 +33,7 @@ public record Framework(
         @Nullable String loadingScreen,
         @Nullable Pattern errorPage,
         @Nullable Compiler compiler,
+        @Nullable Placeholder placeholder,
         boolean autoImports) {
     private static final YAMLMapper YAML = YAMLMapper.builder()
             .enable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)
@@ -74,6 +75,25 @@ public record Framework(
             @Nullable Pattern containing,
             boolean dotsAreSlashes,
             boolean inPage) {}
+
+    /**
+     * The app that a spare's dev server compiles while it waits.
+     *
+     * @param plugins matches the packages that a configuration may import, since they read no source as they start
+     * @param folders those that the server looks for only as it starts
+     */
+    public record Placeholder(Pattern plugins, List<String> folders, List<PlaceholderFile> files) {}
+
+    /**
+     * @param like in place of a path, matches a file that the project must have, and that this one stands for
+     * @param with a package without which the file is left out
+     * @param text in which $root is the way to the project's root, and $imports are those of the app's pages
+     */
+    public record PlaceholderFile(
+            @Nullable String path,
+            @Nullable Pattern like,
+            @Nullable String with,
+            String text) {}
 
     /** What a compiler prints when it has ended, when it has failed, and before each error's place. */
     public record Compiler(String ended, String failed, String error) {}

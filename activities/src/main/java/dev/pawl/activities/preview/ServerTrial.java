@@ -6,9 +6,7 @@ import dev.pawl.activities.attempt.StepReporter;
 import dev.pawl.activities.check.Judge;
 import dev.pawl.activities.data.DataRestorer;
 import dev.pawl.activities.diagnosis.LogText;
-import dev.pawl.activities.diagnosis.ProcessLogs;
 import dev.pawl.activities.diagnosis.ServerLog;
-import dev.pawl.activities.framework.Framework;
 import dev.pawl.activities.recipe.RecipeCache;
 import dev.pawl.activities.sandbox.Crashes;
 import dev.pawl.activities.sandbox.SandboxFleet;
@@ -17,7 +15,6 @@ import dev.pawl.activities.sandbox.ServiceKeeper;
 import dev.pawl.activities.site.SiteMap;
 import dev.pawl.core.sandbox.Observation;
 import dev.pawl.core.sandbox.SandboxHandle;
-import dev.pawl.core.sandbox.ServerRequest;
 import dev.pawl.core.sandbox.ServerState;
 import dev.pawl.core.sandbox.SidecarClient;
 import dev.pawl.domain.build.BuildError;
@@ -127,10 +124,10 @@ record ServerTrial(
 
     private void awaitServer(Target target, SiteMap site, SidecarClient sidecar) {
         Recipe recipe = recipes.recipe(target);
-        ServerState server = sidecar.awaitServer(request(recipe, site, false));
+        ServerState server = sidecar.awaitServer(ServerRequests.of(recipe, site, false, settings.startLimit()));
         if (server.status() == ServerState.Status.SILENT
                 && Judge.serverFaults(site, null, server.log()).isEmpty()) {
-            server = sidecar.awaitServer(request(recipe, site, true));
+            server = sidecar.awaitServer(ServerRequests.of(recipe, site, true, settings.startLimit()));
         }
         switch (server.status()) {
             case LISTENING -> {}
@@ -147,21 +144,6 @@ record ServerTrial(
                         target, BuildError.of(ErrorCode.START_TIMEOUT, message).withLog(LogText.ending(server.log())));
             }
         }
-    }
-
-    private ServerRequest request(Recipe recipe, SiteMap site, boolean patient) {
-        return new ServerRequest(
-                recipe.port(),
-                recipe.portIsFixed(),
-                recipe.frontEnd() == null ? null : recipe.frontEnd().program(),
-                site.hasPage(),
-                site.base(),
-                ProcessLogs.LAST_WORDS
-                        + site.rule(Framework::compiler)
-                                .map(own -> "|" + own.failed())
-                                .orElse(""),
-                patient,
-                settings.startLimit().toMillis());
     }
 
     private BuildFailure failure(Target target, BuildError error) {

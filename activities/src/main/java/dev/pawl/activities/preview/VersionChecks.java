@@ -37,6 +37,7 @@ import java.util.Set;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Says which pages the sidecar is to open, has them judged, and stores what was found. */
 @Named
@@ -130,20 +131,19 @@ record VersionChecks(
                 target.epoch(),
                 checkPaths,
                 needs.start() ? List.of() : List.copyOf(changed(target, needs.from())),
-                routes.stream().map(route -> toOpen(route, known)).toList(),
+                routes.stream()
+                        .map(route -> route.toOpen(example(route, known)))
+                        .toList(),
                 bound.time.toMillis(),
                 site.rule(Framework::loadingScreen).orElse(null),
                 site.rule(Framework::compiler).map(Framework.Compiler::ended).orElse(null),
                 settings.checkLimit().toMillis());
     }
 
-    private static CheckRequest.Route toOpen(Route route, Findings known) {
-        String example = Optional.ofNullable(known.pages().get(route.name()))
+    private static @Nullable String example(Route route, Findings known) {
+        return Optional.ofNullable(known.pages().get(route.name()))
                 .map(Findings.Page::path)
                 .orElse(null);
-        return route.isDynamic()
-                ? new CheckRequest.Route(route.name(), route.pattern(), example, route.inPage())
-                : new CheckRequest.Route(route.name(), null, route.name(), route.inPage());
     }
 
     private void keep(Target trial, CheckResult verdict) {

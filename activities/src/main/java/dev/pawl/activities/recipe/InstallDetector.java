@@ -91,6 +91,9 @@ final class InstallDetector {
                 + ScriptParts.assign("foundation", foundation)
                 + ScriptParts.assign("custom_command", command)
                 + ScriptParts.assign("own_scripts", hasOwnScripts(root) ? "true" : "")
+                + ScriptParts.assign(
+                        "tuned",
+                        settings.env().keySet().stream().anyMatch(INSTALLER_ENV.asMatchPredicate()) ? "true" : "")
                 + ScriptParts.INSTALL;
         return new Recipe.Install(
                 script,

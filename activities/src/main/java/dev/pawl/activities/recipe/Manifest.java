@@ -22,7 +22,7 @@ import tools.jackson.databind.json.JsonMapper;
 public record Manifest(String path, JsonNode json) {
     public static final String FILE = "package.json";
 
-    private static final List<String> DEPENDENCY_FIELDS =
+    static final List<String> DEPENDENCY_FIELDS =
             List.of("dependencies", "devDependencies", "optionalDependencies", "peerDependencies");
     private static final JsonMapper JSON =
             JsonMapper.builder().enable(JsonNodeFeature.WRITE_PROPERTIES_SORTED).build();
@@ -124,9 +124,24 @@ public record Manifest(String path, JsonNode json) {
                 .map(JsonNode::asString);
     }
 
-    /** The dependencies and these other fields, in a form that neither layout nor order changes. */
+    /** Its text, less any dependency that is not among these. */
+    String withOnly(Map<String, String> kept) {
+        JsonNode fewer = json.deepCopy();
+        DEPENDENCY_FIELDS.forEach(field -> fewer.path(field)
+                .asObjectOpt()
+                .ifPresent(entries -> entries.properties()
+                        .removeIf(entry -> !entry.getValue().asString().equals(kept.get(entry.getKey())))));
+        return write(fewer);
+    }
+
+    /** In a form that neither layout nor order changes. */
+    static String write(JsonNode json) {
+        return JSON.writeValueAsString(json);
+    }
+
+    /** The dependencies and these other fields. */
     String canonical(List<String> otherFields) {
-        return JSON.writeValueAsString(json.deepCopy()
+        return write(json.deepCopy()
                 .asObject()
                 .retain(Stream.concat(DEPENDENCY_FIELDS.stream(), otherFields.stream())
                         .toList()));

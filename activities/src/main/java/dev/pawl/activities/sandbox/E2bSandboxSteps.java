@@ -9,7 +9,6 @@ import dev.pawl.activities.attempt.StepReporter;
 import dev.pawl.activities.data.DataKeeper;
 import dev.pawl.activities.data.DataNotices;
 import dev.pawl.activities.data.RoutineSaves;
-import dev.pawl.activities.layer.LayerChoice;
 import dev.pawl.activities.lint.Linter;
 import dev.pawl.activities.preview.Screenshots;
 import dev.pawl.activities.recipe.RecipeCache;
@@ -30,7 +29,6 @@ import dev.pawl.workflows.Target;
 import dev.pawl.workflows.sandbox.Parting;
 import dev.pawl.workflows.sandbox.SandboxSteps;
 import jakarta.inject.Named;
-import java.util.Optional;
 
 @Named
 record E2bSandboxSteps(
@@ -52,7 +50,7 @@ record E2bSandboxSteps(
         DataKeeper data,
         RoutineSaves routineSaves,
         DataNotices notices,
-        LayerChoice layers,
+
         ActivitySettings settings)
         implements SandboxSteps {
     static final Rules RELEASE = Rules.of(ErrorCode.E2B_UNAVAILABLE, ErrorCode.E2B_UNAVAILABLE);
@@ -72,14 +70,14 @@ record E2bSandboxSteps(
             steps.beginUnlessWaiting(target, Step.Name.CREATE_SANDBOX);
             SandboxRecord sandbox;
             try {
-                sandbox = fleet.create(
-                        target, recipes.template(target.project(), target.version()), () -> layers.choose(target));
+                sandbox = fleet.create(target, recipes.template(target.project(), target.version()));
             } catch (E2bException e) {
                 throw capacity.waitIfPlanIsFull(target, e);
             }
             steps.endWait(target, Step.Name.CREATE_SANDBOX);
-            fleet.handle(sandbox)
-                    .setUp(Optional.ofNullable(sandbox.origin()).flatMap(origin -> layers.adopt(target, origin)));
+            if (sandbox.spare() == null) {
+                fleet.handle(sandbox).setUp();
+            }
             steps.done(target, Step.Name.CREATE_SANDBOX);
             return requireNonNull(sandbox.access()).sandboxId();
         });

@@ -16,7 +16,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A sandbox's life at E2B, for previews, workspaces and layers alike. Each call is safe to repeat. The labels are the
+ * A sandbox's life at E2B, for previews, workspaces and spares alike. Each call is safe to repeat. The labels are the
  * metadata that tell a sandbox, and any duplicate that a lost reply left, from all others.
  */
 @Named
@@ -50,7 +50,7 @@ public record E2bSandboxes(E2bClient e2b, ActivitySettings settings) {
         return running(sandbox).filter(info -> info.endAt().isBefore(expected)).isPresent();
     }
 
-    void pause(Access sandbox) {
+    public void pause(Access sandbox) {
         try {
             e2b.pause(sandbox.sandboxId());
         } catch (E2bException e) {

@@ -2,6 +2,7 @@ package dev.pawl.activities.sandbox;
 
 import dev.pawl.activities.data.DataTrials;
 import dev.pawl.activities.recipe.RecipeCache;
+import dev.pawl.activities.spare.SpareHandover;
 import dev.pawl.core.build.FileSet;
 import dev.pawl.core.memory.NodeBudget;
 import dev.pawl.core.sandbox.SandboxHandle;
@@ -30,7 +31,13 @@ import org.jspecify.annotations.Nullable;
 /** Carries out the file part of a {@link Plan}. */
 @Named
 public record FileWriter(
-        Trees trees, Blobs blobs, NodeBudget budget, SandboxFleet fleet, RecipeCache recipes, DataTrials data) {
+        Trees trees,
+        Blobs blobs,
+        NodeBudget budget,
+        SandboxFleet fleet,
+        RecipeCache recipes,
+        DataTrials data,
+        SpareHandover spares) {
 
     public Needs write(Target target, SandboxHandle handle) throws IOException {
         SandboxRecord sandbox = fleet.take(target);
@@ -45,15 +52,19 @@ public record FileWriter(
                 handle,
                 marker,
                 touched.stream().filter(FileChange::differs).toList());
-        Plan plan = meeting(demands, target, Plan.between(marker, touched, running(target, marker), launch));
+        SpareHandover.Legacy legacy = spares.takeOver(target, sandbox, marker);
+        Plan plan = legacy.shorten(
+                meeting(demands, target, Plan.between(marker, touched, running(target, marker), launch)));
         // A trial that finds its own files is a repeat, perhaps a stalled worker's, and must not stop the install.
         boolean restart = demands.restart() || (plan.start() && target.purpose() != Target.Purpose.TRIAL);
         if (restart || marker.oldest() != target.version() || !marker.isWhole()) {
             try (StagedFiles stage = new StagedFiles()) {
                 touched.stream()
-                        .filter(change -> demands.spared().contains(change.path()))
+                        .filter(change -> demands.spared().contains(change.path())
+                                || legacy.configuration().contains(change.path()))
                         .forEach(change -> stage.note(change.path(), change.after()));
                 fill(stage, target, marker, plan, launch);
+                Optional.ofNullable(legacy.install()).ifPresent(stage::markInstalled);
                 handle.apply(target.epoch(), marker, target.version(), stage, plan.start(), plan.wipe());
             } catch (SandboxHandle.FilesMoved e) {
                 throw new E2bException(E2bException.Kind.CONFLICT, "An earlier attempt wrote at the same time.");
@@ -102,8 +113,7 @@ public record FileWriter(
             stage.launchWith(
                     launch.env(),
                     install == null ? "" : install.script(),
-                    "export PORT=" + launch.recipe().port() + "\n"
-                            + launch.recipe().startScript());
+                    launch.recipe().serverScript());
         }
     }
 

@@ -17,7 +17,7 @@ import java.util.List;
 import java.util.concurrent.CancellationException;
 import java.util.function.Consumer;
 
-/** Runs an install, or joins the one that runs, in a preview, a workspace or a layer. */
+/** Runs an install, or joins the one that runs, in a preview, a workspace or a spare. */
 @Named
 public record InstallRunner(ActivitySettings settings) {
     /**

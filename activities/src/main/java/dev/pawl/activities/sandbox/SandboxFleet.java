@@ -1,6 +1,7 @@
 package dev.pawl.activities.sandbox;
 
 import dev.pawl.activities.ActivitySettings;
+import dev.pawl.activities.spare.SparePool;
 import dev.pawl.core.sandbox.SandboxAccess;
 import dev.pawl.core.sandbox.SandboxHandle;
 import dev.pawl.domain.build.BuildFailure;
@@ -8,10 +9,10 @@ import dev.pawl.domain.build.ErrorCode;
 import dev.pawl.e2b.client.E2bException;
 import dev.pawl.e2b.client.NewSandbox;
 import dev.pawl.store.project.Projects;
-import dev.pawl.store.sandbox.Layer;
-import dev.pawl.store.sandbox.Layers;
 import dev.pawl.store.sandbox.SandboxRecord;
 import dev.pawl.store.sandbox.Sandboxes;
+import dev.pawl.store.sandbox.Spare;
+import dev.pawl.store.sandbox.Spares;
 import dev.pawl.workflows.Target;
 import jakarta.inject.Named;
 import java.time.Duration;
@@ -19,7 +20,6 @@ import java.time.Instant;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Supplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -27,7 +27,8 @@ import org.slf4j.LoggerFactory;
 @Named
 public record SandboxFleet(
         Sandboxes sandboxes,
-        Layers layers,
+        Spares spares,
+        SparePool pool,
         Projects projects,
         E2bSandboxes e2b,
         SandboxLabels labels,
@@ -40,8 +41,8 @@ public record SandboxFleet(
     /** How long after a doubtful create its duplicate may still turn up in E2B's listing. */
     private static final Duration DUPLICATE_WATCH = Duration.ofMinutes(2);
 
-    private static final int TRIES_OF_A_LAYER = 3;
-    private static final Duration WAIT_FOR_A_NODE = Duration.ofMinutes(1);
+    private static final int TRIES_OF_A_SPARE = 3;
+    private static final int TRIES_FOR_AN_ANSWER = 3;
 
     /** The target's sandbox, taken for its work. Throws if it was released, or later work has it. */
     public SandboxRecord take(Target target) {
@@ -55,12 +56,15 @@ public record SandboxFleet(
         return sandboxes.held(target.sandbox()).orElseThrow(SandboxFleet::lost);
     }
 
-    /** The target's sandbox, which may be a layer's. */
+    /** The target's sandbox, which may be a spare that is being made. */
     public SandboxHandle handle(Target target) {
         return sandboxes
                 .held(target.sandbox())
                 .map(this::handle)
-                .or(() -> layers.get(target.sandbox()).map(Layer::access).map(access -> handle(access, false)))
+                .or(() -> spares.get(target.sandbox())
+                        .filter(spare -> spare.state() == Spare.State.MAKING)
+                        .map(Spare::access)
+                        .map(access -> handle(access, true)))
                 .orElseThrow(SandboxFleet::lost);
     }
 
@@ -72,8 +76,8 @@ public record SandboxFleet(
         return new SandboxHandle(handles.reach(access), isPreview ? settings.browserArguments() : null);
     }
 
-    /** Makes the sandbox, or finds the one that an earlier attempt made. */
-    SandboxRecord create(Target target, String template, Supplier<Optional<SandboxRecord.Origin>> layer) {
+    /** Claims a spare or makes a sandbox, unless an earlier attempt has. */
+    SandboxRecord create(Target target, String template) {
         SandboxRecord claim = capacity.take(
                         target,
                         () -> sandboxes.claim(
@@ -87,11 +91,11 @@ public record SandboxFleet(
                 .orElseThrow(SandboxFleet::lost);
         if (claim.access() == null) {
             if (claim.creates() == 1) {
-                layer.get().ifPresent(origin -> sandboxes.startFrom(claim.key(), origin));
+                pool.claimFor(target, claim);
             }
-            Optional<SandboxRecord.Access> earlier =
-                    claim.creates() > 1 ? e2b.find(labels.ofRecord(claim.key())) : Optional.empty();
-            SandboxRecord.Access made = earlier.orElseGet(() -> request(target, record(target)));
+            SandboxRecord wanted = record(target);
+            SandboxRecord.Access made =
+                    wanted.spare() == null ? findOrRequest(target, wanted) : wake(target, wanted, wanted.spare());
             if (!sandboxes.created(claim.key(), made) && !isRecorded(claim.key(), made.sandboxId())) {
                 e2b.kill(made);
             }
@@ -99,25 +103,40 @@ public record SandboxFleet(
         return record(target);
     }
 
-    private SandboxRecord.Access request(Target target, SandboxRecord claim) {
-        Map<String, String> metadata = new HashMap<>(labels.ofRecord(claim.key()));
-        metadata.put("pawl-project", target.project().workflowId());
-        SandboxRecord.Origin origin = claim.origin();
-        String template = origin == null ? claim.template() : origin.snapshot();
+    private SandboxRecord.Access wake(Target target, SandboxRecord claim, String spareId) {
         try {
-            return e2b.create(NewSandbox.of(template, settings.lease())
+            SandboxRecord.Access spare = spares.get(spareId).map(Spare::access).orElseThrow(SandboxFleet::lost);
+            e2b.resume(spare);
+            return spare;
+        } catch (BuildFailure | E2bException e) {
+            if (e instanceof E2bException fault
+                    && (fault.status() == 429 || (fault.retryable() && claim.creates() < TRIES_OF_A_SPARE))) {
+                throw e;
+            }
+            // The others may have gone the same way, and a build tries only a few sandboxes.
+            spares.ready(target.project().tenant()).forEach(spares::retire);
+            throw lost();
+        }
+    }
+
+    private SandboxRecord.Access findOrRequest(Target target, SandboxRecord claim) {
+        Optional<SandboxRecord.Access> earlier = claim.creates() > 1 ? e2b.find(labels.of(claim)) : Optional.empty();
+        return earlier.orElseGet(() -> request(target, claim));
+    }
+
+    private SandboxRecord.Access request(Target target, SandboxRecord claim) {
+        Map<String, String> metadata = new HashMap<>(labels.of(claim));
+        metadata.put("pawl-project", target.project().workflowId());
+        try {
+            return e2b.create(NewSandbox.of(claim.template(), settings.lease())
                     .withMetadata(metadata)
                     .withAutoPause(true)
-                    .withIdempotencyKey(claim.key() + template));
+                    .withIdempotencyKey(claim.key() + claim.template()));
         } catch (E2bException e) {
             if (e.status() == 429) {
                 sandboxes.refused(claim.key());
             }
-            if (origin != null && blamesTheSnapshot(e, claim)) {
-                // The snapshot is gone, or no machine will start it. The next sandbox starts from the template.
-                layers.retire(origin.layer());
-                throw lost();
-            }
+
             if (e.kind() == E2bException.Kind.NOT_FOUND) {
                 throw BuildFailure.of(
                         ErrorCode.TEMPLATE_NOT_FOUND,
@@ -130,14 +149,6 @@ public record SandboxFleet(
             }
             throw e;
         }
-    }
-
-    private static boolean blamesTheSnapshot(E2bException failure, SandboxRecord claim) {
-        if (failure.errorCode().filter("sandbox_no_compatible_node"::equals).isPresent()) {
-            return claim.createdAt().plus(WAIT_FOR_A_NODE).isBefore(Instant.now());
-        }
-        return failure.kind() == E2bException.Kind.NOT_FOUND
-                || (failure.status() >= 500 && !E2bOutage.caused(failure) && claim.creates() >= TRIES_OF_A_LAYER);
     }
 
     /** If E2B turns it down, the record says that the sandbox is paused, so that nothing tries to repair it. */
@@ -174,6 +185,7 @@ public record SandboxFleet(
         try {
             removeDuplicates(sandbox);
             e2b.pause(access(sandbox));
+            spares.notePausesWork();
         } catch (E2bException e) {
             throw E2bOutage.orItself(e);
         }
@@ -205,13 +217,16 @@ public record SandboxFleet(
         }
     }
 
-    /** False only if E2B says that it has no such sandbox. */
+    /** False only if E2B says that it has no such sandbox. A wrong yes fails the work that could have had a new one. */
     public boolean mayExist(SandboxRecord sandbox) {
-        try {
-            return e2b.exists(access(sandbox));
-        } catch (E2bException unknown) {
-            return true;
+        for (int tries = 0; tries < TRIES_FOR_AN_ANSWER; tries++) {
+            try {
+                return e2b.exists(access(sandbox));
+            } catch (E2bException e) {
+                LOG.info("E2B did not say whether sandbox {} exists: {}", sandbox.key(), e.getMessage());
+            }
         }
+        return true;
     }
 
     /** Called every few seconds while anything uses the sandbox. A failure waits for the next call. */
@@ -242,7 +257,7 @@ public record SandboxFleet(
     private void removeDuplicates(SandboxRecord sandbox) {
         SandboxRecord.Access kept = sandbox.access();
         if (sandbox.creates() > (kept == null ? 0 : 1)) {
-            e2b.killDuplicates(labels.ofRecord(sandbox.key()), kept);
+            e2b.killDuplicates(labels.of(sandbox), kept);
         }
     }
 

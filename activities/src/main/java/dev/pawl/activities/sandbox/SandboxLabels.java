@@ -5,28 +5,27 @@ import dev.pawl.e2b.client.SandboxInfo;
 import dev.pawl.e2b.client.SandboxState;
 import dev.pawl.e2b.client.Snapshot;
 import dev.pawl.store.database.Deployment;
+import dev.pawl.store.sandbox.SandboxRecord;
 import jakarta.inject.Named;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 
 /** How sandboxes and snapshots say, at E2B, whose they are. */
 @Named
 public record SandboxLabels(Deployment deployment) {
     public static final String DEPLOYMENT_LABEL = "pawl-deployment";
     public static final String KEY_LABEL = "pawl-sandbox";
-    public static final String LAYER_LABEL = "pawl-layer";
+    public static final String SPARE_LABEL = "pawl-spare";
 
     private static final String COPY_LABEL = "pawl-copy";
 
-    Map<String, String> ofRecord(String key) {
-        return own(KEY_LABEL, key);
+    /** E2B's metadata never changes, so a sandbox that was a spare keeps that label. */
+    Map<String, String> of(SandboxRecord sandbox) {
+        return sandbox.spare() == null ? own(KEY_LABEL, sandbox.key()) : ofSpare(sandbox.spare());
     }
 
-    public Map<String, String> ofLayer(String layerId) {
-        return own(LAYER_LABEL, layerId);
+    public Map<String, String> ofSpare(String spareId) {
+        return own(SPARE_LABEL, spareId);
     }
 
     /** The sandboxes of this very database. */
@@ -39,23 +38,10 @@ public record SandboxLabels(Deployment deployment) {
         return list(e2b, false, states);
     }
 
-    public String snapshotName(String layerId, String kind) {
-        return prefix() + layerId + "-" + kind;
-    }
-
-    /** Empty for a sandbox that makes no layer. */
-    public static Optional<String> layerOf(SandboxInfo sandbox) {
-        return Optional.ofNullable(sandbox.metadata().get(LAYER_LABEL));
-    }
-
-    /** Empty for a snapshot that is not this deployment's. */
-    public Optional<String> layerOf(Snapshot snapshot) {
-        Pattern ours = Pattern.compile("(?:.*/)?" + prefix() + "(\\p{XDigit}+)-\\w+(?::.*)?");
-        return snapshot.names().stream()
-                .map(ours::matcher)
-                .filter(Matcher::matches)
-                .map(name -> name.group(1))
-                .findFirst();
+    /** Whether 0.1.0 made it for this deployment. */
+    public boolean isLayer(Snapshot snapshot) {
+        String ours = "(?:.*/)?pawl-" + deployment.id().substring(0, 12) + "-\\p{XDigit}+-\\w+(?::.*)?";
+        return snapshot.names().stream().anyMatch(name -> name.matches(ours));
     }
 
     private List<SandboxInfo> list(E2bClient e2b, boolean own, SandboxState... states) {
@@ -72,9 +58,5 @@ public record SandboxLabels(Deployment deployment) {
         return copyId.isEmpty()
                 ? Map.of(DEPLOYMENT_LABEL, deployment.id(), label, value)
                 : Map.of(DEPLOYMENT_LABEL, deployment.id(), COPY_LABEL, copyId, label, value);
-    }
-
-    private String prefix() {
-        return "pawl-" + deployment.id().substring(0, 12) + "-";
     }
 }

@@ -42,7 +42,7 @@ public final class ImportGraph {
     private final Map<String, Outline> outlines = new TreeMap<>();
     private final Map<String, List<String>> importers = new HashMap<>();
 
-    ImportGraph(SourceFiles files, String folder) {
+    public ImportGraph(SourceFiles files, String folder) {
         this.files = files;
         this.folder = folder;
         paths = Set.copyOf(files.paths());
@@ -64,7 +64,7 @@ public final class ImportGraph {
         outlines.put(path, outline);
     }
 
-    Map<String, Outline> outlines() {
+    public Map<String, Outline> outlines() {
         return outlines;
     }
 

@@ -39,6 +39,7 @@ public record Outline(List<Import> imports, List<RouterTable.Entry> routes, Set<
 
     public enum Trait {
         MODULE("(?m)^[ \\t]*+(?:import|export)\\b|\\brequire\\("),
+        READS_ITS_PACKAGE("\\bnpm_package_"),
         WHOLE_DOCUMENT("(?i)<html|<!doctype|<body"),
         HASH_ROUTER(
                 "\\b(?:HashRouter|createWebHashHistory|createHashHistory|withHashLocation|useHashLocation)\\b|createHashRouter|useHash: true"),

@@ -1,9 +1,11 @@
 package dev.pawl.activities.site;
 
+import dev.pawl.core.sandbox.CheckRequest;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One of an app's pages.
@@ -54,5 +56,12 @@ public record Route(String name, Set<String> files, boolean inPage, boolean stra
     /** A route for whatever no other one matches shows nothing about the links that it would take. */
     boolean isWorthOpening() {
         return !name.matches("(?:/#)?/\\*?") && !HAS_EFFECT.matcher(name).find();
+    }
+
+    /** @param example a path of a dynamic route that an earlier check opened */
+    public CheckRequest.Route toOpen(@Nullable String example) {
+        return isDynamic()
+                ? new CheckRequest.Route(name, pattern(), example, inPage)
+                : new CheckRequest.Route(name, null, name, inPage);
     }
 }

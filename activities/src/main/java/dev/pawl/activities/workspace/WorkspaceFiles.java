@@ -112,7 +112,7 @@ record WorkspaceFiles(
         return found.head().version();
     }
 
-    /** In a sandbox from a layer the install only notes its lockfile, even if a save has brought that of older dependencies. */
+    /** A save may have brought the lockfile of older dependencies, which the install then notes. */
     private boolean needsInstall(Found found, int command) {
         Recipe.Install install = recipes.recipe(found.head()).install();
         int from = found.marker().oldest();

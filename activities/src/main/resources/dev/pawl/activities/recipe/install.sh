@@ -1,6 +1,6 @@
 # shellcheck shell=bash disable=SC2154
 # Brings node_modules and the lockfile in line with package.json, whatever an earlier install left.
-# Given: installer, lockfile, ignored_lockfiles, foundation, custom_command, own_scripts; for a layer, inert.
+# Given: installer, lockfile, ignored_lockfiles, foundation, custom_command, own_scripts, tuned.
 # InstallLog reads the lines that start with "pawl:".
 
 # Dev servers are dev dependencies.
@@ -12,6 +12,9 @@ export npm_config_include=dev npm_config_fetch_retries=2 pnpm_config_fetch_retri
 
 stamp=node_modules/.pawl-foundation
 pending=node_modules/.pawl-scripts-pending
+on_disk=node_modules/.package-lock.json
+adopted=node_modules/.pawl-from-bun
+built=.pawl-built
 output=$(mktemp) || exit
 trap 'rm -f "$output"' EXIT
 options=()
@@ -84,19 +87,50 @@ remedy() {
   fi
 }
 
-# Bun fetches and unpacks a lockfile's packages several times faster than npm, and checks the same checksums. It runs
-# no scripts here, and npm still has the last word on the tree. If anything goes wrong, npm does it all.
-prefill() {
-  [[ $installer == npm && -z $custom_command && -f $lockfile && ! -e node_modules && ! -e .npmrc ]] || return 0
-  command -v bun >/dev/null || return 0
-  if grep -qE '"link": *true|"(file:|git\+)|"resolutions"' "$lockfile" package.json; then return 0; fi
-  local scratch=$HOME/.pawl-prefill
-  rm -rf "$scratch" && mkdir "$scratch" || return 0
-  cp package.json "$scratch" && cp "$lockfile" "$scratch/package-lock.json" &&
-    (cd "$scratch" && BUN_INSTALL_CACHE_DIR=$scratch/cache timeout 60 bun install --ignore-scripts --no-save \
-      --no-progress --linker=hoisted) </dev/null >"$output" 2>&1 &&
-    said 'migrated lockfile' && mv "$scratch/node_modules" . && touch "$pending"
-  rm -rf "$scratch" >/dev/null 2>&1 &
+needs_npm() { grep -qE '"(overrides|allowScripts|bundled?Dependencies|devEngines|os|cpu)":' package.json; }
+
+# Bun reads npm's settings and the rarer parts of a package.json in its own way. A tree that npm had to make stays npm's.
+suits_bun() {
+  [[ $installer == npm && -z $custom_command && -z $tuned && ! -e .npmrc && ${#options[@]} == 0 ]] &&
+    [[ ! -e node_modules || -f $adopted ]] && command -v bun >/dev/null &&
+    { [[ -f $lockfile && ! -e node_modules ]] || ! needs_npm; } &&
+    ! grep -qsE '"link": *true|"(file:|git\+)|"(resolutions|workspaces)":' "$lockfile" package.json
+}
+
+# Bun resolves and fetches packages many times faster than npm, and checks the same checksums. It works in a folder of
+# its own, so that it runs no script and leaves no file in the project.
+fetch_with_bun() {
+  local fetched
+  scratch=$(mktemp -d "$HOME/.pawl-bun.XXXX") && cp package.json "$scratch" || return
+  [[ ! -f $lockfile ]] || cp "$lockfile" "$scratch/package-lock.json" || return
+  [[ ! -d node_modules ]] || mv node_modules "$scratch" || return
+  (cd "$scratch" && BUN_INSTALL_CACHE_DIR=$scratch/cache timeout 60 bun install --ignore-scripts --save-text-lockfile \
+    --no-progress --linker=hoisted) </dev/null >"$output" 2>&1 &&
+    { [[ ! -f $lockfile ]] || said 'migrated lockfile'; }
+  fetched=$?
+  # A name or version that does not exist stops Bun before it touches the tree.
+  if ((fetched == 0)) || { [[ -f $scratch/$adopted ]] && said 'failed to resolve'; }; then mv "$scratch/node_modules" . || return; fi
+  return $fetched
+}
+
+# Succeeds if the tree and the lockfile are now as npm would have them, and the packages' scripts have run.
+adopt_buns_tree() {
+  local scripted package due=()
+  ! needs_npm && scripted=$(node "$HOME/.pawl/sidecar.mjs" adopt "$scratch" "$lockfile" 2>/dev/null) || return
+  grep -v -i 'lockfile' "$output"
+  # The mark goes with a folder that moves, and is gone from one that Bun has written anew.
+  for package in $scripted; do [[ -e $package/$built ]] || due+=("$package"); done
+  run_scripts "${due[@]}" && touch "${due[@]/%//$built}" "$adopted" "$on_disk"
+}
+
+# For a first install, npm mends what Bun has fetched. Otherwise nobody can say which scripts have run, so it starts anew.
+fall_back_to_npm() {
+  if [[ -f $on_disk ]] || [[ ! -f $lockfile ]]; then
+    rm -rf node_modules
+  elif [[ -d node_modules ]]; then
+    touch "$pending"
+    options+=(--ignore-scripts)
+  fi
 }
 
 # To npm, whatever is locked satisfies a tag, so a dependency that now asks for "latest" would not move.
@@ -114,7 +148,11 @@ unlock_tags() {
     process.exit(moved.length ? 0 : 1);' "$lockfile" 2>/dev/null && options+=(--no-prefer-offline --prefer-online)
 }
 
-# An inert layer has run no package's scripts. They run once the tree holds only this project's packages.
+# An install forgives an optional package's script, and a rebuild does not, so after a failure a clean install decides.
+run_scripts() {
+  (($# == 0)) || npm rebuild "$@" </dev/null 2>&1 || { rm -rf node_modules && false; }
+}
+
 run_pending_scripts() {
   local packages
   mapfile -t packages < <(node -e '
@@ -122,13 +160,19 @@ run_pending_scripts() {
       if (entry.hasInstallScript) console.log("./" + path);')
   rm "$pending"
   options=()
-  if ((${#packages[@]})) && ! npm rebuild "${packages[@]}" </dev/null 2>&1; then
-    # An install forgives an optional package's script, and a rebuild does not, so a clean install decides.
-    rm -rf node_modules
+  if ! run_scripts "${packages[@]}" || [[ -n $own_scripts ]]; then attempt; fi
+}
+
+install_with_installer() {
+  # npm distrusts its record of the tree once the folder is newer, and then takes any package with the right version
+  # number for the one that the lockfile means.
+  touch -c "$on_disk"
+  attempt
+  while ((status != 0 && status != 137)) && remedy; do
+    echo "pawl: trying again"
     attempt
-  elif [[ -n $own_scripts ]]; then
-    attempt
-  fi
+  done
+  if ((status == 0)) && [[ -e $pending ]]; then run_pending_scripts; fi
 }
 
 had_cache=$(compgen -G "${npm_config_cache:-$HOME/.npm}/_cacache")
@@ -137,23 +181,16 @@ had_cache=$(compgen -G "${npm_config_cache:-$HOME/.npm}/_cacache")
 share_registry
 check_registries || exit
 discard_unusable_tree
-prefill
-if [[ -n ${inert-} || -e $pending ]]; then options+=(--ignore-scripts); fi
+[[ ! -e $pending ]] || options+=(--ignore-scripts)
 [[ $installer != npm || -n $custom_command ]] || unlock_tags
-# npm distrusts its record of the tree once the folder is newer, and then takes any package with the right version
-# number for the one that the lockfile means.
-touch -c node_modules/.package-lock.json
-
-attempt
-while ((status != 0 && status != 137)) && remedy; do
-  echo "pawl: trying again"
-  attempt
-done
-if ((status == 0)) && [[ -n ${inert-} ]]; then
-  touch "$pending"
-elif ((status == 0)) && [[ -e $pending ]]; then
-  run_pending_scripts
+status=1
+if suits_bun; then
+  if fetch_with_bun; then
+    if adopt_buns_tree; then status=0; else fall_back_to_npm; fi
+  fi
+  rm -rf "$scratch" >/dev/null 2>&1 &
 fi
+if ((status != 0)) || [[ -n $own_scripts ]]; then install_with_installer; fi
 
 # A name or version that does not exist stops an installer before it touches the tree. Any other failure may not.
 absent='code (E404|ETARGET)|ERR_PNPM_(FETCH_404|NO_MATCHING)|failed to resolve$|find any versions|: Not found|YN0082|Package not found'

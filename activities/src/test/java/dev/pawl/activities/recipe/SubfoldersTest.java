@@ -51,11 +51,11 @@ class SubfoldersTest {
     }
 
     @Test
-    void withNoRootScriptEachServerIsStartedAndNoLayerStandsIn() {
+    void withNoRootScriptEachServerIsStartedAndNoSpareStandsIn() {
         assertThat(PARTS.recipe().startScript())
                 .endsWith("cd './client/' && npm run dev & cd './server/' && npm run dev & wait -n\n");
         Project withRoot = PARTS.withManifest("package.json", "'dependencies': {'ms': '2'}");
-        assertThat(LayerRules.of(withRoot, Settings.DEFAULTS, "pawl", Optional.empty()))
+        assertThat(DependencyRules.of(withRoot, Settings.DEFAULTS, "pawl", Optional.empty()))
                 .isEmpty();
     }
 

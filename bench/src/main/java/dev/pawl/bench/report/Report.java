@@ -66,18 +66,22 @@ public final class Report {
                 .toList()) {
             for (String app : results.subjects(network, scenario)) {
                 List<String> row = new ArrayList<>(List.of(scenario.title(), app));
-                Stream.of(Contender.values())
-                        .forEach(contender -> row.add(cell(network, scenario, app, contender.label())));
                 double pawl = results.median(network, scenario, app, Contender.PAWL.label());
-                Stream.of(Contender.TUNED, Contender.PLAIN)
-                        .forEach(baseline ->
-                                row.add(Units.times(results.median(network, scenario, app, baseline.label()) / pawl)));
+                for (Contender contender : Contender.values()) {
+                    String ratio = contender == Contender.PAWL
+                            ? ""
+                            : Units.times(results.median(network, scenario, app, contender.label()) / pawl);
+                    row.add(cell(network, scenario, app, contender.label()) + (ratio.isEmpty() ? "" : ": " + ratio));
+                }
                 rows.add(row);
             }
         }
         table(
                 network.title(),
-                List.of("Work", "App", "Pawl", "Tuned script", "Plain pipeline", "Tuned / Pawl", "Plain / Pawl"),
+                Stream.concat(
+                                Stream.of("Work", "App"),
+                                Stream.of(Contender.values()).map(Contender::title))
+                        .toList(),
                 rows);
     }
 
@@ -86,6 +90,7 @@ public final class Report {
                 .flatMap(scenario -> results.of(network, scenario).stream())
                 .filter(series ->
                         series.variant().equals(Contender.PAWL.label()) || series.scenario() == Scenario.SCALE)
+                .filter(series -> !series.samples().getFirst().steps().isEmpty())
                 .toList();
         List<String> steps = timings.stream()
                 .flatMap(series -> series.samples().stream())

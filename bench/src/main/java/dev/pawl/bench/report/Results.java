@@ -12,6 +12,9 @@ import java.util.function.BiConsumer;
 
 /** All that a run has measured so far. */
 public final class Results {
+    /** After an app's name, for a first build that is timed to its verdict, and not until "/" has rendered. */
+    public static final String VERDICT = ", to verdict";
+
     private final List<Series> series = new ArrayList<>();
     private final Map<String, Double> figures = new LinkedHashMap<>();
     private final List<String> notes = new ArrayList<>();

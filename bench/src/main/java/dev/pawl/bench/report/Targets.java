@@ -1,15 +1,21 @@
 package dev.pawl.bench.report;
 
+import static dev.pawl.bench.Contender.BAKED;
+import static dev.pawl.bench.Contender.BUN;
+import static dev.pawl.bench.Contender.FLOOR;
 import static dev.pawl.bench.Contender.PAWL;
-import static dev.pawl.bench.Contender.PLAIN;
-import static dev.pawl.bench.Contender.TUNED;
+import static dev.pawl.bench.Network.LOCAL;
+import static dev.pawl.bench.Network.SIMULATED;
 import static dev.pawl.bench.Scenario.BROKEN;
 import static dev.pawl.bench.Scenario.COLD;
+import static dev.pawl.bench.Scenario.CONFIG;
 import static dev.pawl.bench.Scenario.DATA;
 import static dev.pawl.bench.Scenario.EDIT;
 import static dev.pawl.bench.Scenario.GATEWAY;
 import static dev.pawl.bench.Scenario.HEAP;
 import static dev.pawl.bench.Scenario.NEAR;
+import static dev.pawl.bench.Scenario.PACKAGE;
+import static dev.pawl.bench.Scenario.REBUILD;
 import static dev.pawl.bench.Scenario.SCALE;
 import static dev.pawl.bench.Scenario.SEEN;
 import static dev.pawl.bench.Scenario.SLEEPING;
@@ -21,11 +27,12 @@ import dev.pawl.bench.Load;
 import dev.pawl.bench.Network;
 import dev.pawl.bench.Scenario;
 import dev.pawl.bench.Sizes;
+import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.DoubleFunction;
 
-/** Holds the medians with no added delay against the targets. A target that was not measured is left out. */
+/** Holds the medians against the targets. A target that was not measured is left out. */
 final class Targets {
     record Outcome(String work, String target, double value, String measured, boolean met) {}
 
@@ -46,24 +53,31 @@ final class Targets {
     }
 
     private void comparisons() {
-        double mean = Math.sqrt(speedUp(SEEN, "vite", TUNED) * speedUp(SEEN, "next", TUNED));
-        add(SEEN, "geometric mean of vite and next", "5x faster than tuned", mean, Units::times, mean >= 5);
-        faster(SEEN, TUNED, 4);
-        faster(NEAR, TUNED, 2);
-        faster(COLD, TUNED, 1);
-        faster(EDIT, PLAIN, 2);
-        closeToTuned(EDIT);
+        faster(SEEN, BAKED, 2);
+        behind(LOCAL, SEEN, FLOOR, 250);
+        for (String app : subjects(SEEN)) {
+            double ratio = speedUp(SEEN, app + Results.VERDICT, BAKED);
+            add(SEEN, app + Results.VERDICT, "never slower than baked", ratio, Units::times, ratio >= 1);
+            double rebuild = median(SEEN, app, BAKED.label()) / median(REBUILD, app, PAWL.label());
+            add(REBUILD, app, "2x faster than baked", rebuild, Units::times, rebuild >= 2);
+        }
+        faster(NEAR, BUN, 1.5);
+        faster(CONFIG, BUN, 1.5);
+        faster(COLD, BUN, 1);
+        faster(PACKAGE, BUN, 1);
+        for (Scenario scenario : List.of(EDIT, WAKE)) {
+            behind(LOCAL, scenario, BUN, 100);
+            behind(SIMULATED, scenario, BUN, 200);
+        }
         for (String app : subjects(BROKEN)) {
             double ratio = median(BROKEN, app, PAWL.label()) / median(EDIT, app, PAWL.label());
-            add(BROKEN, app, "within 2.5x a good edit", ratio, Units::times, ratio <= 2.5);
+            add(BROKEN, app, "within 2x a good edit", ratio, Units::times, ratio <= 2);
         }
-        faster(WAKE, PLAIN, 3);
-        closeToTuned(WAKE);
     }
 
     private void pawlAlone() {
         double added = median(GATEWAY, "page", Load.THROUGH_PAWL) - median(GATEWAY, "page", Load.DIRECT);
-        add(GATEWAY, "gateway and sidecar", "add under 3 ms", added, Units::time, added < 3);
+        add(GATEWAY, "gateway and sidecar", "add under 1 ms", added, Units::time, added < 1);
         for (String size : List.of(Sizes.LARGE, Sizes.OLD)) {
             double ratio = median(SCALE, "edit", size) / median(SCALE, "edit", Sizes.SMALL);
             add(SCALE, size, "within 1.2x a new small project", ratio, Units::times, ratio <= 1.2);
@@ -93,18 +107,21 @@ final class Targets {
         add(HEAP, "worker and API", "under 512 MiB", heap, size -> Units.format("%.0f MiB", size), heap < 512);
     }
 
-    private void faster(Scenario scenario, Contender baseline, int times) {
-        String target = (times == 1 ? "never slower" : times + "x faster") + " than " + baseline.label();
+    private void faster(Scenario scenario, Contender baseline, double times) {
+        String target = (times == 1 ? "never slower" : BigDecimal.valueOf(times).stripTrailingZeros() + "x faster")
+                + " than " + baseline.label();
         for (String app : subjects(scenario)) {
             double ratio = speedUp(scenario, app, baseline);
             add(scenario, app, target, ratio, Units::times, ratio >= times);
         }
     }
 
-    private void closeToTuned(Scenario scenario) {
-        for (String app : subjects(scenario)) {
-            double behind = median(scenario, app, PAWL.label()) - median(scenario, app, TUNED.label());
-            add(scenario, app, "within 200 ms of tuned", behind, Units::time, behind <= 200);
+    private void behind(Network network, Scenario scenario, Contender baseline, int millis) {
+        String target = "within " + millis + " ms of " + baseline.label() + (network == LOCAL ? "" : ", simulated");
+        for (String app : subjects(network, scenario)) {
+            double behind = results.median(network, scenario, app, PAWL.label())
+                    - results.median(network, scenario, app, baseline.label());
+            add(scenario, app, target, behind, Units::time, behind <= millis);
         }
     }
 
@@ -118,10 +135,16 @@ final class Targets {
     }
 
     private double median(Scenario scenario, String subject, String variant) {
-        return results.median(Network.LOCAL, scenario, subject, variant);
+        return results.median(LOCAL, scenario, subject, variant);
     }
 
     private List<String> subjects(Scenario scenario) {
-        return results.subjects(Network.LOCAL, scenario);
+        return subjects(LOCAL, scenario);
+    }
+
+    private List<String> subjects(Network network, Scenario scenario) {
+        return results.subjects(network, scenario).stream()
+                .filter(subject -> !subject.endsWith(Results.VERDICT))
+                .toList();
     }
 }

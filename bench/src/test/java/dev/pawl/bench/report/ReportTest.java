@@ -22,34 +22,37 @@ class ReportTest {
     }
 
     @Test
-    void aGoodMeanDoesNotExcuseOneSlowApp() {
+    void eachAppIsHeldAgainstTheBakedTemplateAndTheFloor() {
         add(Scenario.SEEN, "vite", "pawl", 1000);
-        add(Scenario.SEEN, "vite", "tuned", 12_000);
-        add(Scenario.SEEN, "next", "pawl", 4000);
-        add(Scenario.SEEN, "next", "tuned", 12_000);
+        add(Scenario.SEEN, "vite", "baked", 2000);
+        add(Scenario.SEEN, "vite", "floor", 749);
+        add(Scenario.SEEN, "vite" + Results.VERDICT, "pawl", 4000);
+        add(Scenario.SEEN, "vite" + Results.VERDICT, "baked", 4400);
+        add(Scenario.SEEN, "next", "pawl", 2000);
+        add(Scenario.SEEN, "next", "baked", 3000);
 
         assertThat(Targets.judge(results))
                 .extracting(Targets.Outcome::measured, Targets.Outcome::met)
-                .containsExactly(tuple("6.00x", true), tuple("12.00x", true), tuple("3.00x", false));
+                .containsExactly(
+                        tuple("2.00x", true), tuple("1.50x", false), tuple("251 ms", false), tuple("1.10x", true));
     }
 
     @Test
-    void anEditIsHeldAgainstBothBaselinesAndABrokenOneAgainstIt() {
+    void anEditIsHeldAgainstABareWriteAndABrokenOneAgainstIt() {
         add(Scenario.EDIT, "vite", "pawl", 500);
-        add(Scenario.EDIT, "vite", "tuned", 299);
-        add(Scenario.EDIT, "vite", "plain", 1000);
+        add(Scenario.EDIT, "vite", "bun", 400);
         add(Scenario.BROKEN, "vite", "pawl", 1300);
 
         assertThat(Targets.judge(results))
                 .extracting(Targets.Outcome::measured, Targets.Outcome::met)
-                .containsExactly(tuple("2.00x", true), tuple("201 ms", false), tuple("2.60x", false));
+                .containsExactly(tuple("100 ms", true), tuple("2.60x", false));
     }
 
     @Test
-    void neitherASimulationNorHalfAComparisonMeetsATarget() {
+    void neitherASimulatedFirstBuildNorHalfAComparisonMeetsATarget() {
         add(Scenario.COLD, "vite", "pawl", 1000);
         results.add(Network.SIMULATED, Scenario.COLD, "vite", "pawl", new Sample(1000, Map.of()));
-        results.add(Network.SIMULATED, Scenario.COLD, "vite", "tuned", new Sample(9000, Map.of()));
+        results.add(Network.SIMULATED, Scenario.COLD, "vite", "bun", new Sample(9000, Map.of()));
 
         assertThat(Targets.judge(results)).isEmpty();
         assertThat(Report.markdown(results))
@@ -63,13 +66,13 @@ class ReportTest {
             results.add(
                     Network.LOCAL, Scenario.EDIT, "vite", "pawl", new Sample(millis, Map.of("preview", millis - 30)));
         }
-        add(Scenario.EDIT, "vite", "plain", 1500);
+        add(Scenario.EDIT, "vite", "bun", 150);
 
         assertThat(Report.markdown(results).lines())
                 .contains(
-                        "| Edit, to verdict | vite | 200 ms (100 ms to 300 ms, n=3) |  | 1.50 s (1.50 s to 1.50 s, n=1) |  | 7.50x |",
+                        "| Edit, to verdict | vite | 200 ms (100 ms to 300 ms, n=3) |  |  | 150 ms (150 ms to 150 ms, n=1): 0.75x |  |",
                         "| Edit, to verdict | vite | 170 ms | 30 ms |",
-                        "| Edit, to verdict: vite | 2x faster than plain | 7.50x | met |");
+                        "| Edit, to verdict: vite | within 100 ms of bun | 50 ms | met |");
         JsonNode json = JsonMapper.shared().readTree(Report.json(results));
         assertThat(json.at("/timings/0/millis/median").asDouble()).isEqualTo(200);
         assertThat(json.at("/timings/0/samples/1/steps/preview").asDouble()).isEqualTo(70);

@@ -58,12 +58,12 @@ public final class DoctorCommand implements Callable<Integer> {
         Thread onInterrupt = new Thread(finish, "doctor-clean-up");
         Runtime.getRuntime().addShutdownHook(onInterrupt);
         try {
-            checklist.require("create private", () -> resources.createFirst(template));
-            resources.first().ifPresent(sandbox -> {
+            checklist.require("create private", () -> resources.create(template));
+            resources.sandbox().ifPresent(sandbox -> {
                 PortProbe probe = new PortProbe(sandbox);
                 new SandboxChecks(client, sandbox, probe).run(checklist);
                 new TemplateChecks(client, sandbox).run(checklist);
-                new LifecycleChecks(client, sandbox, probe, resources).run(checklist);
+                new LifecycleChecks(client, sandbox, probe, resources, template).run(checklist);
             });
         } finally {
             finish.run();

@@ -10,20 +10,20 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Set;
 
-/** Listing, timeouts, snapshots and pausing: the parts that depend on the plan. */
-record LifecycleChecks(E2bClient client, Sandbox sandbox, PortProbe probe, Resources resources) {
+/** Listing, timeouts and pausing: the parts that depend on the plan. */
+record LifecycleChecks(E2bClient client, Sandbox sandbox, PortProbe probe, Resources resources, String template) {
     private static final Duration BEYOND_ANY_PLAN = Duration.ofDays(7);
-    private static final String NO_SNAPSHOTS = "Without snapshots, each new sandbox installs its dependencies afresh.";
 
     void run(Checklist checklist) {
         checklist.require("list by metadata", this::list);
         checklist.require("timeout", this::timeout);
-        if (checklist.prefer("snapshot", NO_SNAPSHOTS, () -> resources.createSnapshot(sandbox))) {
-            checklist.prefer("create from snapshot", NO_SNAPSHOTS, this::createFromSnapshot);
-            checklist.require("delete snapshot", this::deleteSnapshot);
-        }
+        checklist.prefer(
+                "template's build", "Spares will follow a rebuilt template only within 3 days.", this::templateBuild);
         // Last, because a pause that fails may take the sandbox with it.
-        if (checklist.prefer("pause", "Without pause, an idle project is rebuilt to wake it.", this::pause)) {
+        if (checklist.prefer(
+                "pause",
+                "Without pause, an idle project is rebuilt to wake it, and there are no spares.",
+                this::pause)) {
             checklist.require("resume", this::resume);
         }
         checklist.require("kill", this::kill);
@@ -55,20 +55,8 @@ record LifecycleChecks(E2bClient client, Sandbox sandbox, PortProbe probe, Resou
                 + (cap.toHours() > 0 ? cap.toHours() + " h" : cap.toMinutes() + " min") + " at a stretch";
     }
 
-    private String createFromSnapshot() {
-        Sandbox copy = resources.create(resources.snapshot());
-        try {
-            return SandboxChecks.holdsUploadedFile(copy);
-        } finally {
-            client.kill(copy.id());
-        }
-    }
-
-    private String deleteSnapshot() {
-        Finding.unless(client.listSnapshots(sandbox.id()).size() == 1, "the snapshot is not listed");
-        client.deleteSnapshot(resources.snapshot());
-        Finding.unless(client.listSnapshots(sandbox.id()).isEmpty(), "the snapshot is still listed");
-        return "listed, then gone";
+    private String templateBuild() {
+        return client.templates().latestBuild(template).orElseThrow(() -> new Finding("E2B does not say which it is"));
     }
 
     private String pause() {

@@ -11,7 +11,6 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
@@ -28,9 +27,8 @@ final class Resources {
 
     private final E2bClient client;
     private final String runId = UUID.randomUUID().toString();
-    private final List<Sandbox> sandboxes = new ArrayList<>();
+    private @Nullable Sandbox sandbox;
     private boolean unknownOutcome;
-    private @Nullable String snapshot;
 
     Resources(E2bClient client) {
         this.client = client;
@@ -40,13 +38,13 @@ final class Resources {
         return Map.of("pawl_doctor", runId);
     }
 
-    Optional<Sandbox> first() {
-        return sandboxes.stream().findFirst();
+    Optional<Sandbox> sandbox() {
+        return Optional.ofNullable(sandbox);
     }
 
-    String createFirst(String template) {
+    String create(String template) {
         try {
-            return "sandbox " + create(template).id();
+            return "sandbox " + request(template).id();
         } catch (E2bException e) {
             if (e.kind() == Kind.NOT_FOUND) {
                 throw new Finding(e.getMessage() + ". Build the template with: " + TemplateChecks.BUILD_COMMAND);
@@ -58,12 +56,12 @@ final class Resources {
         }
     }
 
-    Sandbox create(String template) {
+    private Sandbox request(String template) {
         NewSandbox spec =
                 NewSandbox.of(template, LIFETIME).withMetadata(metadata()).withIdempotencyKey(runId + template);
         try {
-            Sandbox sandbox = Patience.despite(Set.of(Kind.RATE_LIMIT), () -> client.create(spec));
-            sandboxes.add(sandbox);
+            sandbox = Patience.despite(Set.of(Kind.RATE_LIMIT), () -> client.create(spec));
+
             return sandbox;
         } catch (E2bException e) {
             unknownOutcome |= !wasRefused(e);
@@ -71,27 +69,10 @@ final class Resources {
         }
     }
 
-    String createSnapshot(Sandbox source) {
-        // Until E2B gives an id, the name is what it can be deleted by.
-        String name = "pawl-doctor-" + runId;
-        snapshot = name;
-        try {
-            snapshot = client.createSnapshot(source.id(), name).id();
-            return snapshot;
-        } catch (E2bException e) {
-            snapshot = wasRefused(e) ? null : name;
-            throw e;
-        }
-    }
-
-    String snapshot() {
-        return Objects.requireNonNull(snapshot);
-    }
-
-    /** Tries every step whatever fails. Sandboxes go first, since E2B keeps a snapshot while one made from it exists. */
+    /** Tries every step whatever fails.  */
     String removeAll() {
         List<String> problems = new ArrayList<>();
-        Set<String> ids = sandboxes.stream().map(Sandbox::id).collect(Collectors.toCollection(HashSet::new));
+        Set<String> ids = sandbox().stream().map(Sandbox::id).collect(Collectors.toCollection(HashSet::new));
         if (unknownOutcome) {
             attempt(
                     problems,
@@ -101,10 +82,7 @@ final class Resources {
                             .toList()));
         }
         ids.forEach(id -> attempt(problems, "sandbox " + id, () -> client.kill(id)));
-        String saved = snapshot;
-        if (saved != null) {
-            attempt(problems, "snapshot " + saved, () -> client.deleteSnapshot(saved));
-        }
+
         Finding.unless(problems.isEmpty(), "remove by hand: " + String.join("; ", problems));
         return "nothing is left";
     }

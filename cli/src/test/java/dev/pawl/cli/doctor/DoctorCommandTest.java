@@ -53,7 +53,7 @@ class DoctorCommandTest {
     void nothingIsLeftOrLeaked() {
         try (LocalE2b closing = server) {
             assertThat(closing.sandboxIds()).isEmpty();
-            assertThat(closing.snapshotIds()).isEmpty();
+
             assertThat(output.toString()).doesNotContain(closing.apiKey());
         }
     }
@@ -73,21 +73,21 @@ class DoctorCommandTest {
 
         assertThat(output.toString())
                 .contains("run for 1 h at a stretch", "files and processes intact", "Pawl can work")
-                .containsPattern("OK +create from snapshot +\\d")
+                .containsPattern("OK +template's build")
                 .containsPattern("OK +port without token")
                 .containsPattern("OK +no root for apps")
                 .containsPattern("OK +memory kills");
     }
 
     @Test
-    void aRefusedPauseAndALostSnapshotAreLimitsNotFailures() {
-        server.script().always(Operation.PAUSE, Fault.status(403)).once(Operation.SNAPSHOT, Fault.dropReply());
+    void aRefusedPauseAndAnotherTeamsTemplateAreLimitsNotFailures() {
+        server.script().always(Operation.PAUSE, Fault.status(403)).always(Operation.FIND_TEMPLATE, Fault.status(403));
 
         assertExit(0, "doctor", "--e2b");
 
         assertThat(output.toString())
                 .containsPattern("WARN +pause .*HTTP 403")
-                .contains("- Without pause", "- Without snapshots")
+                .contains("- Without pause", "- Spares will")
                 .doesNotContain("resume");
     }
 

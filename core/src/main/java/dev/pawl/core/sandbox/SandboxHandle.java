@@ -50,7 +50,7 @@ public final class SandboxHandle {
     private final Sandbox sandbox;
     private final @Nullable String browserArguments;
 
-    /** @param browserArguments null for a workspace or a layer, which runs no front and no browser */
+    /** @param browserArguments null for a workspace, which runs no front and no browser */
     public SandboxHandle(Sandbox sandbox, @Nullable String browserArguments) {
         this.sandbox = sandbox;
         this.browserArguments = browserArguments;
@@ -68,24 +68,20 @@ public final class SandboxHandle {
         return new SidecarClient(sandbox);
     }
 
-    /** Uploads the script and the sidecar, and starts that, so that its browser is warm when the install ends. */
-    public void setUp(Optional<Recipe.Install> doneByLayer) {
-        boot(doneByLayer.map(install -> command("boot", "new", install.key())).orElse(command("boot", "new")));
+    /** Tells one set-up from another: by the script, the sidecar and the browser's flags. */
+    public static String setUpId(String browserArguments) {
+        return SCRIPT_PATH + " " + browserArguments;
     }
 
-    /** The same for a sandbox that is in use, whose files stay as they are. */
-    public void setUpAgain() {
-        boot(command("boot", "again"));
-    }
-
-    private void boot(Command boot) {
+    /** Uploads the script and the sidecar, and starts that. The project's files stay as they are. */
+    public void setUp() {
         List<Upload> uploads = new ArrayList<>();
         programs(browserArguments).forEach((path, content) -> uploads.add(Upload.of(path, content)));
         uploads.addFirst(Upload.of(
                 SandboxLayout.STATE + "/sidecar.token",
                 SandboxLayout.controlToken(sandbox.ref().envdToken())));
         sandbox.files().upload(uploads);
-        succeeded(sandbox.commands().run(boot, QUICK));
+        succeeded(sandbox.commands().run(command("boot"), QUICK));
     }
 
     /** By path. The script comes last, so that it is never there without the rest. */
@@ -105,8 +101,9 @@ public final class SandboxHandle {
         succeeded(sandbox.commands().run(command("shed"), APPLY));
     }
 
-    public void seal() {
-        succeeded(sandbox.commands().run(command("seal"), APPLY));
+    /** Makes a spare look like a new sandbox, whose first write replaces the placeholder. */
+    public void seal(long epoch, boolean keepsServer) {
+        succeeded(sandbox.commands().run(command("seal", epoch, keepsServer), APPLY));
     }
 
     /** Shuts out older work, restarts a dead sidecar, and reads what the sandbox holds. */

@@ -6,6 +6,7 @@ import static java.nio.file.StandardOpenOption.READ;
 import static java.nio.file.StandardOpenOption.WRITE;
 
 import dev.pawl.domain.Hashes;
+import dev.pawl.domain.build.Recipe;
 import dev.pawl.domain.version.FileEntry;
 import dev.pawl.domain.version.ProjectPaths;
 import dev.pawl.e2b.client.Upload;
@@ -19,6 +20,7 @@ import java.nio.channels.Channels;
 import java.nio.channels.SeekableByteChannel;
 import java.nio.file.Files;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -100,6 +102,16 @@ public final class StagedFiles implements AutoCloseable {
     /** A file that has changed since the last status either refuses the whole write, or is copied to the artifacts. */
     public void guardEdits(boolean refuse) {
         scripts.put("edits", refuse ? "refuse" : "copy");
+    }
+
+    /** These files are a spare's placeholder, which a project's first write removes. */
+    public void markPlaceholder(Collection<String> paths) {
+        scripts.put("placeholder", forXargs(paths.stream()));
+    }
+
+    /** The dependencies that the sandbox has are those of this install. */
+    public void markInstalled(Recipe.Install install) {
+        scripts.put("installed", install.key() + "\n");
     }
 
     public void launchWith(Map<String, String> env, String installScript, String serverScript) {

@@ -16,7 +16,7 @@ import org.apache.commons.compress.archivers.tar.TarArchiveOutputStream;
  */
 public final class WarmStart {
     public static final String START_COMMAND =
-            String.join(" ", SandboxHandle.command("boot", "new").argv());
+            String.join(" ", SandboxHandle.command("boot").argv());
     /** The browser's tab is the last to start, and gets a moment to come to rest. */
     public static final String READY_COMMAND = "pgrep -f 'type=[r]enderer' >/dev/null && sleep 2";
 

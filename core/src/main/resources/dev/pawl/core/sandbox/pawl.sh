@@ -119,24 +119,34 @@ job() {
   mv "$1.exit.new" "$1.exit"
 }
 
-# seal: readies a layer for its snapshot. A cached list of versions would go stale in it.
+# seal EPOCH KEEPS_SERVER: makes a spare look like a new sandbox. A cached list of versions would go stale in it.
 seal() {
+  fence "$1"
   stop install
-  rm -rf ~/.pawl-prefill ~/.npm/_cacache ~/.npm/_logs ~/.cache/pnpm ~/.cache/yarn ~/.bun/install/cache
-  : >layer
+  if [[ $2 == false ]]; then
+    stop server
+    find "$project" -mindepth 1 -maxdepth 1 ! -name node_modules -exec rm -rf {} +
+  fi
+  rm -rf ~/.npm/_cacache ~/.npm/_logs ~/.cache/pnpm ~/.cache/yarn ~/.bun/install/cache ~/.pawl-bun.* install.log
+  sed -z 's/^/ 0 /' placeholder >>sources
+  : >server.log
+  echo '0 0' >files
 }
 
-# boot new [KEY] | boot again: starts the sidecar that was just uploaded. A new sandbox keeps only the dependencies of
-# its layer, which count as the install with this key.
+# What the project has in the same place was written over it, since a server takes that better than a deletion.
+remove_placeholder() {
+  local path
+  while IFS= read -r -d '' path; do
+    rm -f "$project/$path"
+    [[ $path != */* ]] || (cd "$project" && rmdir -p "${path%/*}" 2>/dev/null) || true
+  done < <(grep -zvxFf <(tr '\0' '\n' <"$stage/writes") placeholder)
+  rm placeholder
+}
+
+# boot: starts the sidecar that was just uploaded.
 boot() {
   exec 9>lock
   flock 9
-  if [[ $1 == new && -e layer ]]; then
-    find "$project" -mindepth 1 -maxdepth 1 ! -name node_modules -exec rm -rf {} +
-    rm -rf epoch files sources installed installs visits install.* "$PAWL_DATA_DIR"
-    if (($# > 1)); then echo "$2" >installed; fi
-    rm layer
-  fi
   : >>server.log
   mkdir -p "$PAWL_DATA_DIR"
   # The same sidecar may run already: the template's, or after a stalled worker's repeat one that serves visitors.
@@ -231,6 +241,12 @@ apply() {
   # In place, as an editor saves, which is what dev servers' watchers expect.
   tar --overwrite --touch --no-same-owner -xzf "$stage/files.tgz" -C "$project"
   if [[ -s $stage/folders ]]; then (cd "$project" && xargs -0 rmdir -- <"$stage/folders" 2>/dev/null) || true; fi
+  if [[ -e $stage/placeholder ]]; then
+    mv "$stage/placeholder" .
+  elif [[ -e placeholder ]]; then
+    remove_placeholder
+  fi
+  if [[ -e $stage/installed ]]; then mv "$stage/installed" .; fi
   echo "$5" >files
 }
 

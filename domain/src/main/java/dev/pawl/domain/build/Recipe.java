@@ -27,6 +27,10 @@ public record Recipe(
 
     public static final int DEFAULT_PORT = 3000;
 
+    public String serverScript() {
+        return "export PORT=" + port + "\n" + startScript;
+    }
+
     /**
      * The dev server that the start script runs.
      *

@@ -38,6 +38,7 @@ public record DataRules(
     private static final String TOOLS_FILES_AND_LOGS = """
         .vercel/ .netlify/ /coverage/ *.egg-info/ package.json package-lock.json npm-shrinkwrap.json pnpm-lock.yaml
         pnpm-workspace.yaml yarn.lock bun.lock bun.lockb tsconfig*.json jsconfig.json *.d.ts *.gen.ts *.timestamp-*
+        AGENTS.md CLAUDE.md
         *.log nohup.out ![0-9][0-9][0-9][0-9][0-9][0-9].log !**/{data,storage}/**
         """ + COMPILED_CODE + "!**/uploads/** ";
 

@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
  * Pawl's claim on one sandbox.
  *
  * @param key Pawl's own name for it, which is in the sandbox's metadata
- * @param origin the layer that it starts from, if any
+ * @param spare the id of the spare that it was, if any
  * @param access null until E2B's reply to the create is stored
  * @param creates how often E2B was asked for it. Past 1, there may be duplicates.
  * @param settled whether it is known to serve the live version, with no visitors held
@@ -24,7 +24,7 @@ public record SandboxRecord(
         String projectId,
         Role role,
         String template,
-        @Nullable Origin origin,
+        @Nullable String spare,
         State state,
         @Nullable Access access,
         long epoch,
@@ -95,9 +95,6 @@ public record SandboxRecord(
             return this == BOOTED || this == SERVING;
         }
     }
-
-    /** A layer's snapshot, and whether it has exactly the dependencies that are needed. */
-    public record Origin(String layer, String snapshot, boolean exact) {}
 
     /** What it takes to reach a sandbox with no call to E2B's API. */
     public record Access(

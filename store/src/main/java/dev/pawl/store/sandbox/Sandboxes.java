@@ -1,14 +1,11 @@
 package dev.pawl.store.sandbox;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.pawl.domain.project.Project;
 import dev.pawl.domain.project.Wish;
 import dev.pawl.store.command.Workspaces;
 import dev.pawl.store.database.Cipher;
 import dev.pawl.store.database.Database;
 import dev.pawl.store.database.Rows;
-import dev.pawl.store.database.StoredJson;
 import dev.pawl.store.project.Projects;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -66,14 +63,13 @@ public record Sandboxes(Database database, Cipher cipher, Projects projects) {
         return get(key).filter(sandbox -> sandbox.state() != SandboxRecord.State.RELEASED);
     }
 
-    /** Call it before the first create only, so that any repeat asks for the same. */
-    public void startFrom(String key, SandboxRecord.Origin origin) {
-        set("origin = ? where id = ?", requireNonNull(StoredJson.write(origin)), key);
+    public Optional<SandboxRecord> thatWas(String spareId) {
+        return select("spare = ?", spareId).stream().findFirst();
     }
 
-    /** Takes back the count of a create that E2B plainly refused. */
+    /** Takes back the count of a create that E2B plainly refused. A spare is there even so. */
     public void refused(String key) {
-        set("creates = creates - 1 where id = ? and state = 'CLAIMED'", key);
+        set("creates = creates - 1 where id = ? and state = 'CLAIMED' and spare is null", key);
     }
 
     /** The first reply to be stored wins. Any other sandbox with this key is a duplicate. */
@@ -201,11 +197,11 @@ public record Sandboxes(Database database, Cipher cipher, Projects projects) {
     public Optional<Project> makeRoomFor(String key, Instant idleSince) {
         set("waiting = true where id = ? and state != 'RELEASED'", key);
         return database.write(handle -> {
-            // A layer gives its slot up by itself.
-            int layers = handle.select("select count(*) from layers where state = 'MAKING' and access is not null")
+            // A spare that is being made gives its slot up by itself.
+            int spares = handle.select("select count(*) from spares where state = 'MAKING' and access is not null")
                     .mapTo(int.class)
                     .one();
-            return waiting() > layers + pausing(ANY_TENANT) ? pauseIdlest(ANY_TENANT, idleSince) : Optional.empty();
+            return waiting() > spares + pausing(ANY_TENANT) ? pauseIdlest(ANY_TENANT, idleSince) : Optional.empty();
         });
     }
 
@@ -312,7 +308,7 @@ public record Sandboxes(Database database, Cipher cipher, Projects projects) {
                 row.getString("project"),
                 SandboxRecord.Role.valueOf(row.getString("role")),
                 row.getString("template"),
-                StoredJson.read(row.getString("origin"), SandboxRecord.Origin.class),
+                row.getString("spare"),
                 SandboxRecord.State.valueOf(row.getString("state")),
                 access == null ? null : cipher.open(access, key, SandboxRecord.Access.class),
                 row.getLong("epoch"),

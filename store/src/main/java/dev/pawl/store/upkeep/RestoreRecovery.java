@@ -76,7 +76,7 @@ public record RestoreRecovery(Database database, Events events, Builds builds, C
             }
             handle.execute("update deployment set copy_id = ?", Hashes.randomToken());
             handle.execute("update projects set epoch = epoch + ?", EPOCHS_TO_SKIP);
-            handle.execute("update layers set state = 'RETIRED' where state = 'MAKING'");
+            handle.execute("delete from spares");
             handle.select(AFFECTED).mapTo(String.class).list().forEach(id -> recover(handle, id));
             return true;
         });

@@ -2,8 +2,10 @@ package dev.pawl.store.database;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.pawl.domain.build.Blueprint;
 import dev.pawl.domain.build.BuildError;
 import dev.pawl.domain.build.Dependencies;
+import dev.pawl.domain.build.Footprint;
 import dev.pawl.domain.build.Step;
 import dev.pawl.domain.build.Warning;
 import dev.pawl.domain.command.CommandRun;
@@ -11,8 +13,8 @@ import dev.pawl.domain.command.CommandSpec;
 import dev.pawl.domain.project.Service;
 import dev.pawl.domain.project.Settings;
 import dev.pawl.store.command.Commands;
-import dev.pawl.store.sandbox.Layer;
 import dev.pawl.store.sandbox.SandboxRecord;
+import dev.pawl.store.sandbox.Spare;
 import java.lang.reflect.RecordComponent;
 import java.util.Collection;
 import java.util.List;
@@ -50,9 +52,12 @@ class StoredJsonTest {
                 CommandRun.Exit.class,
                 Commands.Printed.class,
                 Dependencies.class,
-                Layer.Result.class,
-                SandboxRecord.Access.class,
-                SandboxRecord.Origin.class
+                Blueprint.class,
+                Blueprint.Server.class,
+                Footprint.class,
+                Footprint.Packages.class,
+                Spare.Result.class,
+                SandboxRecord.Access.class
             })
     void eachStoredTypeOpensWithAnUnknownFieldAndNoneOfItsOwn(Class<?> type) throws Exception {
         Object read = StoredJson.read("{\"later\": [{\"a\": 1}]}", type);

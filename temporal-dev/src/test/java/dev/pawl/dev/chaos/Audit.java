@@ -8,9 +8,10 @@ import dev.pawl.domain.build.Blame;
 import dev.pawl.domain.build.Build;
 import dev.pawl.domain.build.BuildStatus;
 import dev.pawl.domain.build.ErrorCode;
-import dev.pawl.e2b.local.Operation;
 import dev.pawl.e2b.local.ReceivedRequest;
 import dev.pawl.store.sandbox.SandboxRecord;
+import dev.pawl.store.sandbox.Spare;
+import dev.pawl.store.sandbox.Spares;
 import dev.pawl.workflows.cleanup.CleanupRules;
 import io.temporal.api.history.v1.History;
 import java.io.IOException;
@@ -20,11 +21,11 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Stream;
-import tools.jackson.databind.json.JsonMapper;
 
 /** Checks the promises once a run is over. Each check gives its figures. */
 final class Audit {
@@ -132,15 +133,9 @@ final class Audit {
                 .formatted(users.stream().mapToInt(user -> user.orders.size()).sum(), lost, destroyed.size());
     }
 
-    long fromLayers(List<ReceivedRequest> requests) {
-        return requests.stream()
-                .filter(request -> request.operation() == Operation.CREATE)
-                .filter(request -> !JsonMapper.shared()
-                        .readTree(request.body())
-                        .path("templateID")
-                        .asString()
-                        .equals("pawl"))
-                .count();
+    long fromSpares(Collection<SandboxRecord> owners) {
+        assertThat(owners).map(owner -> owner.access().sandboxId()).doesNotHaveDuplicates();
+        return owners.stream().filter(owner -> owner.spare() != null).count();
     }
 
     /** How many installs began, of which none may have met another. */
@@ -151,14 +146,23 @@ final class Audit {
         return events.split("installing \\w+ with \\*\\*\\*", -1).length - 1;
     }
 
-    /** How many sandboxes only cleanup removed. It must leave each project its own, and deleting them none. */
+    /** How many sandboxes only cleanup removed. It must leave each project its own and the pool its spares. */
     int sandboxes() {
         users.forEach(User::visit);
+        Cluster.soon()
+                .during(Duration.ofSeconds(2))
+                .until(() ->
+                        cluster.store.spares().all().stream().noneMatch(spare -> spare.state() == Spare.State.MAKING));
+        List<String> spares = cluster.store.spares().all().stream()
+                .filter(spare -> spare.state() == Spare.State.READY)
+                .map(spare -> spare.access().sandboxId())
+                .toList();
+        assertThat(spares).hasSizeLessThanOrEqualTo(Spares.PER_TENANT);
         int before = cluster.e2b.sandboxIds().size();
         Duration day = Duration.ofDays(1);
         Cleanups.run(cluster.temporal, new CleanupRules(false, 100, 1000, Duration.ZERO, day, day, day));
         Cluster.soon()
-                .untilAsserted(() -> assertThat(cluster.e2b.sandboxIds())
+                .untilAsserted(() -> assertThat(besides(spares))
                         .hasSameElementsAs(users.stream()
                                 .flatMap(user -> Stream.concat(
                                         Stream.ofNullable(user.stored().sandboxId()),
@@ -173,8 +177,14 @@ final class Audit {
         int removed = before - cluster.e2b.sandboxIds().size();
         users.forEach(User::visit);
         users.forEach(User::delete);
-        Cluster.soon().untilAsserted(() -> assertThat(cluster.e2b.sandboxIds()).isEmpty());
+        Cluster.soon().untilAsserted(() -> assertThat(besides(spares)).isEmpty());
         return removed;
+    }
+
+    private List<String> besides(List<String> spares) {
+        return cluster.e2b.sandboxIds().stream()
+                .filter(id -> !spares.contains(id))
+                .toList();
     }
 
     String histories() {

@@ -11,12 +11,12 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
-import java.util.Objects;
+import java.util.Map;
 import java.util.Random;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 
 /**
  * One run: users build at random while a saboteur strikes and E2B misbehaves, and then an audit. The seed fixes what
@@ -26,8 +26,8 @@ final class Chaos {
     static final long SEED = Long.getLong("chaos.seed", 1);
     static final Executor THREADS = task -> new Thread(task).start();
 
-    /** How many sandboxes were asked for from a layer. */
-    long fromLayers;
+    /** How many sandboxes were spares. */
+    long fromSpares;
 
     private final Cluster cluster;
     private final Random random = new Random(SEED);
@@ -35,6 +35,8 @@ final class Chaos {
     private final User victim;
     private final List<User> users;
     private final Saboteur saboteur;
+    /** Each record that has named a sandbox, by its key. */
+    private final Map<String, SandboxRecord> owners = new ConcurrentHashMap<>();
     /** Users build up to this many in all. It grows with each blow, so that each blow meets some of their builds. */
     private volatile int allowance;
 
@@ -122,10 +124,12 @@ final class Chaos {
             projects.stream()
                     .flatMap(project ->
                             Cluster.patiently(() -> cluster.store.sandboxes().of(project)).stream())
-                    .map(SandboxRecord::access)
-                    .filter(Objects::nonNull)
-                    .flatMap(access -> Stream.of(access.envdToken(), access.trafficToken()))
-                    .forEach(cluster.sandboxTokens::add);
+                    .filter(sandbox -> sandbox.access() != null)
+                    .forEach(sandbox -> {
+                        owners.put(sandbox.key(), sandbox);
+                        cluster.sandboxTokens.addAll(List.of(
+                                sandbox.access().envdToken(), sandbox.access().trafficToken()));
+                    });
             return over;
         });
     }
@@ -153,8 +157,8 @@ final class Chaos {
         print("Verdicts, all sent to the webhook", audit.webhooks(inbox));
         print("Commands, none run twice", audit.commands());
         print("Orders", audit.orders(weather.destroyed));
-        fromLayers = audit.fromLayers(weather.requests);
-        print("Sandboxes made from a layer", fromLayers);
+        fromSpares = audit.fromSpares(owners.values());
+        print("Spares claimed, none twice", fromSpares);
         long installs = audit.installs();
         assertThat(installs).isPositive();
         print("Installs, none at once", installs);

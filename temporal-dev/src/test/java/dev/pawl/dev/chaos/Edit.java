@@ -39,7 +39,7 @@ enum Edit {
                 """.formatted(OVERLAP, text, this == SLOW_INSTALL ? "8" : "0.3", this == BROKEN_INSTALL ? 1 : 0);
     }
 
-    /** With a package, npm runs the install script, and Pawl makes a layer. */
+    /** With a package, npm runs the install script, and Pawl makes spares that have it. */
     Map<String, String> files(String text, String installScript, boolean hasPackage) {
         String server = """
                 console.log('serving with', process.env.API_KEY);

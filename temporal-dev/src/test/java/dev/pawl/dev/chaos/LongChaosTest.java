@@ -28,7 +28,7 @@ class LongChaosTest {
 
             chaos.run(aims, Integer.getInteger("chaos.builds", 200));
 
-            assertThat(chaos.fromLayers).isPositive();
+            assertThat(chaos.fromSpares).isPositive();
             assertThat(chaos.delaysAfter(Blow.KILL_WORKER))
                     .allMatch(delay -> delay.compareTo(Duration.ofSeconds(10)) <= 0);
         }

@@ -21,7 +21,6 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import okio.ByteString;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Tag;
@@ -154,11 +153,11 @@ class TemplateCommandTest {
                     .hasMessageContaining("401");
 
             SandboxHandle preview = new SandboxHandle(sandbox, Stack.LOCAL_NAMES_ONLY);
-            preview.setUp(Optional.empty());
+            preview.setUp();
             assertThat(preview.sidecar().hold(1)).isTrue();
             assertThat(run(sandbox, SIDECAR)).isEqualTo(warm);
 
-            new SandboxHandle(sandbox, null).setUp(Optional.empty());
+            new SandboxHandle(sandbox, null).setUp();
             Life.soon().until(() -> run(sandbox, "pgrep -x chromium; pgrep -f 'sidecar[.]mjs'; true"), String::isEmpty);
             assertThat(run(sandbox, "ls ~/.pawl").lines()).doesNotContain("held");
         } finally {

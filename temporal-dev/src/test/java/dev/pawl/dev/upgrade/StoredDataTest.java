@@ -1,11 +1,9 @@
 package dev.pawl.dev.upgrade;
 
-import static dev.pawl.dev.chaos.Cluster.soon;
 import static dev.pawl.dev.e2e.App.assertStatus;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.standardwebhooks.Webhook;
-import dev.pawl.e2b.local.Operation;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Tag;
@@ -58,7 +56,7 @@ class StoredDataTest {
             assertTheWebhookSigns(fixture, api.caller(), receiver);
             assertTheQueuedCommandRuns(api.caller());
             assertTheShopGetsItsSecrets(api.caller());
-            assertTheLayersAreUsed(deployment, api.caller());
+            assertStatus(api.caller().build("layered", Map.of()), "ready");
         }
     }
 
@@ -107,21 +105,5 @@ class StoredDataTest {
             assertThat(facts.path("secret").asString()).isEqualTo(SampleApp.SERVICE_SECRET);
             assertThat(facts.path("greeting").asString()).isEqualTo(SampleApp.GREETING);
         });
-    }
-
-    private static void assertTheLayersAreUsed(Deployment deployment, Caller caller) {
-        assertThat(deployment.e2b.script().requests(Operation.CREATE))
-                .as("the shop's rebuild asks for the snapshot of the release's layer")
-                .anyMatch(request -> request.body().contains("-whole"));
-
-        // Only the layer's row says what to install in it.
-        List<String> unfinished =
-                deployment.database.column("select id from layers where access is not null order by created_at");
-        assertStatus(caller.build("layered", Map.of()), "ready");
-        String result = "select result from layers where state = 'READY' and id = '" + unfinished.getFirst() + "'";
-        soon().untilAsserted(() -> assertThat(deployment.database.column(result))
-                .singleElement()
-                .asString()
-                .contains("isarray@2.0.5"));
     }
 }

@@ -1,5 +1,7 @@
 package dev.pawl.workflows.cleanup;
 
+import com.fasterxml.jackson.annotation.JsonAlias;
+
 /** The parts of a cleanup, in the order in which they run. Each may leave work for a later one. */
 public enum Sweep {
     STALLED_PROJECTS("Restart the workflows of awake projects that have none"),
@@ -7,8 +9,9 @@ public enum Sweep {
     STRAY_SANDBOXES("Kill duplicate and orphaned sandboxes"),
     UNPAUSED_SANDBOXES("Pause sandboxes that run while their project sleeps"),
     LONG_PAUSED_SANDBOXES("Stop projects that have been paused for long"),
-    LAYERS("Retire layers that are no longer used"),
-    SNAPSHOTS("Remove the snapshots and sandboxes of retired layers"),
+    @JsonAlias("LAYERS")
+    SPARES("Retire spares that no build has claimed"),
+    SNAPSHOTS("Remove the snapshots that 0.1.0 made"),
     LOGS("Remove old log lines, events and command output"),
     DELIVERIES("Remove old webhook deliveries"),
     SCREENSHOTS("Remove old screenshots"),

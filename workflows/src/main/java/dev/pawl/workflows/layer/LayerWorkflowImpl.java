@@ -3,14 +3,12 @@ package dev.pawl.workflows.layer;
 import dev.pawl.domain.build.ErrorCode;
 import dev.pawl.workflows.ActivityCall;
 import dev.pawl.workflows.Failures;
-import dev.pawl.workflows.SearchKeys;
 import dev.pawl.workflows.Target;
 import dev.pawl.workflows.sandbox.SandboxLife;
 import io.temporal.api.enums.v1.ParentClosePolicy;
 import io.temporal.failure.ApplicationFailure;
 import io.temporal.failure.TemporalFailure;
 import io.temporal.workflow.Async;
-import io.temporal.workflow.CancellationScope;
 import io.temporal.workflow.ChildWorkflowOptions;
 import io.temporal.workflow.Workflow;
 import java.time.Duration;
@@ -31,7 +29,6 @@ public final class LayerWorkflowImpl implements LayerWorkflow {
         }
     }
 
-    /** A layer gives its sandbox up to any build that waits for one. */
     private static boolean makeIfThereIsRoom(Target layer, boolean lastTry) {
         try {
             ActivityCall.CREATE.run(LayerSteps.class, layer, steps -> steps.createLayerSandbox(layer));
@@ -48,20 +45,11 @@ public final class LayerWorkflowImpl implements LayerWorkflow {
         }
     }
 
-    /** Called after a verdict. It starts the layer that would have spared this install, and does not wait for it. */
-    public static void offer(Target installed) {
-        if (CancellationScope.current().isCancelRequested()) {
-            return;
-        }
-        try {
-            String id =
-                    ActivityCall.LAYER.getLocally(LayerSteps.class, installed, steps -> steps.requestLayer(installed));
-            if (!id.isEmpty()) {
-                start(new Target(installed.project(), installed.version(), id, 0, Target.Purpose.UPKEEP, 0));
-            }
-        } catch (TemporalFailure failure) {
-            Workflow.getLogger(LayerWorkflowImpl.class)
-                    .debug("No layer was started: another build may have asked first");
+    /** What a build of 0.1.0 did after its verdict. */
+    public static void replayOffer(Target installed) {
+        String id = ActivityCall.ORDER.getLocally(LayerSteps.class, installed, steps -> steps.requestLayer(installed));
+        if (!id.isEmpty()) {
+            start(new Target(installed.project(), installed.version(), id, 0, Target.Purpose.UPKEEP, 0));
         }
     }
 
@@ -72,11 +60,8 @@ public final class LayerWorkflowImpl implements LayerWorkflow {
                         .setWorkflowId(layer.project().tenant() + ".layer."
                                 + layer.sandbox().substring(0, 12))
                         .setParentClosePolicy(ParentClosePolicy.PARENT_CLOSE_POLICY_ABANDON)
-                        .setStaticSummary("Make a layer of the dependencies of "
-                                + layer.project().name())
-                        .setTypedSearchAttributes(SearchKeys.ofProject(layer.project()))
                         .build());
-        // Handled, or a layer that fails after this workflow has stopped looking would be reported as its failure.
+
         Async.procedure(child::run, layer).handle((none, failure) -> true);
         Workflow.getWorkflowExecution(child).get();
     }

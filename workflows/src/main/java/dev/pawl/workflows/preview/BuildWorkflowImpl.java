@@ -1,6 +1,6 @@
 package dev.pawl.workflows.preview;
 
-import dev.pawl.workflows.layer.LayerWorkflowImpl;
+import dev.pawl.workflows.spare.SparesWorkflowImpl;
 import io.temporal.failure.TemporalFailure;
 
 public final class BuildWorkflowImpl implements BuildWorkflow {
@@ -15,7 +15,7 @@ public final class BuildWorkflowImpl implements BuildWorkflow {
             throw BuildOutcome.fail(build, failure);
         } finally {
             // After a failure too: the fix is likely to have the same dependencies.
-            LayerWorkflowImpl.offer(build.trial());
+            SparesWorkflowImpl.refillAfter(build.trial());
         }
     }
 }

@@ -3,8 +3,8 @@ package dev.pawl.workflows.preview;
 import dev.pawl.workflows.ActivityCall;
 import dev.pawl.workflows.Failures;
 import dev.pawl.workflows.Target;
-import dev.pawl.workflows.layer.LayerWorkflowImpl;
 import dev.pawl.workflows.sandbox.Compensations;
+import dev.pawl.workflows.spare.SparesWorkflowImpl;
 import io.temporal.failure.ApplicationFailure;
 import io.temporal.workflow.Workflow;
 import java.util.function.Supplier;
@@ -51,7 +51,7 @@ final class LiveVersion {
             Target ready = live.hasSandbox() ? repairOrReplace(live, repair) : Pipeline.inNewSandbox(live);
             ActivityCall.untilDone(BuildSteps.class).serve(ready);
             if (!ready.equals(live)) {
-                LayerWorkflowImpl.offer(ready);
+                SparesWorkflowImpl.refillAfter(ready);
             }
         } catch (ApplicationFailure failure) {
             ActivityCall.untilDone(ProjectLedger.class).reportOutage(live, Failures.codeOf(failure));

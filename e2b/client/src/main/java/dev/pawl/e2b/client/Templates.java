@@ -7,6 +7,7 @@ import dev.pawl.e2b.client.internal.Transport;
 import dev.pawl.e2b.client.internal.Transport.Delivery;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import okhttp3.HttpUrl;
 import okhttp3.Request;
 import okhttp3.RequestBody;
@@ -53,6 +54,31 @@ public final class Templates {
             }
             throw e;
         }
+    }
+
+    /** The id of the last build that was begun under this name. Empty if E2B does not say, as for another team's template. */
+    public Optional<String> latestBuild(String name) {
+        String[] nameAndTag = (name + ":default").split(":");
+        try {
+            return api.send(api.request("templates", nameAndTag[0], "tags"), Delivery.IDEMPOTENT, Transport::readJson)
+                    .valueStream()
+                    .filter(tag -> nameAndTag[1].equals(Json.optional(tag, "tag")))
+                    .map(tag -> Json.required(tag, "buildID"))
+                    .findFirst();
+        } catch (E2bException e) {
+            if (e.retryable()) {
+                throw e;
+            }
+            return Optional.empty();
+        }
+    }
+
+    /** While it is, new sandboxes still get the build before. */
+    public boolean isBuilding(String name, String buildId) {
+        JsonNode alias = api.send(api.request("templates", "aliases", name), Delivery.IDEMPOTENT, Transport::readJson);
+        return progress(new Build(Json.required(alias, "templateID"), buildId), 0)
+                        .status()
+                == Status.BUILDING;
     }
 
     /** Uploads the files and starts a build. New sandboxes get it once it is ready. */

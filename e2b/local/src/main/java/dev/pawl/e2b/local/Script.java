@@ -7,6 +7,7 @@ import java.util.Deque;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
+import java.util.UUID;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -24,6 +25,7 @@ public final class Script {
     private Duration roundTrip = Duration.ZERO;
     private Duration listingLag = Duration.ZERO;
     private boolean idempotencyKeys;
+    private UUID templateBuild = new UUID(0, 0);
 
     Script(PlanLimits limits) {
         this.configuredLimits = limits;
@@ -109,6 +111,16 @@ public final class Script {
 
     public synchronized boolean idempotencyKeys() {
         return idempotencyKeys;
+    }
+
+    /** Gives every template a new build id, as if it had been built again. */
+    public synchronized Script rebuildTemplates() {
+        templateBuild = UUID.randomUUID();
+        return this;
+    }
+
+    public synchronized UUID templateBuild() {
+        return templateBuild;
     }
 
     /** The latest 10,000 requests that passed authentication, oldest first. */

@@ -177,6 +177,10 @@ class CommandsTest {
         App.assertError(lost, "failed", "SANDBOX_LOST");
         assertThat(lost.at("/error/message").asString()).contains("not run again");
         assertThat(shell.stdout("ls ~")).doesNotContain("runs");
+
+        shell.killSandbox(stack);
+        stack.e2b().script().times(2, Operation.GET, Fault.status(500));
+        assertThat(shell.stdout("echo again")).isEqualTo("again\n");
     }
 
     @Test

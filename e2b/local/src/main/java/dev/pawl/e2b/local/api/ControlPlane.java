@@ -21,9 +21,11 @@ import io.vertx.ext.web.Router;
 import io.vertx.ext.web.RoutingContext;
 import io.vertx.ext.web.handler.BodyHandler;
 import java.io.IOException;
+import java.time.Instant;
 import java.util.List;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.node.ObjectNode;
 
 /** E2B's REST API. */
 public final class ControlPlane {
@@ -96,6 +98,8 @@ public final class ControlPlane {
         route(HttpMethod.POST, "/sandboxes/:id/snapshots", Operation.SNAPSHOT, this::snapshot);
         route(HttpMethod.GET, "/snapshots", Operation.LIST_SNAPSHOTS, call -> listings.snapshots(call.query()));
         route(HttpMethod.GET, "/templates/aliases/:id", Operation.FIND_TEMPLATE, this::findTemplate);
+        route(HttpMethod.GET, "/templates/:id/tags", Operation.FIND_TEMPLATE, this::listTags);
+        route(HttpMethod.GET, "/templates/:id/builds/:build/status", Operation.FIND_TEMPLATE, this::buildStatus);
         route(HttpMethod.DELETE, "/templates/:id", Operation.DELETE_SNAPSHOT, this::deleteSnapshot);
         router.route().handler(context -> refuse(context, 404, "Local sandboxes do not support this call"));
         router.errorHandler(400, context -> refuse(context, 400, "The request is malformed"));
@@ -202,11 +206,34 @@ public final class ControlPlane {
     }
 
     private Reply findTemplate(Call call) {
+        return new Reply(200, Json.object().put("templateID", template(call)).put("public", false));
+    }
+
+    private Reply listTags(Call call) {
+        template(call);
+        ObjectNode tag = Json.object()
+                .put("tag", "default")
+                .put("buildID", script.templateBuild().toString())
+                .put("createdAt", Instant.EPOCH.toString());
+        return new Reply(200, tag.arrayNode().add(tag));
+    }
+
+    private Reply buildStatus(Call call) {
+        ObjectNode status = Json.object()
+                .put("templateID", template(call))
+                .put("buildID", script.templateBuild().toString())
+                .put("status", "ready");
+        status.putArray("logs");
+        status.putArray("logEntries");
+        return new Reply(200, status);
+    }
+
+    private String template(Call call) {
         String name = call.id().replaceFirst(":default$", "");
         if (!config.templates().contains(name)) {
             throw new ApiError(404, "template '" + name + "' not found");
         }
-        return new Reply(200, Json.object().put("templateID", name).put("public", false));
+        return name;
     }
 
     private Reply deleteSnapshot(Call call) throws IOException {

@@ -8,13 +8,12 @@ import dev.pawl.domain.version.SourceFiles;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-class LayerRulesTest {
+class DependencyRulesTest {
     private static final String MANIFEST =
             "{\"name\": \"shop\", \"scripts\": {\"dev\": \"vite\"}, \"dependencies\": {\"a\": \"^1.0.0\", \"b\": \"^2.0.0\"}}";
     private static final String LOCK =
@@ -51,8 +50,8 @@ class LayerRulesTest {
                                 of(Map.of(
                                         "package.json",
                                         MANIFEST.replace("\"name\"", "\"overrides\": {\"c\": \"1\"}, \"name\""))),
-                                LayerRules.of(
-                                        new LayerRules.InMemory(files), Settings.DEFAULTS, "other", Optional.empty()))
+                                DependencyRules.of(
+                                        new FilesInMemory(files), Settings.DEFAULTS, "other", Optional.empty()))
                         .map(dependencies -> dependencies.orElseThrow().key()))
                 .doesNotHaveDuplicates();
     }
@@ -73,7 +72,7 @@ class LayerRulesTest {
     }
 
     @Test
-    void credentialsNeverEnterALayer() {
+    void credentialsNeverEnterASpare() {
         Settings token = new Settings(Map.of("NPM_TOKEN", "secret"), null, null, null, List.of(), null);
 
         assertThat(of(Map.of("package.json", MANIFEST, ".npmrc", "//host.invalid/:_authToken=secret")))
@@ -86,31 +85,13 @@ class LayerRulesTest {
                                 "\"version\": \"2",
                                 "\"resolved\": \"https://u:p@host.invalid/b.tgz\", \"version\": \"2"))))
                 .isEmpty();
-        assertThat(LayerRules.of(
-                        new LayerRules.InMemory(Map.of("package.json", MANIFEST)), token, "pawl", Optional.empty()))
+        assertThat(DependencyRules.of(
+                        new FilesInMemory(Map.of("package.json", MANIFEST)), token, "pawl", Optional.empty()))
                 .isEmpty();
     }
 
-    @Test
-    void withNoLockfileOnlyALayerThatChoseAsACleanInstallWouldIsNear() {
-        Dependencies wanted = of(Map.of("package.json", MANIFEST)).orElseThrow();
-
-        assertThat(wanted.nearness(layer(Map.of("a", "^1.0.0", "b", "^2.0.0", "c", "^1.0.0"), true)))
-                .isPositive();
-        assertThat(wanted.nearness(layer(Map.of("a", "^1.0.0", "b", "^2.0.0"), false)))
-                .isZero();
-        assertThat(wanted.nearness(layer(Map.of("a", "^1.0.0", "b", "^2.0.0", "c", "1.0.0"), true)))
-                .isZero();
-        assertThat(wanted.nearness(layer(Map.of("a", "^1.0.0", "b", "2.0.0"), true)))
-                .isZero();
-    }
-
-    private static Dependencies.Installed layer(Map<String, String> direct, boolean fresh) {
-        return new Dependencies.Installed(direct, Set.of(), fresh);
-    }
-
     private static Optional<Dependencies> of(Map<String, String> contents) {
-        SourceFiles files = new LayerRules.InMemory(contents);
-        return LayerRules.of(files, Settings.DEFAULTS, "pawl", files.read("package-lock.json"));
+        SourceFiles files = new FilesInMemory(contents);
+        return DependencyRules.of(files, Settings.DEFAULTS, "pawl", files.read("package-lock.json"));
     }
 }

@@ -1,11 +1,9 @@
 package dev.pawl.activities.recipe;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
 
 import dev.pawl.domain.Hashes;
 import dev.pawl.domain.build.Dependencies;
-import dev.pawl.domain.build.Recipe;
 import dev.pawl.domain.project.Settings;
 import dev.pawl.domain.version.SourceFiles;
 import java.util.HashSet;
@@ -21,7 +19,7 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 
 /** Takes a version's dependencies apart from its app, where a clean sandbox could install them with nothing else. */
-public final class LayerRules {
+public final class DependencyRules {
     private static final JsonMapper JSON = JsonMapper.shared();
 
     /** Their install scripts read the app's files. */
@@ -36,7 +34,7 @@ public final class LayerRules {
     private static final Pattern BUN_APP_NAME =
             Pattern.compile("(\"workspaces\":\\s*+\\{\\s*+\"\":\\s*+\\{)\\s*+\"name\":\\s*+\"[^\"]*+\",");
 
-    private LayerRules() {}
+    private DependencyRules() {}
 
     /**
      * Empty for a project that must just install: one with credentials, local packages or its own install command.
@@ -74,11 +72,11 @@ public final class LayerRules {
                 manifest.dependencies(),
                 Set.of());
         return lockfile.isEmpty()
-                ? Optional.of(unlocked).filter(LayerRules::isShareable)
+                ? Optional.of(unlocked).filter(DependencyRules::isShareable)
                 : lockedBy(unlocked, lockfile.get());
     }
 
-    /** The same dependencies under a lockfile. Empty if it cannot be read, or names what a layer must not hold. */
+    /** The same dependencies under a lockfile. Empty if it cannot be read, or names what a spare must not hold. */
     public static Optional<Dependencies> lockedBy(Dependencies dependencies, byte[] lockfile) {
         Map<String, String> inputs = new TreeMap<>(dependencies.files());
         Set<String> packages = new HashSet<>();
@@ -91,7 +89,10 @@ public final class LayerRules {
                                 .remove(List.of("name", "version", "license", "bin", "hasInstallScript")));
                 json.path("packages")
                         .forEachEntry((path, entry) ->
-                                packages.add(path + "@" + entry.path("version").asString("")));
+                                packages.add(path + "@" + entry.path("version").asString("") + " "
+                                        + entry.path("integrity")
+                                                .asString(entry.path("resolved").asString(""))));
+                packages.removeIf(entry -> entry.startsWith("@"));
                 inputs.put(dependencies.lockfile(), json.toString());
             } catch (JacksonException e) {
                 return Optional.empty();
@@ -109,29 +110,18 @@ public final class LayerRules {
                         dependencies.family(),
                         dependencies.direct(),
                         packages))
-                .filter(LayerRules::isShareable);
+                .filter(DependencyRules::isShareable);
     }
 
-    /** Whether the app has install scripts of its own, which a layer has not run. */
+    /** Whether the app has install scripts of its own, which a spare has not run. */
     public static boolean hasOwnScripts(SourceFiles files) {
         return InstallDetector.hasOwnScripts(Manifest.read(files, Manifest.FILE));
     }
 
-    /** Only npm is asked to install without running scripts, and to run them later. */
-    public static boolean canBeInert(Dependencies dependencies) {
-        return dependencies.lockfile().endsWith(".json");
-    }
-
-    /** How a clean sandbox installs them. */
-    public static Recipe.Install install(Dependencies dependencies, boolean inert) {
-
-        Recipe.Install install =
-                requireNonNull(Recipes.withNoServer(new InMemory(dependencies.files()), Settings.DEFAULTS)
-                        .install());
-        // Where sandboxes share a machine, builds get the processors first.
-        String script = "renice -n 19 $$ >/dev/null\n{ echo 19 >/proc/self/autogroup; } 2>/dev/null\n"
-                + (inert ? "inert=true\n" : "") + install.script();
-        return new Recipe.Install(script, inert ? "inert" : "whole", install.lockfile(), install.lineage());
+    /** A package.json with only these of its dependencies, and all else as it was. */
+    public static String withOnly(String manifest, Map<String, String> wanted) {
+        return Manifest.read(new FilesInMemory(Map.of(Manifest.FILE, manifest)), Manifest.FILE)
+                .withOnly(wanted);
     }
 
     private static boolean standsAlone(SourceFiles files, Manifest manifest, Settings settings) {
@@ -151,33 +141,5 @@ public final class LayerRules {
 
     private static String keyOf(String family, Map<String, String> inputs) {
         return Hashes.sha256(family + JSON.writeValueAsString(inputs));
-    }
-
-    /** A few files in a project's root. */
-    record InMemory(Map<String, String> files) implements SourceFiles {
-        @Override
-        public Optional<String> hash(String path) {
-            return read(path).map(Hashes::sha256);
-        }
-
-        @Override
-        public Optional<byte[]> read(String path) {
-            return Optional.ofNullable(files.get(path)).map(text -> text.getBytes(UTF_8));
-        }
-
-        @Override
-        public List<String> paths() {
-            return files.keySet().stream().sorted().toList();
-        }
-
-        @Override
-        public List<String> named(String fileName) {
-            return files.containsKey(fileName) ? List.of(fileName) : List.of();
-        }
-
-        @Override
-        public List<String> beneath(String folder) {
-            return List.of();
-        }
     }
 }

@@ -4,9 +4,11 @@ import dev.pawl.e2b.client.Upload;
 import java.time.Duration;
 import java.util.List;
 
-/** The best that a user would write on E2B alone, with no durability. */
-final class TunedScript extends Baseline {
-    TunedScript(Stack stack, App app) {
+/** The best that a user would write on E2B alone for any dependencies, with no durability. */
+class BunScript extends Baseline {
+    static final String INSTALL = "bun install --no-progress";
+
+    BunScript(Stack stack, App app) {
         super(stack, app, Duration.ofMillis(50));
     }
 
@@ -15,11 +17,9 @@ final class TunedScript extends Baseline {
         sandbox().files().upload(files);
     }
 
-    /** One round trip, and no npm in front of the server. */
     @Override
     void installAndStart() {
-        run(NPM_INSTALL + " && PATH=$PWD/node_modules/.bin:$PATH && "
-                + inBackground("server", app.script() + portOptions()));
+        run(INSTALL + " && " + startServer());
     }
 
     @Override

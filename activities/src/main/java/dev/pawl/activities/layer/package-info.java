@@ -1,3 +1,0 @@
-/** Choosing and making layers. */
-@org.jspecify.annotations.NullMarked
-package dev.pawl.activities.layer;

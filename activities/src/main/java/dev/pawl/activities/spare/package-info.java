@@ -1,0 +1,3 @@
+/** Choosing and making spares. */
+@org.jspecify.annotations.NullMarked
+package dev.pawl.activities.spare;
