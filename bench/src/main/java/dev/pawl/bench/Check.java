@@ -63,7 +63,7 @@ final class Check {
         });
         if (seen.pages().getFirst().ending() != Observation.Ending.RENDERED) {
             throw new IllegalStateException(
-                    "The page ended " + seen.pages().getFirst().ending());
+                    "The page did not render: " + seen);
         }
     }
 
