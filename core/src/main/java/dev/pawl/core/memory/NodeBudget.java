@@ -13,8 +13,12 @@ public final class NodeBudget {
     /** This much is not worth counting: the server's threads bound it. */
     public static final int SMALL_BYTES = 128 << 10;
 
+    /** For each client's socket. The kernel would give megabytes, and a few hundred who stall would use up its own. */
+    public static final int SEND_BUFFER_BYTES = 128 << 10;
+
     private static final long DISK_BYTES = 4L << 30;
     private static final long PIECES_BYTES = 16 << 20;
+    private static final long REPLY_BYTES = 8 << 20;
     private static final Duration PATIENCE = Duration.ofSeconds(30);
 
     private final Budget heap = shared(Runtime.getRuntime().maxMemory() / 16 * 9);
@@ -23,9 +27,16 @@ public final class NodeBudget {
     /** Apart from the heap's, since a request that holds some of that must still get its pieces. */
     private final Budget pieces = shared(PIECES_BYTES);
 
+    /** Nobody holds it while a client reads, so a turn always comes. A refusal could cut a reply short. */
+    private final Budget replies = shared(Runtime.getRuntime().maxMemory() / 8, Duration.ofMinutes(5));
+
     /** One tenant may have three quarters of it. */
     public static Budget shared(long capacity) {
-        return new Budget(capacity, capacity / 4 * 3, PATIENCE);
+        return shared(capacity, PATIENCE);
+    }
+
+    private static Budget shared(long capacity, Duration patience) {
+        return new Budget(capacity, capacity / 4 * 3, patience);
     }
 
     public long largestHold() {
@@ -57,6 +68,11 @@ public final class NodeBudget {
 
     public Budget.Hold disk(String tenant, long bytes) {
         return bytes <= SMALL_BYTES ? Budget.Hold.NONE : disk.take(tenant, bytes);
+    }
+
+    /** Room to make a reply or a slice of one, with more for the parts that are known to be large. */
+    public Budget.Hold reply(String tenant, long moreBytes) {
+        return replies.take(tenant, REPLY_BYTES + moreBytes);
     }
 
     Budget.Hold piece(String tenant, long bytes) {

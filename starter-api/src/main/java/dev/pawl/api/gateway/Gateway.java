@@ -2,6 +2,7 @@ package dev.pawl.api.gateway;
 
 import dev.pawl.core.ProjectWatches;
 import dev.pawl.core.SignalRelay;
+import dev.pawl.core.memory.NodeBudget;
 import dev.pawl.store.database.ChangeNotices;
 import io.vertx.core.Context;
 import io.vertx.core.Vertx;
@@ -52,12 +53,14 @@ public final class Gateway implements AutoCloseable {
                         .setFileCachingEnabled(false)));
         previews = new Previews(changes, sites, relay, watches, patience);
         traffic = new Traffic(settings, Runtime.getRuntime().maxMemory());
-        upstream = new Upstream(vertx, settings.publicScheme());
+        upstream = new Upstream(vertx, settings.publicScheme(), traffic, patience.sandbox());
         server = vertx.createHttpServer(new HttpServerOptions()
                         .setHttp2ClearTextEnabled(false)
+                        .setSendBufferSize(NodeBudget.SEND_BUFFER_BYTES)
                         .setHandle100ContinueAutomatically(true)
                         .setMaxInitialLineLength(MAX_HEADER_BYTES)
                         .setMaxHeaderSize(MAX_HEADER_BYTES))
+                .connectionHandler(connection -> Stalls.dropAfter(patience.visitor(), connection))
                 .requestHandler(this::accept);
         try {
             server.listen(settings.port(), settings.address())

@@ -14,6 +14,9 @@ final class Traffic {
     /** What a request can have in its queues when one side is slower than the other. */
     private static final int HEAP_PER_REQUEST = 256 << 10;
 
+    /** Vert.x queues sixteen reads of up to 64 KiB, and a write or two. */
+    private static final int HEAP_PER_BACKLOG = 1280 << 10;
+
     /** A buffer doubles as it grows. */
     private static final int HEAP_PER_KEPT_BYTE = 2;
 
@@ -22,6 +25,7 @@ final class Traffic {
     private final Budget openByTenant;
     private final Budget openByPreview;
     private final Budget bodies;
+    private final Budget backlogs;
 
     Traffic(GatewaySettings settings, long heapBytes) {
         previewRates = rates(settings.previewRequestsPerMinute());
@@ -30,6 +34,7 @@ final class Traffic {
         openByTenant = NodeBudget.shared(open);
         openByPreview = new Budget(open, open / 2, Duration.ZERO);
         bodies = NodeBudget.shared(heapBytes / 16);
+        backlogs = NodeBudget.shared(heapBytes / 4);
     }
 
     /** Empty if the request is one too many. Otherwise it counts as open until the hold is closed. */
@@ -50,6 +55,11 @@ final class Traffic {
     /** Room to keep a body, so that it can be sent again. */
     Optional<Budget.Hold> keep(ProjectRef project, long bytes) {
         return bodies.takeIfFree(project.tenant(), HEAP_PER_KEPT_BYTE * bytes);
+    }
+
+    /** Room for what a WebSocket has read and cannot pass on yet. */
+    Optional<Budget.Hold> backlog(ProjectRef project) {
+        return backlogs.takeIfFree(project.tenant(), HEAP_PER_BACKLOG);
     }
 
     /** Half a minute's worth may come at once. */

@@ -2,6 +2,7 @@ package dev.pawl.api.gateway;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.pawl.domain.project.ProjectRef;
 import dev.pawl.e2b.client.E2bException;
 import dev.pawl.e2b.client.Endpoint;
 import dev.pawl.e2b.client.internal.ProxyErrors;
@@ -21,6 +22,7 @@ import io.vertx.core.http.PoolOptions;
 import io.vertx.core.http.RequestOptions;
 import io.vertx.core.net.NetSocket;
 import java.net.URI;
+import java.time.Duration;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -49,20 +51,25 @@ final class Upstream {
 
     private final HttpClient client;
     private final String publicScheme;
+    private final Traffic traffic;
 
-    Upstream(Vertx vertx, String publicScheme) {
+    Upstream(Vertx vertx, String publicScheme, Traffic traffic, Duration stallLimit) {
+        this.traffic = traffic;
         this.publicScheme = publicScheme;
-        client = vertx.createHttpClient(
-                new HttpClientOptions()
+        client = vertx.httpClientBuilder()
+                .with(new HttpClientOptions()
                         .setConnectTimeout(CONNECT_MILLIS)
                         .setKeepAliveTimeout(KEEP_ALIVE_SECONDS)
                         .setMaxHeaderSize(Gateway.MAX_HEADER_BYTES)
-                        .setMaxChunkSize(CHUNK_BYTES),
-                new PoolOptions().setHttp1MaxSize(MAX_CONNECTIONS));
+                        .setMaxChunkSize(CHUNK_BYTES))
+                .with(new PoolOptions().setHttp1MaxSize(MAX_CONNECTIONS))
+                .withConnectHandler(connection -> Stalls.dropAfter(stallLimit, connection))
+                .build();
     }
 
     /** With no {@code body}, streams the request's own. */
-    Future<Outcome> forward(HttpServerRequest visitor, @Nullable Buffer body, Endpoint endpoint, Preview preview) {
+    Future<Outcome> forward(
+            HttpServerRequest visitor, @Nullable Buffer body, Endpoint endpoint, Preview preview, ProjectRef project) {
         URI base = endpoint.baseUrl();
         boolean secure = base.getScheme().equals("https");
         RequestOptions options = new RequestOptions()
@@ -74,7 +81,7 @@ final class Upstream {
                 .setHeaders(Headers.toSandbox(visitor, endpoint, publicScheme));
         return client.request(options)
                 .compose(request -> send(visitor, body, request)
-                        .compose(reply -> answer(visitor, reply, preview))
+                        .compose(reply -> answer(visitor, reply, preview, project))
                         .andThen(outcome -> {
                             if (outcome.result() != Outcome.ANSWERED) {
                                 abandon(visitor, body, request);
@@ -114,10 +121,11 @@ final class Upstream {
         }
     }
 
-    private static Future<Outcome> answer(HttpServerRequest visitor, HttpClientResponse reply, Preview preview) {
+    private Future<Outcome> answer(
+            HttpServerRequest visitor, HttpClientResponse reply, Preview preview, ProjectRef project) {
         if (VisitFilter.isUpgrade(visitor)) {
             if (reply.statusCode() == 101) {
-                return tunnel(visitor, reply, preview);
+                return tunnel(visitor, reply, preview, project);
             }
             // A refused upgrade leaves its connection in no state for another request.
             reply.end().onComplete(ended -> reply.request().connection().close());
@@ -181,7 +189,8 @@ final class Upstream {
         });
     }
 
-    private static Future<Outcome> tunnel(HttpServerRequest visitor, HttpClientResponse reply, Preview preview) {
+    private Future<Outcome> tunnel(
+            HttpServerRequest visitor, HttpClientResponse reply, Preview preview, ProjectRef project) {
         NetSocket sandbox = reply.netSocket().pause();
         visitor.response().setStatusCode(101).headers().addAll(reply.headers());
         return visitor.toNetSocket().onFailure(failure -> sandbox.close()).map(browser -> {
@@ -190,8 +199,8 @@ final class Upstream {
                 revocation.close();
                 sandbox.close();
             });
-            browser.pipeTo(sandbox);
-            sandbox.pipeTo(browser);
+            new SocketRelay(browser, sandbox, () -> traffic.backlog(project)).start();
+            new SocketRelay(sandbox, browser, () -> traffic.backlog(project)).start();
             return Outcome.ANSWERED;
         });
     }

@@ -135,7 +135,7 @@ final class Visit {
 
     private void forward(Project project, Endpoint endpoint) {
         forwards++;
-        upstream.forward(request, body, endpoint, preview)
+        upstream.forward(request, body, endpoint, preview, project.ref())
                 .onSuccess(outcome -> {
                     // A closed port or a cut connection leaves open whether the app acted on the request.
                     boolean replayable =

@@ -9,8 +9,21 @@ import java.time.Duration;
  * @param request before any other request gets a 503
  * @param afterFailedWake before a visit may wake the project again
  * @param start before the waiting page stops refreshing itself
+ * @param visitor before a visitor who reads nothing is dropped
+ * @param sandbox the same for a sandbox, which holds uploads during a check
  */
-record WaitLimits(Duration navigation, Duration request, Duration afterFailedWake, Duration start) {
+record WaitLimits(
+        Duration navigation,
+        Duration request,
+        Duration afterFailedWake,
+        Duration start,
+        Duration visitor,
+        Duration sandbox) {
     static final WaitLimits DEFAULT = new WaitLimits(
-            Duration.ofSeconds(3), Duration.ofSeconds(90), Duration.ofSeconds(30), Duration.ofMinutes(15));
+            Duration.ofSeconds(3),
+            Duration.ofSeconds(90),
+            Duration.ofSeconds(30),
+            Duration.ofMinutes(15),
+            Duration.ofMinutes(1),
+            Duration.ofMinutes(10));
 }

@@ -107,6 +107,11 @@ final class Rig implements AutoCloseable {
         }
     }
 
+    /** Runs on the next turn of the caller's event loop. */
+    void later(Runnable task) {
+        vertx.runOnContext(_ -> task.run());
+    }
+
     /** A new project whose first build is waiting. */
     Workflow submit() {
         upstream = Rig::echo;

@@ -29,8 +29,13 @@ class WakingTest {
             "{\"sandboxId\":\"i\",\"message\":\"The sandbox was not found\",\"code\":502}";
     private static final String PORT_CLOSED =
             "{\"sandboxId\":\"i\",\"message\":\"The sandbox is running but port is not open\",\"port\":1,\"code\":502}";
-    private static final WaitLimits PATIENCE =
-            new WaitLimits(Duration.ofMillis(300), Duration.ofSeconds(8), Duration.ofSeconds(2), Duration.ofSeconds(5));
+    private static final WaitLimits PATIENCE = new WaitLimits(
+            Duration.ofMillis(300),
+            Duration.ofSeconds(8),
+            Duration.ofSeconds(2),
+            Duration.ofSeconds(5),
+            WaitLimits.DEFAULT.visitor(),
+            WaitLimits.DEFAULT.sandbox());
 
     private static Rig rig;
     private final Workflow workflow = rig.serving();
