@@ -17,6 +17,7 @@ import io.temporal.failure.ApplicationFailure;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
@@ -25,8 +26,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Gives each workflow and activity its log fields, and each activity's attempt its span and its count. */
 final class WorkObserver extends WorkerInterceptorBase {
-    /** It runs for as long as its project is awake, which no trace could hold. */
-    private static final String WATCHER = "WatchSandbox";
+    /** Each runs for as long as its project is awake, which no trace could hold. */
+    private static final Set<String> WATCHERS = Set.of("WatchSandbox", "WatchWorkspace");
 
     /** No heartbeat is sent meanwhile, so a slow database costs the activity a field, and not its attempt. */
     private static final long LOOKUP_MILLIS = 1000;
@@ -90,7 +91,7 @@ final class WorkObserver extends WorkerInterceptorBase {
             fields.put(LogFields.SANDBOX, stored.sandboxId());
         }
         try (LogFields logged = LogFields.of(fields)) {
-            if (!subject.inBuild() && (info.isLocal() || type.equals(WATCHER))) {
+            if (!subject.inBuild() && (info.isLocal() || WATCHERS.contains(type))) {
                 return activity.get();
             }
             Span span = traces.takeOver(type, stored.trace()).tag("pawl.attempt", info.getAttempt());

@@ -10,11 +10,13 @@ import io.temporal.common.RetryOptions;
 import io.temporal.failure.ActivityFailure;
 import io.temporal.failure.TimeoutFailure;
 import io.temporal.workflow.CancellationScope;
+import io.temporal.workflow.Promise;
 import io.temporal.workflow.TimerOptions;
 import io.temporal.workflow.Workflow;
 import java.time.Duration;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Supplier;
 
 /** Each activity's time limit for one attempt, its attempts, and the error that its timeout gives. */
 public enum ActivityCall {
@@ -38,6 +40,9 @@ public enum ActivityCall {
 
     /** Temporal Cloud bills each heartbeat, and a watcher runs for as long as its project is awake. */
     private static final Duration WATCHER_HEARTBEAT_TIMEOUT = Duration.ofSeconds(50);
+
+    /** Only the next save of a service's edits waits for it. */
+    private static final Duration WORKSPACE_WATCHER_HEARTBEAT_TIMEOUT = Duration.ofMinutes(3);
 
     private static final Duration FIRST_WAIT = Duration.ofMillis(300);
     private static final Duration LONGEST_WAIT = Duration.ofSeconds(3);
@@ -120,12 +125,21 @@ public enum ActivityCall {
     }
 
     public static SandboxSteps watcher() {
+        return watcher(SandboxSteps.class, "Follow the server and renew the sandbox", WATCHER_HEARTBEAT_TIMEOUT);
+    }
+
+    public static <A> A workspaceWatcher(Class<A> activities) {
+        return watcher(
+                activities, "Save the services' edits and renew the sandbox", WORKSPACE_WATCHER_HEARTBEAT_TIMEOUT);
+    }
+
+    private static <A> A watcher(Class<A> activities, String summary, Duration heartbeatTimeout) {
         return Workflow.newActivityStub(
-                SandboxSteps.class,
+                activities,
                 ActivityOptions.newBuilder()
-                        .setSummary("Follow the server and renew the sandbox")
+                        .setSummary(summary)
                         .setStartToCloseTimeout(Duration.ofDays(2))
-                        .setHeartbeatTimeout(WATCHER_HEARTBEAT_TIMEOUT)
+                        .setHeartbeatTimeout(heartbeatTimeout)
                         .setRetryOptions(retries(0))
                         .build());
     }
@@ -172,6 +186,21 @@ public enum ActivityCall {
     public static void nap(Duration time, String reason) {
         Workflow.newTimer(time, TimerOptions.newBuilder().setSummary(reason).build())
                 .cancellableGet();
+    }
+
+    /** The same, which ends early once the condition holds. */
+    public static void napUntil(Duration limit, String reason, Supplier<Boolean> condition) {
+        if (condition.get()) {
+            return;
+        }
+        TimerOptions options = TimerOptions.newBuilder().setSummary(reason).build();
+        Workflow.newCancellationScope(scope -> {
+                    // Handled, or Temporal logs each cancelled timer as a failure that nothing read.
+                    Promise<Boolean> over = Workflow.newTimer(limit, options).handle((none, cancelled) -> true);
+                    Workflow.await(() -> condition.get() || over.isCompleted());
+                    scope.cancel();
+                })
+                .run();
     }
 
     /** A crash, a stall, a deploy and an outage of Temporal each use up attempts, and say nothing about the step. */

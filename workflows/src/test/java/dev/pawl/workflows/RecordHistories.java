@@ -221,6 +221,16 @@ class RecordHistories {
     }
 
     @Test
+    void workspaceWatch() throws Exception {
+        rig.startWorkspace(
+                Rig.workspaceWork(WorkspaceWork.Kind.WATCH, "bench"),
+                Rig.workspaceWork(WorkspaceWork.Kind.TEND, "bench"),
+                Rig.workspaceWork(WorkspaceWork.Kind.WATCH, "bench"),
+                Rig.workspaceWork(WorkspaceWork.Kind.PAUSE, "bench"));
+        save("workspace-watch", WORKSPACE, "watchWorkspace", "startServices", "pauseSandbox");
+    }
+
+    @Test
     void workspaceRecycle() throws Exception {
         rig.startWorkspace(Rig.wished(WorkspaceWork.Kind.RECYCLE, false));
         save("workspace-recycle", WORKSPACE, "saveWorkspace", "pauseSandbox", "resumeSandbox", "startServices");

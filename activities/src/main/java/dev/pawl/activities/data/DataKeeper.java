@@ -46,6 +46,13 @@ public record DataKeeper(
                 .ifPresent(sandbox -> save(workspace.project(), sandbox, handle, false));
     }
 
+    /** A workspace that is worked in may soon hold more than its last save. */
+    public void noteUse(SandboxRecord workspace) {
+        if (workspace.data() == Data.SAVED) {
+            sandboxes.moveData(workspace, Data.LIVE, 0);
+        }
+    }
+
     /** Holds visitors, and fails unless the store then has all that the sandbox holds. */
     public void saveAll(Target target, Parting why, SandboxHandle handle) {
         SandboxRecord sandbox = fleet.take(target);

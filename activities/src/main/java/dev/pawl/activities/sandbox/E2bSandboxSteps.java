@@ -63,8 +63,6 @@ record E2bSandboxSteps(
     private static final Rules PAUSE = Rules.of(ErrorCode.PAUSE_FAILED, ErrorCode.PAUSE_TIMEOUT);
 
     /** It runs for each awake project, and nothing waits on its cancellation, so it heartbeats seldom. */
-    private static final Rules WATCH = new Rules(ErrorCode.E2B_UNAVAILABLE, ErrorCode.COMMAND_TIMEOUT, null, true);
-
     @Override
     public String createSandbox(Target target) {
         return attempts.get(target, CREATE.within(settings.requestLimit()), attempt -> {
@@ -161,7 +159,7 @@ record E2bSandboxSteps(
 
     @Override
     public void watchSandbox(Target target) {
-        attempts.run(target, WATCH, attempt -> {
+        attempts.run(target, Rules.WATCH, attempt -> {
             routineSaves.saveDuring(target, attempt);
             watcher.watch(target, attempt);
         });

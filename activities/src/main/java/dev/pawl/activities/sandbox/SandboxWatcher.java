@@ -42,13 +42,17 @@ public final class SandboxWatcher {
         handingOver = value;
     }
 
-    /** Returns when the sandbox sleeps, when it has been marked for repair, or to hand over to another worker. */
-    void watch(Target target, Attempt attempt) throws InterruptedException {
+    public void endOnHandOver(Attempt attempt) {
         attempt.everyTick(() -> {
             if (handingOver) {
                 attempt.end();
             }
         });
+    }
+
+    /** Returns when the sandbox sleeps, when it has been marked for repair, or to hand over to another worker. */
+    void watch(Target target, Attempt attempt) throws InterruptedException {
+        endOnHandOver(attempt);
         while (!attempt.isOver()) {
             Optional<SandboxRecord> sandbox = sandboxes
                     .get(target.sandbox())

@@ -8,8 +8,6 @@ import dev.pawl.activities.sandbox.SandboxFleet;
 import dev.pawl.activities.sandbox.ServiceKeeper;
 import dev.pawl.core.sandbox.SandboxHandle;
 import dev.pawl.e2b.client.E2bException;
-import dev.pawl.store.sandbox.SandboxRecord;
-import dev.pawl.store.sandbox.Sandboxes;
 import dev.pawl.workflows.Target;
 import dev.pawl.workflows.workspace.WorkspaceSteps;
 import jakarta.inject.Named;
@@ -23,8 +21,8 @@ record E2bWorkspaceSteps(
         WorkspaceInstalls installs,
         CommandRunner commands,
         ServiceKeeper services,
-        Sandboxes sandboxes,
         RoutineSaves routineSaves,
+        WorkspaceWatcher watcher,
         DataKeeper data)
         implements WorkspaceSteps {
     /** A file that never stops changing must not hold up a write for ever. After these scans, the write copies it first. */
@@ -69,6 +67,11 @@ record E2bWorkspaceSteps(
     }
 
     @Override
+    public void watchWorkspace(Target workspace) {
+        attempts.run(workspace, Rules.WATCH, attempt -> watcher.watch(workspace, attempt));
+    }
+
+    @Override
     public void renewWorkspace(Target workspace) {
         fleet.maintain(workspace.sandbox());
     }
@@ -103,10 +106,7 @@ record E2bWorkspaceSteps(
 
     private <T> T in(Target workspace, AttemptRunner.BodyInSandbox<T> step) {
         return attempts.getInSandbox(workspace, Rules.USUAL, (attempt, handle) -> {
-            SandboxRecord sandbox = fleet.take(workspace);
-            if (sandbox.data() == SandboxRecord.Data.SAVED) {
-                sandboxes.moveData(sandbox, SandboxRecord.Data.LIVE, 0);
-            }
+            data.noteUse(fleet.take(workspace));
             return step.run(attempt, handle);
         });
     }

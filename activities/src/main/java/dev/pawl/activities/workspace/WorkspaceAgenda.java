@@ -1,5 +1,7 @@
 package dev.pawl.activities.workspace;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.pawl.activities.ActivitySettings;
 import dev.pawl.activities.recipe.RecipeCache;
 import dev.pawl.domain.command.CommandRun;
@@ -35,9 +37,6 @@ record WorkspaceAgenda(
         Attachments attachments,
         RecipeCache recipes,
         ActivitySettings settings) {
-    /** How soon an edit that was made through a service becomes a version. */
-    private static final Duration TEND_EVERY = Duration.ofMinutes(1);
-
     /** Keeps the tries of a renewal that fails apart. */
     private static final int TRIES_PER_LEASE = 60;
 
@@ -118,14 +117,15 @@ record WorkspaceAgenda(
             if (nearsItsCap()) {
                 return WorkspaceWork.Kind.RECYCLE;
             }
-            return needsTending() ? WorkspaceWork.Kind.TEND : WorkspaceWork.Kind.WAIT;
+            if (needsTending()) {
+                return WorkspaceWork.Kind.TEND;
+            }
+            return services().isEmpty() ? WorkspaceWork.Kind.WAIT : WorkspaceWork.Kind.WATCH;
         }
 
         private boolean needsTending() {
-            return stamp().filter(stamp -> !stamp.equals(workspace.tended())
-                            || project.headVersion() != workspace.tendedVersion()
-                            || (!services().isEmpty()
-                                    && !workspace.tendedAt().plus(TEND_EVERY).isAfter(Instant.now())))
+            return stamp().filter(stamp ->
+                            !stamp.equals(workspace.tended()) || project.headVersion() != workspace.tendedVersion())
                     .isPresent();
         }
 
@@ -146,11 +146,6 @@ record WorkspaceAgenda(
             return sandbox != null && sandbox.nearsItsCap();
         }
 
-        /** Each look costs actions on Temporal Cloud, so only services are looked after between renewals. */
-        private long untilUpkeepMillis() {
-            return services().isEmpty() ? untilRenewalMillis() : Math.min(untilRenewalMillis(), TEND_EVERY.toMillis());
-        }
-
         private long untilRenewalMillis() {
             long due = sandbox == null
                     ? 0
@@ -168,17 +163,31 @@ record WorkspaceAgenda(
                     .toMillis();
         }
 
+        private long epochFor(WorkspaceWork.Kind kind) {
+            if (kind == WorkspaceWork.Kind.WATCH) {
+                return requireNonNull(sandbox).epoch();
+            }
+            if (kind == WorkspaceWork.Kind.WAIT || kind == WorkspaceWork.Kind.SLEEP) {
+                return 0;
+            }
+            long epoch = projects.nextEpoch(project.id());
+            if (sandbox != null) {
+                // This ends the watcher, which the work waits for.
+                sandboxes.unsettle(sandbox.key(), epoch);
+            }
+            return epoch;
+        }
+
         private WorkspaceWork work(WorkspaceWork.Kind kind, int command, long wish) {
             if (kind == WorkspaceWork.Kind.RUN || kind == WorkspaceWork.Kind.TEND) {
                 // Noted before the work, so that one that fails is not repeated at once.
                 stamp().ifPresent(stamp -> workspaces.tended(project.id(), project.headVersion(), stamp));
             }
-            boolean idle = kind == WorkspaceWork.Kind.WAIT || kind == WorkspaceWork.Kind.SLEEP;
             Target target = new Target(
                     project.ref(),
                     project.headVersion(),
                     sandbox == null ? "" : sandbox.key(),
-                    idle ? 0 : projects.nextEpoch(project.id()),
+                    epochFor(kind),
                     Target.Purpose.WORKSPACE,
                     0);
             return new WorkspaceWork(
@@ -190,7 +199,11 @@ record WorkspaceAgenda(
                             && sandbox.data() != SandboxRecord.Data.DISCARDED,
                     command,
                     wish,
-                    Math.max(1, Math.min(idleMillis(), untilUpkeepMillis())));
+                    Math.max(
+                            1,
+                            kind == WorkspaceWork.Kind.WATCH
+                                    ? idleMillis()
+                                    : Math.min(idleMillis(), untilRenewalMillis())));
         }
     }
 }

@@ -80,6 +80,16 @@ class WorkspaceAgendaTest extends WithProject {
         assertThat(next().kind()).isEqualTo(WorkspaceWork.Kind.SLEEP);
     }
 
+    @Test
+    void otherWorkTakesTheSandboxFromItsWatcherAtOnce() {
+        awake();
+        queue();
+
+        long epoch = next().target().epoch();
+
+        assertThat(store.sandboxes().held("bench").orElseThrow().epoch()).isEqualTo(epoch);
+    }
+
     private void awake() {
         store.commands().end(id, queue(), null);
         boot("bench", SandboxRecord.Role.WORKSPACE);

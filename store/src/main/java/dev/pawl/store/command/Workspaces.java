@@ -135,6 +135,11 @@ public record Workspaces(Database database, Projects projects) {
         set(projectId, "tended_version = ?, tended = ?, tended_at = ?", version, stamp, Database.now());
     }
 
+    /** Makes it differ from whatever the services should have, so that the workflow tends the workspace. */
+    public void askToTend(String projectId) {
+        set(projectId, "tended = ?", "");
+    }
+
     private boolean set(String projectId, String assignments, @Nullable Object... values) {
         Object[] arguments =
                 Stream.concat(Arrays.stream(values), Stream.of(projectId)).toArray();

@@ -130,7 +130,7 @@ public final class Cluster implements AutoCloseable {
                         .getPendingActivitiesList()
                         .stream()
                         .filter(activity ->
-                                !activity.getActivityType().getName().equals("WatchSandbox"))
+                                !activity.getActivityType().getName().startsWith("Watch"))
                         .map(PendingActivityInfo::getLastWorkerIdentity)
                         .findFirst()
                         .or(() -> temporal.fetchHistory(workflowId).getEvents().stream()

@@ -10,7 +10,6 @@ import io.temporal.failure.ActivityFailure;
 import io.temporal.workflow.Async;
 import io.temporal.workflow.CancellationScope;
 import io.temporal.workflow.Promise;
-import io.temporal.workflow.TimerOptions;
 import io.temporal.workflow.Workflow;
 import java.time.Duration;
 
@@ -115,17 +114,7 @@ public final class ProjectWorkflowImpl implements ProjectWorkflow {
     }
 
     private void awaitNewsOrWatcher(Duration limit, String summary) {
-        if (news || watcher.isCompleted()) {
-            return;
-        }
-        TimerOptions options = TimerOptions.newBuilder().setSummary(summary).build();
-        Workflow.newCancellationScope(scope -> {
-                    // Handled, or Temporal logs each cancelled timer as a failure that nothing read.
-                    Promise<Boolean> over = Workflow.newTimer(limit, options).handle((none, cancelled) -> true);
-                    Workflow.await(() -> news || watcher.isCompleted() || over.isCompleted());
-                    scope.cancel();
-                })
-                .run();
+        ActivityCall.napUntil(limit, summary, () -> news || watcher.isCompleted());
     }
 
     private void watch(ProjectWork work) {

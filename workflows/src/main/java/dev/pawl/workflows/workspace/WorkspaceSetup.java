@@ -81,8 +81,7 @@ final class WorkspaceSetup {
     private static Target prepare(Target workspace, int command) {
         WorkspaceSteps.Held held = ActivityCall.WRITE.get(
                 WorkspaceSteps.class, workspace, steps -> steps.prepareWorkspace(workspace, command));
-        Target ready = new Target(
-                workspace.project(), held.version(), workspace.sandbox(), workspace.epoch(), workspace.purpose(), 0);
+        Target ready = held.of(workspace);
         if (held.install()) {
             ActivityCall.INSTALL.run(WorkspaceSteps.class, ready, steps -> steps.installInWorkspace(ready, command));
         }

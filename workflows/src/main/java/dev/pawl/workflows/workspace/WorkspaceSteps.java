@@ -7,7 +7,13 @@ import io.temporal.activity.ActivityInterface;
 @ActivityInterface
 public interface WorkspaceSteps {
     /** The version that the workspace holds, whether its dependencies are yet to be installed, and whether it has or had services. */
-    record Held(int version, boolean install, boolean services) {}
+    record Held(int version, boolean install, boolean services) {
+        /** The same workspace, at the version that it holds. */
+        public Target of(Target workspace) {
+            return new Target(
+                    workspace.project(), version, workspace.sandbox(), workspace.epoch(), workspace.purpose(), 0);
+        }
+    }
 
     /** Saves what is unsaved, and then writes head and the attachments. */
     Held prepareWorkspace(Target workspace, int command);
@@ -22,6 +28,9 @@ public interface WorkspaceSteps {
 
     /** Makes a version of the changes to the source, and stores the artifacts. */
     void saveWorkspace(Target workspace, int command);
+
+    /** Tends the workspace each minute. Returns when other work has it, or when it needs more than that. */
+    void watchWorkspace(Target workspace);
 
     void renewWorkspace(Target workspace);
 }

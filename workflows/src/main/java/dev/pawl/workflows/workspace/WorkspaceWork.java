@@ -27,6 +27,8 @@ public record WorkspaceWork(
         /** The workspace is in the state that was wished for already. */
         NOTHING,
         WAIT,
+        /** Wait, while a watcher saves the edits that are made through services. */
+        WATCH,
         SLEEP
     }
 }

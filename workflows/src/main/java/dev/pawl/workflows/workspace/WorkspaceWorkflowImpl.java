@@ -18,6 +18,7 @@ import io.temporal.workflow.Workflow;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 public final class WorkspaceWorkflowImpl implements WorkspaceWorkflow {
     /** How long a pause or a release waits for changes to become a version. After that they are kept as data. */
@@ -25,9 +26,14 @@ public final class WorkspaceWorkflowImpl implements WorkspaceWorkflow {
 
     private static final Duration SAVE_REST = Duration.ofSeconds(10);
 
+    /** A watcher that takes longer is slow or has lost its worker, and its epoch keeps it from doing harm. */
+    private static final Duration WATCHER_EXIT = Duration.ofSeconds(3);
+
     private final WorkspaceLedger ledger = ActivityCall.untilDone(WorkspaceLedger.class);
     private boolean news;
     private long lastWorkMillis;
+    private @Nullable Target watched;
+    private Promise<?> watcher = Workflow.newPromise(true);
 
     @Override
     public void run(ProjectRef project) {
@@ -56,6 +62,10 @@ public final class WorkspaceWorkflowImpl implements WorkspaceWorkflow {
 
     private void carryOut(WorkspaceWork work) {
         Target workspace = work.target();
+        if (work.kind() != WorkspaceWork.Kind.WATCH && watched != null) {
+            watched = null;
+            ActivityCall.napUntil(WATCHER_EXIT, "Let the watcher end", watcher::isCompleted);
+        }
         boolean closing = Set.of(WorkspaceWork.Kind.RECYCLE, WorkspaceWork.Kind.PAUSE, WorkspaceWork.Kind.STOP)
                 .contains(work.kind());
         if (closing && work.unsaved() && !saveOrGiveUp(work, lastWorkMillis + SAVE_PATIENCE.toMillis())) {
@@ -69,6 +79,7 @@ public final class WorkspaceWorkflowImpl implements WorkspaceWorkflow {
             case PAUSE -> SandboxLife.pause(workspace);
             case STOP -> SandboxLife.release(workspace);
             case WAIT -> waitWhileInUse(work);
+            case WATCH -> watch(work);
             case NOTHING, SLEEP -> {}
         }
         if (work.wish() != 0) {
@@ -136,6 +147,17 @@ public final class WorkspaceWorkflowImpl implements WorkspaceWorkflow {
         } catch (ApplicationFailure failure) {
             ledger.reportWorkspaceOutage(workspace, Failures.codeOf(failure));
         }
+    }
+
+    /** Returns on a signal, when the watcher has found something, or when the workspace may have gone idle. */
+    private void watch(WorkspaceWork work) {
+        Target workspace = work.target();
+        if (watcher.isCompleted() || watched == null || watched.epoch() != workspace.epoch()) {
+            watched = workspace;
+            watcher = Async.procedure(ActivityCall.workspaceWatcher(WorkspaceSteps.class)::watchWorkspace, workspace);
+        }
+        ActivityCall.napUntil(
+                Duration.ofMillis(work.waitMillis()), "Pause when idle", () -> news || watcher.isCompleted());
     }
 
     /** Returns on a signal, or when the lease is renewed after a while with none. */

@@ -7,12 +7,15 @@ import com.google.protobuf.util.Durations;
 import com.google.protobuf.util.Timestamps;
 import dev.pawl.dev.e2e.App;
 import dev.pawl.dev.e2e.Life;
+import dev.pawl.dev.e2e.Reply;
+import dev.pawl.dev.e2e.Shell;
 import dev.pawl.dev.e2e.Stack;
 import io.temporal.api.history.v1.HistoryEvent;
 import io.temporal.client.WorkflowClient;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import okhttp3.Request;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -25,18 +28,26 @@ class AwakeCostTest {
     /** A timer, and the look at the store that follows it. */
     private static final int ACTIONS_PER_WAIT = 2;
 
+    /** The rest of 200 is for the hourly pause and resume on E2B's smallest plan. */
+    private static final double MOST_ACTIONS = 170;
+
+    private static final String EDITOR = """
+            node -e "require('http').createServer((request, response) => {
+              if (request.url === '/save') require('fs').writeFileSync('notes.txt', 'edited');
+              response.end();
+            }).listen(process.env.PORT)"
+            """;
+
     private final WorkflowClient temporal = Stack.shared().bean(WorkflowClient.class);
 
     @Test
     void aProjectWhosePreviewAndWorkspaceAreAwakeCostsUnder200ActionsAnHour() {
         try (App app = Life.live(Stack.shared(), "awake")) {
-            App.assertStatus(
-                    app.call("POST", "/commands", Map.of("command", "true")).json(), "completed");
-            String project = app.stored().ref().workflowId();
-            List<String> workflows = List.of(project, app.stored().ref().workspaceWorkflowId());
+            new Shell(app).run("true");
+            List<String> workflows = workflowsOf(app);
+            String project = workflows.getFirst();
             long firstBeat = soon().during(Duration.ofSeconds(3)).until(() -> lastBeat(project), at -> at > 0);
-            List<HistoryEvent> timers = workflows.stream().map(this::lastEvent).toList();
-
+            List<HistoryEvent> timers = lastEvents(workflows);
             long nextBeat = soon().until(
                             () -> {
                                 Life.assertServes(app, "one");
@@ -44,19 +55,68 @@ class AwakeCostTest {
                             },
                             at -> at > firstBeat);
 
-            assertThat(workflows)
-                    .map(this::lastEvent)
-                    .as("visits start nothing")
-                    .isEqualTo(timers);
-            assertThat(timers).allMatch(HistoryEvent::hasTimerStartedEventAttributes);
-            double actions = HOUR_MILLIS / (nextBeat - firstBeat)
-                    + timers.stream()
-                            .map(timer -> timer.getTimerStartedEventAttributes().getStartToFireTimeout())
-                            .mapToDouble(wait -> ACTIONS_PER_WAIT * HOUR_MILLIS / Durations.toMillis(wait))
-                            .sum();
-            // The rest is for the hourly pause and resume on E2B's smallest plan.
-            assertThat(actions).isBetween(100.0, 160.0);
+            assertThat(lastEvents(workflows)).as("visits start nothing").isEqualTo(timers);
+            assertThat(HOUR_MILLIS / (nextBeat - firstBeat) + actionsOf(timers)).isBetween(100.0, MOST_ACTIONS);
         }
+    }
+
+    @Test
+    void soDoesOneWhoseWorkspaceRunsAServiceAndSavesItsEdits() {
+        try (App app = Life.live(Stack.shared(), "serving")) {
+            Shell shell = new Shell(app);
+            shell.call(
+                    "PATCH",
+                    "",
+                    Map.of("services", List.of(Map.of("name", "editor", "command", EDITOR, "port", 6060))));
+            shell.run("true");
+            List<String> workflows = workflowsOf(app);
+            String workspace = workflows.getLast();
+            long beat = soon().during(Duration.ofSeconds(3)).until(() -> lastBeat(workspace), at -> at > 0);
+            List<HistoryEvent> timers = lastEvents(workflows);
+            double actions = actionsOf(timers)
+                    + workflows.stream().mapToDouble(this::beatsAnHour).sum();
+            long scheduled = activitiesOf(workspace);
+            int head = app.stored().headVersion();
+
+            Reply.to(new Request.Builder()
+                    .url(app.project().at("/settings/services/0/url").asString() + "/save"));
+            soon().atMost(App.PATIENCE).until(() -> app.stored().headVersion() > head);
+            App.assertStatus(app.verdict(head + 1), "ready");
+
+            assertThat(shell.file("notes.txt")).isEqualTo("edited");
+            assertThat(activitiesOf(workspace)).as("the watcher saved it").isEqualTo(scheduled);
+            assertThat(lastBeat(workspace)).isEqualTo(beat);
+            assertThat(actions).isBetween(150.0, MOST_ACTIONS);
+            assertThat(shell.stdout("cat notes.txt")).isEqualTo("edited");
+        }
+    }
+
+    private static List<String> workflowsOf(App app) {
+        return List.of(app.stored().ref().workflowId(), app.stored().ref().workspaceWorkflowId());
+    }
+
+    private static double actionsOf(List<HistoryEvent> timers) {
+        assertThat(timers).allMatch(HistoryEvent::hasTimerStartedEventAttributes);
+        return timers.stream()
+                .map(timer -> timer.getTimerStartedEventAttributes().getStartToFireTimeout())
+                .mapToDouble(wait -> ACTIONS_PER_WAIT * HOUR_MILLIS / Durations.toMillis(wait))
+                .sum();
+    }
+
+    /** A watcher beats when four fifths of its timeout are over, which the first test measures. */
+    private double beatsAnHour(String workflowId) {
+        return temporal.fetchHistory(workflowId).getEvents().stream()
+                .map(HistoryEvent::getActivityTaskScheduledEventAttributes)
+                .filter(activity -> activity.getActivityType().getName().startsWith("Watch"))
+                .mapToDouble(watcher -> HOUR_MILLIS / (0.8 * Durations.toMillis(watcher.getHeartbeatTimeout())))
+                .max()
+                .orElseThrow();
+    }
+
+    private long activitiesOf(String workflowId) {
+        return temporal.fetchHistory(workflowId).getEvents().stream()
+                .filter(HistoryEvent::hasActivityTaskScheduledEventAttributes)
+                .count();
     }
 
     private long lastBeat(String workflowId) {
@@ -70,7 +130,9 @@ class AwakeCostTest {
                 .sum();
     }
 
-    private HistoryEvent lastEvent(String workflowId) {
-        return temporal.fetchHistory(workflowId).getLastEvent();
+    private List<HistoryEvent> lastEvents(List<String> workflows) {
+        return workflows.stream()
+                .map(id -> temporal.fetchHistory(id).getLastEvent())
+                .toList();
     }
 }
