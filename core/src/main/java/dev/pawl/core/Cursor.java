@@ -1,6 +1,7 @@
 package dev.pawl.core;
 
 import dev.pawl.store.project.Event;
+import java.io.IOException;
 import java.util.List;
 import java.util.function.BooleanSupplier;
 import java.util.function.LongFunction;
@@ -9,6 +10,11 @@ import java.util.function.LongFunction;
 public final class Cursor {
     /** @param last whether nothing will come after these events */
     public record Batch(List<Event> events, boolean last) {}
+
+    public interface Reader {
+        /** False if it has no room for the event now. */
+        boolean take(Event event) throws IOException;
+    }
 
     private final String projectId;
     private final LongFunction<Batch> after;
@@ -40,11 +46,15 @@ public final class Cursor {
         return ended;
     }
 
-    /** The next few events, if there are any yet. */
-    public List<Event> next() {
+    /** Offers the next few events, if there are any yet. Those that the reader does not take are read again. */
+    public void next(Reader reader) throws IOException {
         Batch batch = ended ? new Batch(List.of(), true) : after.apply(position);
-        batch.events().forEach(event -> position = event.id());
+        for (Event event : batch.events()) {
+            if (!reader.take(event)) {
+                return;
+            }
+            position = event.id();
+        }
         ended = batch.last();
-        return batch.events();
     }
 }

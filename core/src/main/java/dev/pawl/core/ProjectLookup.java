@@ -58,13 +58,17 @@ public record ProjectLookup(Projects projects, Builds builds) {
 
     /** Reads one row more than the page holds, to learn whether another page follows. */
     public static <T> Page<T> page(int limit, IntFunction<List<T>> read) {
-        if (limit < 1 || limit > MAX_PAGE) {
-            throw Refusal.invalid("limit must be from 1 to " + MAX_PAGE + ".");
-        }
+        checkLimit(limit);
         List<T> rows = read.apply(limit + 1);
         return rows.size() > limit
                 ? new Page<>(rows.subList(0, limit), Optional.of(rows.get(limit - 1)))
                 : new Page<>(rows, Optional.empty());
+    }
+
+    public static void checkLimit(int limit) {
+        if (limit < 1 || limit > MAX_PAGE) {
+            throw Refusal.invalid("limit must be from 1 to " + MAX_PAGE + ".");
+        }
     }
 
     public record Page<T>(List<T> rows, Optional<T> continuesAfter) {}

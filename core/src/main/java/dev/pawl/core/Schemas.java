@@ -4,6 +4,7 @@ import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 import com.google.common.primitives.Primitives;
+import dev.pawl.core.memory.Lazy;
 import dev.pawl.domain.OneOf;
 import dev.pawl.domain.WireNames;
 import dev.pawl.domain.webhook.WebhookEvent;
@@ -109,6 +110,9 @@ public final class Schemas {
         AnnotatedType held = arguments[arguments.length - 1];
         Map<String, Object> content = isNullable(held) ? orNull(of(held, values)) : of(held, values);
         Object container = ((ParameterizedType) generic.getType()).getRawType();
+        if (container.equals(Lazy.class)) {
+            return content;
+        }
         if (container.equals(Optional.class)) {
             return orNull(content);
         }

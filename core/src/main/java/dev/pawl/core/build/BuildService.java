@@ -5,11 +5,14 @@ import dev.pawl.core.Links;
 import dev.pawl.core.ProjectLookup;
 import dev.pawl.core.ProjectWatches;
 import dev.pawl.core.SignalRelay;
+import dev.pawl.core.memory.Content;
+import dev.pawl.core.memory.NodeBudget;
 import dev.pawl.domain.Refusal;
 import dev.pawl.domain.WireNames;
 import dev.pawl.domain.build.Build;
 import dev.pawl.domain.build.BuildError;
 import dev.pawl.domain.project.Project;
+import dev.pawl.domain.version.FileEntry;
 import dev.pawl.store.build.Builds;
 import dev.pawl.store.database.Transactions;
 import dev.pawl.store.version.Blobs;
@@ -33,7 +36,8 @@ public record BuildService(
         ProjectLookup lookups,
         SignalRelay relay,
         ProjectWatches watches,
-        Links links) {
+        Links links,
+        NodeBudget budget) {
 
     public CompletableFuture<BuildView> submit(
             String tenant, String name, BuildRequest request, @Nullable String idempotencyKey, Duration wait) {
@@ -88,14 +92,15 @@ public record BuildService(
     }
 
     /** A PNG of the page that the check saw. It is stored shortly after the verdict, so this can wait for it. */
-    public CompletableFuture<byte[]> screenshot(String tenant, String name, String version, Duration wait) {
+    public CompletableFuture<Supplier<Content>> screenshot(String tenant, String name, String version, Duration wait) {
         Project project = lookups.project(tenant, name);
         int number = ProjectLookup.version(project, version);
         return watches.until(
                         project.id(), wait, () -> lookups.build(project, number), build -> build.screenshot() != null)
                 .thenApply(
                         build -> Optional.ofNullable(build.screenshot())
-                                .flatMap(hash -> blobs.get(tenant, hash))
+                                .flatMap(hash -> blobs.size(tenant, hash)
+                                        .map(size -> opener(tenant, new FileEntry(hash, size, false))))
                                 .orElseThrow(
                                         () -> new Refusal(
                                                 Refusal.Code.SCREENSHOT_NOT_FOUND,
@@ -117,6 +122,11 @@ public record BuildService(
         return wait.isZero()
                 ? CompletableFuture.completedFuture(view(accepted.project(), accepted.build()))
                 : verdict(accepted.project(), accepted.build().version(), wait);
+    }
+
+    /** Opening may wait for memory, which the threads that watch projects must not. */
+    private Supplier<Content> opener(String tenant, FileEntry file) {
+        return () -> FileSet.content(blobs, budget, tenant, file);
     }
 
     private BuildView view(Project project, Build build) {

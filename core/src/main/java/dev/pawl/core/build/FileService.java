@@ -76,6 +76,11 @@ public record FileService(Blobs blobs, Trees trees, Builds builds, ProjectLookup
                 file.tenant(), HEAP_PER_BYTE * file.entry().size(), () -> content(file.tenant(), file.entry()));
     }
 
+    /** The same for a caller that has taken its own room. */
+    public byte[] bytes(Found file) {
+        return content(file.tenant(), file.entry());
+    }
+
     /** The same inside a transaction, for an edit that adds up to {@code growth} bytes. */
     public <T> T edit(Found file, long growth, Function<byte[], T> edit) {
         long largest = Math.min(Limits.FILE_BYTES, file.entry().size() + growth);

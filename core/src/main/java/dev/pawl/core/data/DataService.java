@@ -5,6 +5,7 @@ import com.google.common.primitives.Bytes;
 import dev.pawl.core.ProjectLookup;
 import dev.pawl.core.SignalRelay;
 import dev.pawl.core.memory.Content;
+import dev.pawl.core.memory.Held;
 import dev.pawl.core.memory.NodeBudget;
 import dev.pawl.core.project.ProjectService;
 import dev.pawl.core.project.ProjectView;
@@ -48,6 +49,9 @@ public record DataService(
     /** A chunk has 256 KiB at most. */
     private static final int CHUNKS_PER_PIECE = Content.PIECE_BYTES / (256 << 10);
 
+    /** A path, and the hashes of its chunks. */
+    private static final long HEAP_PER_FILE = 1 << 10;
+
     /**
      * Which save a call is about.
      *
@@ -60,9 +64,13 @@ public record DataService(
             @Nullable String sandbox,
             @Nullable Integer save) {}
 
-    public DataView list(Address address) {
+    public Held<DataView> list(Address address) {
         DataOwner owner = owner(address);
         DataSave save = save(owner, address.save());
+        return budget.hold(address.tenant(), HEAP_PER_FILE * save.fileCount(), () -> view(owner, save));
+    }
+
+    private DataView view(DataOwner owner, DataSave save) {
         boolean exists = !save.equals(DataSave.NONE);
         return new DataView(
                 exists ? save.number() : null,

@@ -4,6 +4,8 @@ import dev.pawl.core.FairQueue;
 import dev.pawl.core.ProjectLookup;
 import dev.pawl.core.ProjectWatches;
 import dev.pawl.core.SignalRelay;
+import dev.pawl.core.memory.Budget;
+import dev.pawl.core.memory.NodeBudget;
 import dev.pawl.core.sandbox.BrowsedPage;
 import dev.pawl.core.sandbox.SandboxAccess;
 import dev.pawl.core.sandbox.SidecarClient;
@@ -22,12 +24,17 @@ import jakarta.inject.Named;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
 
 /** Has the browser in a project's own sandbox visit its preview, so that untrusted pages never run on a server. */
 @Named
 public final class PreviewBrowser implements AutoCloseable {
     private static final int AT_ONCE = 16;
     private static final int WAITING = 64;
+
+    /** The sidecar's answer is there as it came, as one array, and parsed. */
+    private static final int HEAP_PER_VISIT = 3 * SidecarClient.MAX_VISIT_BYTES;
+
     private static final Duration WAKE_LIMIT = Duration.ofMinutes(2);
 
     public record Sight(BrowsedPage page, int liveVersion, int headVersion) {}
@@ -39,6 +46,7 @@ public final class PreviewBrowser implements AutoCloseable {
     private final Secrets secrets;
     private final SignalRelay relay;
     private final ProjectWatches watches;
+    private final NodeBudget budget;
     private final FairQueue lane = new FairQueue("browser-visits", AT_ONCE, WAITING);
 
     public PreviewBrowser(
@@ -48,7 +56,9 @@ public final class PreviewBrowser implements AutoCloseable {
             SandboxAccess handles,
             Secrets secrets,
             SignalRelay relay,
-            ProjectWatches watches) {
+            ProjectWatches watches,
+            NodeBudget budget) {
+        this.budget = budget;
         this.projects = projects;
         this.sandboxes = sandboxes;
         this.lookups = lookups;
@@ -58,19 +68,23 @@ public final class PreviewBrowser implements AutoCloseable {
         this.watches = watches;
     }
 
-    /** Wakes the project if it sleeps, and counts as a visit. */
-    public CompletableFuture<Sight> browse(String tenant, String name, Record request) {
+    /**
+     * Wakes the project if it sleeps, and counts as a visit.
+     *
+     * @param digest makes something small of the sight, which counts against the node's memory until then
+     */
+    public <T> CompletableFuture<T> browse(String tenant, String name, Record request, Function<Sight, T> digest) {
         Project project = lookups.project(tenant, name);
         ProjectLookup.liveVersion(project);
         projects.recordVisit(project.id());
         boolean serves = project.state() == ProjectState.RUNNING && project.wish() == null;
-        CompletableFuture<Optional<Sight>> first = serves
-                ? lane.run(tenant, () -> visit(project, request))
+        CompletableFuture<Optional<T>> first = serves
+                ? lane.run(tenant, () -> visit(project, request, digest))
                 : CompletableFuture.completedFuture(Optional.empty());
         return first.thenCompose(seen -> seen.map(CompletableFuture::completedFuture)
                 .orElseGet(() -> wake(project)
-                        .thenCompose(awake ->
-                                lane.run(tenant, () -> visit(project, request).orElseThrow(() -> notAwake(project))))));
+                        .thenCompose(awake -> lane.run(
+                                tenant, () -> visit(project, request, digest).orElseThrow(() -> notAwake(project))))));
     }
 
     /** A visitor's wish gives way to one that is pending, so it is made after that. */
@@ -89,7 +103,13 @@ public final class PreviewBrowser implements AutoCloseable {
     }
 
     /** Empty if the request reached no sidecar, and so can be sent again. */
-    private Optional<Sight> visit(Project project, Record request) {
+    private <T> Optional<T> visit(Project project, Record request, Function<Sight, T> digest) {
+        try (Budget.Hold _ = budget.heap(project.ref().tenant(), HEAP_PER_VISIT)) {
+            return see(project, request).map(digest);
+        }
+    }
+
+    private Optional<Sight> see(Project project, Record request) {
         Optional<BrowsedPage> page = sandboxes.serving(lookups.again(project)).flatMap(access -> send(access, request));
         return page.map(seen -> {
             projects.recordVisit(project.id());
@@ -101,7 +121,7 @@ public final class PreviewBrowser implements AutoCloseable {
     }
 
     private Optional<BrowsedPage> send(SandboxRecord.Access access, Record body) {
-        SidecarClient sidecar = new SidecarClient(handles.reach(access));
+        SidecarClient sidecar = SidecarClient.forVisits(handles.reach(access));
         try {
             // E2B's proxy says "port closed" also of a request that arrived and was cut off, so a visit cannot tell.
             return sidecar.answers() ? Optional.of(sidecar.browse(body)) : Optional.empty();

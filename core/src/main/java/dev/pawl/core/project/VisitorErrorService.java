@@ -87,7 +87,8 @@ public record VisitorErrorService(
         try {
             return sandboxes
                     .serving(project)
-                    .flatMap(access -> new SidecarClient(handles.reach(access)).locate(origin, stack));
+                    .flatMap(access ->
+                            SidecarClient.forVisits(handles.reach(access)).locate(origin, stack));
         } catch (SidecarException | E2bException _) {
             return Optional.empty();
         }

@@ -37,7 +37,7 @@ public final class SidecarClient {
             .changeDefaultNullHandling(_ -> JsonSetter.Value.construct(Nulls.AS_EMPTY, Nulls.SKIP))
             .build();
 
-    private static final int MAX_VISIT_BYTES = 8 << 20;
+    public static final int MAX_VISIT_BYTES = 8 << 20;
     /** The status of a call that failed after the kernel had killed a process for lack of memory. */
     private static final int OUT_OF_MEMORY = 507;
 
@@ -75,6 +75,13 @@ public final class SidecarClient {
     public SidecarClient(Ports ports, String token) {
         this.ports = ports;
         this.token = token;
+    }
+
+    /** For an API node, which reads no more of an answer than a visit can need. */
+    public static SidecarClient forVisits(Sandbox sandbox) {
+        return new SidecarClient(
+                (port, request, limit) -> sandbox.send(port, request, limit, MAX_VISIT_BYTES),
+                SandboxLayout.controlToken(sandbox.ref().envdToken()));
     }
 
     /**
@@ -196,9 +203,6 @@ public final class SidecarClient {
     public BrowsedPage browse(Record request) {
         // A visit has effects, so it is a POST, which is never sent twice.
         PortReply reply = send(CONTROL_PORT, "POST", "browse", request, VISIT);
-        if (reply.body().length > MAX_VISIT_BYTES) {
-            throw failure(CONTROL_PORT, "The sidecar's answer to browse is too large", null);
-        }
         return read(CONTROL_PORT, "browse", reply, WARY_JSON, BrowsedPage.class);
     }
 

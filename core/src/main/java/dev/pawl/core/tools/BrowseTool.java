@@ -1,10 +1,13 @@
 package dev.pawl.core.tools;
 
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
+import dev.pawl.core.memory.Spool;
 import dev.pawl.core.project.PreviewBrowser;
 import dev.pawl.core.sandbox.BrowsedPage;
 import dev.pawl.domain.Limits;
 import dev.pawl.domain.Refusal;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -61,8 +64,8 @@ final class BrowseTool {
                 its controls, its console errors and a screenshot. The preview is the last version that passed its \
                 check. Each call is a new visitor with no cookies or storage, so put a whole flow in one call.""",
                 Browse.class,
-                (caller, browse) -> browser.browse(caller.tenant(), caller.project(), checked(browse))
-                        .thenApply(BrowseTool::describe));
+                (caller, browse) ->
+                        browser.browse(caller.tenant(), caller.project(), checked(browse), BrowseTool::describe));
     }
 
     private static Browse checked(Browse browse) {
@@ -139,8 +142,24 @@ final class BrowseTool {
                                 page.status(),
                                 "errors",
                                 page.errors().size()))
-                .withImage(png == null ? null : new ToolResult.Image("image/png", png))
+                .withImage(png == null ? null : parked(png))
                 .failedWith(page.failure() == null ? null : "BROWSE_FAILED");
+    }
+
+    /** It waits on disk for the reply's turn. The file of one that is never sent goes with the garbage. */
+    private static ToolResult.Image parked(byte[] png) {
+        Spool spool = new Spool();
+        try {
+            spool.write(png);
+        } catch (IOException e) {
+            spool.close();
+            throw new UncheckedIOException(e);
+        }
+        return new ToolResult.Image("image/png", png.length, () -> {
+            try (spool) {
+                return spool.bytes(0, (int) spool.size());
+            }
+        });
     }
 
     private static Refusal invalid(String message) {

@@ -6,6 +6,9 @@ import com.fasterxml.jackson.annotation.JsonSetter;
 import com.fasterxml.jackson.annotation.Nulls;
 import dev.pawl.core.build.ErrorView;
 import dev.pawl.core.build.VerdictText;
+import dev.pawl.core.memory.Budget;
+import dev.pawl.core.memory.Lazy;
+import dev.pawl.core.memory.NodeBudget;
 import dev.pawl.core.workspace.ArtifactView;
 import dev.pawl.core.workspace.CommandRequest;
 import dev.pawl.core.workspace.CommandService;
@@ -19,7 +22,7 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Tools that run commands in the project's workspace. */
-record CommandTools(CommandService commands, BuildText verdicts) {
+record CommandTools(CommandService commands, BuildText verdicts, NodeBudget budget) {
     private static final int STDOUT_CHARS = 14_000;
     private static final int STDERR_CHARS = 8000;
 
@@ -54,7 +57,18 @@ record CommandTools(CommandService commands, BuildText verdicts) {
             @Nullable Long durationMs,
             @Nullable Integer version,
             List<String> conflicts,
-            List<ArtifactView> artifacts) {}
+            List<ArtifactView> artifacts) {
+        static Facts of(CommandView command) {
+            return new Facts(
+                    command.id(),
+                    command.status(),
+                    command.exitCode(),
+                    command.durationMs(),
+                    command.version(),
+                    command.conflicts(),
+                    command.artifacts());
+        }
+    }
 
     List<Tool<?>> tools() {
         return List.of(
@@ -74,27 +88,35 @@ record CommandTools(CommandService commands, BuildText verdicts) {
 
     private CompletableFuture<ToolResult> run(Tool.Caller caller, Run run) {
         CommandRequest request = new CommandRequest(run.command(), run.cwd(), run.env(), run.timeoutSeconds());
-        return commands.run(caller.tenant(), caller.project(), request, caller.idempotencyKey(), caller.timeLeft())
-                .thenCompose(command -> report(caller, command));
+        return report(
+                caller,
+                commands.run(caller.tenant(), caller.project(), request, caller.idempotencyKey(), caller.timeLeft()));
     }
 
     private CompletableFuture<ToolResult> status(Tool.Caller caller, Status status) {
-        CompletableFuture<CommandView> result = Boolean.TRUE.equals(status.cancel())
+        CompletableFuture<CommandService.Result> result = Boolean.TRUE.equals(status.cancel())
                 ? commands.cancel(caller.tenant(), caller.project(), status.id(), caller.timeLeft())
                 : commands.get(caller.tenant(), caller.project(), status.id(), caller.timeLeft());
-        return result.thenCompose(command -> report(caller, command));
+        return report(caller, result);
     }
 
-    private CompletableFuture<ToolResult> report(Tool.Caller caller, CommandView command) {
+    /** On a thread of its own, since those that watch projects must not wait for memory. */
+    private CompletableFuture<ToolResult> report(Tool.Caller caller, CompletableFuture<CommandService.Result> result) {
+        return result.thenComposeAsync(
+                command -> {
+                    try (Budget.Hold _ =
+                            budget.reply(caller.tenant(), command.view().heapBytes())) {
+                        return report(
+                                caller,
+                                command.view().get(),
+                                new Lazy<>(0, () -> Facts.of(command.summary().get())));
+                    }
+                },
+                Thread::startVirtualThread);
+    }
+
+    private CompletableFuture<ToolResult> report(Tool.Caller caller, CommandView command, Lazy<Facts> facts) {
         ToolText output = describe(command);
-        Facts facts = new Facts(
-                command.id(),
-                command.status(),
-                command.exitCode(),
-                command.durationMs(),
-                command.version(),
-                command.conflicts(),
-                command.artifacts());
         String failure = failure(command);
         Integer version = command.version();
         if (version == null) {

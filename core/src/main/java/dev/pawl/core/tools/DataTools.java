@@ -7,6 +7,7 @@ import dev.pawl.core.data.DataService;
 import dev.pawl.core.data.DataView;
 import dev.pawl.core.memory.Budget;
 import dev.pawl.core.memory.Content;
+import dev.pawl.core.memory.Held;
 import dev.pawl.core.memory.NodeBudget;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -55,7 +56,9 @@ record DataTools(DataService data, NodeBudget budget) {
         DataService.Address address =
                 new DataService.Address(caller.tenant(), caller.project(), read.sandbox(), read.save());
         if (read.path() == null) {
-            return list(data.list(address));
+            try (Held<DataView> view = data.list(address)) {
+                return list(view.value());
+            }
         }
         try (Content content = data.read(address, read.path());
                 Budget.Hold _ = budget.heap(caller.tenant(), HEAP_PER_BYTE * Math.min(content.size(), MAX_BYTES))) {

@@ -6,10 +6,12 @@ import dev.pawl.core.MediaTypes;
 import dev.pawl.core.Texts;
 import dev.pawl.core.build.FileService;
 import dev.pawl.core.build.FileSet;
+import dev.pawl.core.memory.Content;
 import dev.pawl.core.memory.Held;
 import dev.pawl.domain.Refusal;
 import dev.pawl.domain.version.ProjectPaths;
-import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.util.HexFormat;
 import java.util.Iterator;
 import java.util.List;
@@ -115,29 +117,31 @@ record ReadTools(FileService files, MediaTypes mediaTypes) {
     private ToolResult show(Tool.Caller caller, Show show) {
         String path = ProjectPaths.normalize(show.path());
         FileService.Found file = files.find(caller.tenant(), caller.project(), Arguments.version(show.version()), path);
-        try (Held<byte[]> content = files.read(file)) {
-            return shown(caller, path, file, content.value());
+        try (Content content = files.open(file)) {
+            return shown(caller, path, file, content);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
         }
     }
 
-    private ToolResult shown(Tool.Caller caller, String path, FileService.Found file, byte[] bytes) {
-        String start = HexFormat.of().formatHex(bytes, 0, Math.min(bytes.length, 12));
+    private ToolResult shown(Tool.Caller caller, String path, FileService.Found file, Content content)
+            throws IOException {
+        long size = content.size();
+        String start = HexFormat.of().formatHex(content.open().readNBytes(12));
         Optional<String> imageType = IMAGE_TYPES.entrySet().stream()
                 .filter(type -> start.matches(type.getKey()))
                 .map(Map.Entry::getValue)
                 .findAny();
-        String type = imageType.orElseGet(
-                () -> Texts.isText(new ByteArrayInputStream(bytes)) ? "text/plain" : mediaTypes.of(path));
+        String type = imageType.orElseGet(() -> content.isText() ? "text/plain" : mediaTypes.of(path));
         String url = "/v1/projects/" + caller.project() + "/files/"
                 + UrlEscapers.urlPathSegmentEscaper().escape(path).replace("%2F", "/") + "?version=" + file.version();
-        ToolText output = new ToolText().line(path + ": " + type + ", " + bytes.length + " bytes, at " + url);
-        boolean shown = imageType.isPresent() && bytes.length <= MAX_IMAGE_BYTES;
+        ToolText output = new ToolText().line(path + ": " + type + ", " + size + " bytes, at " + url);
+        boolean shown = imageType.isPresent() && size <= MAX_IMAGE_BYTES;
         if (imageType.isPresent() && !shown) {
             output.leftOut("The picture is left out, since it is over " + MAX_IMAGE_BYTES + " bytes.");
         }
-        return ToolResult.of(
-                        output, Map.of("version", file.version(), "mediaType", type, "size", bytes.length, "url", url))
-                .withImage(shown ? new ToolResult.Image(type, bytes) : null);
+        return ToolResult.of(output, Map.of("version", file.version(), "mediaType", type, "size", size, "url", url))
+                .withImage(shown ? new ToolResult.Image(type, size, () -> files.bytes(file)) : null);
     }
 
     private ToolResult glob(Tool.Caller caller, Glob glob) {

@@ -3,6 +3,8 @@ package dev.pawl.core.tools;
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 import dev.pawl.core.build.BuildService;
 import dev.pawl.core.build.BuildView;
+import dev.pawl.core.memory.Budget;
+import dev.pawl.core.memory.NodeBudget;
 import dev.pawl.core.project.EventService;
 import dev.pawl.core.project.LogPage;
 import java.time.Duration;
@@ -15,7 +17,7 @@ import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /** Tools that report on builds. They wake nothing. */
-record StatusTools(BuildService builds, EventService events, BuildText verdicts) {
+record StatusTools(BuildService builds, EventService events, BuildText verdicts, NodeBudget budget) {
     private static final int RECENT_VERSIONS = 10;
     private static final int DEFAULT_LINES = 100;
 
@@ -58,6 +60,12 @@ record StatusTools(BuildService builds, EventService events, BuildText verdicts)
     }
 
     private ToolResult logs(Tool.Caller caller, Logs logs) {
+        try (Budget.Hold _ = budget.reply(caller.tenant(), 0)) {
+            return latestLogs(caller, logs);
+        }
+    }
+
+    private ToolResult latestLogs(Tool.Caller caller, Logs logs) {
         LogPage page = events.latestLogs(
                 caller.tenant(),
                 caller.project(),

@@ -1,6 +1,8 @@
 package dev.pawl.core.tools;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
+import dev.pawl.core.memory.Lazy;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,7 +24,19 @@ public record ToolResult(
         @Nullable Image image) {
 
     /** Its {@code data} is base64 in JSON. */
-    public record Image(String mediaType, byte[] data) {}
+    public record Image(String mediaType, Lazy<byte[]> data) {
+        /** It is there as the driver's text or as base64, twice over, and as bytes. */
+        private static final int HEAP_PER_BYTE = 4;
+
+        Image(String mediaType, long size, Supplier<byte[]> read) {
+            this(mediaType, new Lazy<>(HEAP_PER_BYTE * size, read));
+        }
+    }
+
+    /** What it takes to write it out, beyond the usual. */
+    public long heapBytes() {
+        return image == null ? 0 : image.data().heapBytes();
+    }
 
     static ToolResult of(ToolText output, Object data) {
         return new ToolResult(true, null, output.text(), output.isCut(), data, null);

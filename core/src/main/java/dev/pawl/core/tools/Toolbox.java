@@ -47,8 +47,8 @@ public final class Toolbox {
         tools.addAll(new ReadTools(files, mediaTypes).tools());
         tools.add(GrepTool.tool(files));
         tools.addAll(new WriteTools(builds, files, imports, verdicts).tools());
-        tools.addAll(new CommandTools(commands, verdicts).tools());
-        tools.addAll(new StatusTools(builds, events, verdicts).tools());
+        tools.addAll(new CommandTools(commands, verdicts, budget).tools());
+        tools.addAll(new StatusTools(builds, events, verdicts, budget).tools());
         tools.addAll(new ProjectTools(projects, visitorErrors, verdicts).tools());
         tools.addAll(new DataTools(data, budget).tools());
         tools.add(BrowseTool.tool(browser));

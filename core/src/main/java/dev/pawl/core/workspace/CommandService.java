@@ -7,6 +7,7 @@ import dev.pawl.core.ProjectLookup;
 import dev.pawl.core.ProjectWatches;
 import dev.pawl.core.SignalRelay;
 import dev.pawl.core.build.ErrorView;
+import dev.pawl.core.memory.Lazy;
 import dev.pawl.domain.Refusal;
 import dev.pawl.domain.WireNames;
 import dev.pawl.domain.command.CommandRun;
@@ -41,8 +42,18 @@ public record CommandService(
         TransferService transfers) {
     private static final int BATCH = 50;
 
+    /** Output is there as its pieces and as their join, with up to two bytes for each character. */
+    private static final int HEAP_PER_OUTPUT_BYTE = 6;
+
+    /**
+     * A command as a wait left it.
+     *
+     * @param summary has no output
+     */
+    public record Result(String project, int id, boolean hasEnded, Lazy<CommandView> view, Lazy<CommandView> summary) {}
+
     /** Stores the command, and makes the project if it is new. A project's commands run one at a time, in order. */
-    public CompletableFuture<CommandView> run(
+    public CompletableFuture<Result> run(
             String tenant, String name, CommandRequest request, @Nullable String idempotencyKey, Duration wait) {
         Commands.Accepted accepted =
                 commands.submit(tenant, name, request.toSpec(), IdempotencyKeys.of(idempotencyKey, request));
@@ -50,12 +61,12 @@ public record CommandService(
         return result(accepted.project(), accepted.command().id(), wait);
     }
 
-    public CompletableFuture<CommandView> get(String tenant, String name, int id, Duration wait) {
+    public CompletableFuture<Result> get(String tenant, String name, int id, Duration wait) {
         return result(lookups.project(tenant, name), id, wait);
     }
 
     /** A command that has ended is left as it is. */
-    public CompletableFuture<CommandView> cancel(String tenant, String name, int id, Duration wait) {
+    public CompletableFuture<Result> cancel(String tenant, String name, int id, Duration wait) {
         Project project = lookups.project(tenant, name);
         commands.cancel(project.id(), id);
         relay.wake();
@@ -100,7 +111,7 @@ public record CommandService(
         return new Event(id, null, type, JsonMapper.shared().writeValueAsString(data), Instant.now());
     }
 
-    private CompletableFuture<CommandView> result(Project project, int id, Duration wait) {
+    private CompletableFuture<Result> result(Project project, int id, Duration wait) {
         return watches.until(
                         project.id(),
                         wait,
@@ -111,10 +122,20 @@ public record CommandService(
                         // The worker stored that version, and has no relay of its own.
                         relay.wake();
                     }
-                    List<Commands.Printed> output = commands.output(project.id(), id, 0, Integer.MAX_VALUE);
-                    boolean agedOut = output.isEmpty() && command.outputOffset() > 0;
-                    return view(project, command, agedOut ? null : output);
+                    return new Result(
+                            project.ref().name(),
+                            id,
+                            command.status().hasEnded(),
+                            new Lazy<>(
+                                    HEAP_PER_OUTPUT_BYTE * command.outputOffset(), () -> withOutput(project, command)),
+                            new Lazy<>(0, () -> view(project, command, null)));
                 });
+    }
+
+    private CommandView withOutput(Project project, CommandRun command) {
+        List<Commands.Printed> output = commands.output(project.id(), command.id(), 0, Integer.MAX_VALUE);
+        boolean agedOut = output.isEmpty() && command.outputOffset() > 0;
+        return view(project, command, agedOut ? null : output);
     }
 
     private CommandRun find(Project project, int id) {

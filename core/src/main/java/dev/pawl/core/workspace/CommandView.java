@@ -39,8 +39,4 @@ public record CommandView(
 
     /** Commands, newest first. Pass {@code next} as {@code before} for the following page. */
     public record Page(List<CommandView> commands, @Nullable Integer next) {}
-
-    public boolean hasEnded() {
-        return endedAt != null;
-    }
 }

@@ -14,6 +14,7 @@ import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 import org.springframework.core.Ordered;
 import org.springframework.http.MediaType;
+import org.springframework.http.converter.HttpMessageConverters;
 import org.springframework.web.servlet.config.annotation.AsyncSupportConfigurer;
 import org.springframework.web.servlet.config.annotation.ContentNegotiationConfigurer;
 import org.springframework.web.servlet.config.annotation.CorsRegistry;
@@ -59,6 +60,11 @@ class HttpConfiguration implements WebMvcConfigurer {
         configurer.ignoreAcceptHeader(true).defaultContentType(MediaType.APPLICATION_JSON, MediaType.ALL);
     }
 
+    @Override
+    public void configureMessageConverters(HttpMessageConverters.ServerBuilder converters) {
+        converters.addCustomConverter(new LazyReply.Converter());
+    }
+
     @Bean
     JsonMapper apiJsonMapper() {
         return StrictJson.mapper();
@@ -90,6 +96,7 @@ class HttpConfiguration implements WebMvcConfigurer {
                 // More than one tenant's keys and tokens together may take.
                 http.setMaxThreads(Math.max(http.getMaxThreads(), 3 * limits.atOnce()));
                 http.setMaxConnections(Math.max(http.getMaxConnections(), 3 * limits.open()));
+                connector.setProperty("socket.txBufSize", String.valueOf(NodeBudget.SEND_BUFFER_BYTES));
                 http.setRelaxedPathChars("[]{}|^");
                 http.setRelaxedQueryChars("[]{}|^");
                 http.setContinueResponseTiming("onRead");

@@ -1,5 +1,6 @@
 package dev.pawl.api.openapi;
 
+import dev.pawl.api.http.LazyReply;
 import dev.pawl.api.http.Problem;
 import dev.pawl.api.http.StreamedJson;
 import dev.pawl.core.Schemas;
@@ -24,7 +25,7 @@ import tools.jackson.databind.node.ObjectNode;
 /** Reads an operation's parameters, body and replies from the signature of its handler. */
 record Operations(Components components, JsonNode parameterProse) {
     private static final Set<Class<?>> WRAPPERS =
-            Set.of(CompletableFuture.class, ResponseEntity.class, StreamedJson.class);
+            Set.of(CompletableFuture.class, ResponseEntity.class, StreamedJson.class, LazyReply.class);
 
     /** Adds to what the prose says of the operation. */
     void describe(ObjectNode operation, HandlerMethod handler) {

@@ -21,6 +21,7 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.statement.StatementContext;
@@ -34,7 +35,26 @@ public record Commands(
     public record Accepted(Project project, CommandRun command) {}
 
     /** What a command printed in one moment. The offset orders the pieces. */
-    public record Printed(long offset, String stdout, String stderr) {}
+    public record Printed(long offset, String stdout, String stderr) {
+        private static final int PART_CHARS = 4096;
+
+        /** Each is an event, which a reader who stalls keeps in memory. Their offsets count up to this one's. */
+        private List<Printed> inParts() {
+            int count = Math.max(1, Math.ceilDiv(Math.max(stdout.length(), stderr.length()), PART_CHARS));
+            return IntStream.range(0, count)
+                    .mapToObj(part -> new Printed(offset - count + 1 + part, part(stdout, part), part(stderr, part)))
+                    .toList();
+        }
+
+        private static String part(String text, int number) {
+            return text.substring(start(text, number), start(text, number + 1));
+        }
+
+        private static int start(String text, int part) {
+            int at = Math.min(part * PART_CHARS, text.length());
+            return at > 0 && at < text.length() && Character.isLowSurrogate(text.charAt(at)) ? at + 1 : at;
+        }
+    }
 
     /** Makes the project if it is new. */
     public Accepted submit(String tenant, String name, CommandSpec spec, Versions.@Nullable Idempotency idempotency) {
@@ -127,12 +147,14 @@ public record Commands(
                             id,
                             piece.offset())
                     > 0) {
-                handle.execute(
-                        "insert into command_output values (?, ?, ?, ?)",
-                        projectId,
-                        id,
-                        piece.offset(),
-                        cipher.seal(piece, projectId));
+                for (Printed part : piece.inParts()) {
+                    handle.execute(
+                            "insert into command_output values (?, ?, ?, ?)",
+                            projectId,
+                            id,
+                            part.offset(),
+                            cipher.seal(part, projectId));
+                }
             }
         });
     }

@@ -58,6 +58,12 @@ public record Blobs(Database database, SealedBlobs sealedBlobs) {
                 .or(() -> sealedBlobs.get(tenant, hash));
     }
 
+    /** The size of a content that is not encrypted. */
+    public Optional<Long> size(String tenant, String hash) {
+        return database.find(
+                Long.class, "select length(content) from blobs where tenant = ? and hash = ?", tenant, hash);
+    }
+
     /** A stretch of a content, which is shorter at the content's end. */
     public Optional<byte[]> slice(String tenant, String hash, int offset, int length) {
         return database.find(

@@ -20,9 +20,11 @@ import java.io.OutputStream;
 import java.net.InetSocketAddress;
 import java.net.Socket;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Base64;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
@@ -75,6 +77,15 @@ class SmallHeapTest {
                 response.end(`<h1>Got ${length} bytes</h1>`);
               });
             }).listen(process.env.PORT);
+            """;
+
+    /** Its screenshot does not compress. */
+    private static final String NOISE = """
+            <h1>noise</h1><canvas width="1920" height="1080"></canvas><script>
+            const pen = document.querySelector('canvas').getContext('2d'), noise = pen.createImageData(1920, 1080);
+            noise.data.forEach((_, at) => noise.data[at] = at % 4 === 3 ? 255 : Math.random() * 256);
+            pen.putImageData(noise, 0, 0);
+            </script>
             """;
 
     private static final List<String> visits = new CopyOnWriteArrayList<>();
@@ -170,6 +181,55 @@ class SmallHeapTest {
         assertThat(statuses()).containsOnly(200);
         assertStatus(neighbour.submit("POST", "~large/builds", stored(2)), "stored");
         greedy.await("POST", "~app/resume", null);
+    }
+
+    @Test
+    void picturesWaitOnDiskForSlowReaders() throws Exception {
+        JsonNode build = greedy.build("noise", Map.of("index.html", NOISE));
+        assertStatus(build, "ready");
+        byte[] png = Arrays.copyOf(LARGE, 3_700_000);
+        System.arraycopy(HexFormat.of().parseHex("89504e470d0a1a0a"), 0, png, 0, 8);
+        Map<String, ?> file = Map.of("path", "a.png", "encoding", "base64", "content", png);
+        greedy.submit("POST", "~picture/builds", Map.of("build", false, "files", List.of(file)));
+        Reply.to(get("~noise/builds/1/screenshot").header("Prefer", "wait=60"));
+        Map<String, ?> path = Map.of("path", "a.png");
+
+        readSlowly("GET", "noise/builds/1/screenshot", "", 1_000_000);
+        readSlowly("POST", "picture/tools/show_file", path, png.length);
+        readSlowly("POST", "picture/mcp", overMcp("show_file", path), png.length);
+        assertThat(atOnce(16, () -> greedy.submit("POST", "~noise/tools/browse", Map.of("width", 1920))))
+                .allMatch(result -> result.at("/image/data").asString("").length() > 1_000_000
+                        || result.path("code").asString().equals("BUSY"))
+                .anyMatch(result -> result.has("image"));
+    }
+
+    @Test
+    void soDoCommandsAndTheirOutput() throws Exception {
+        String flood = "node -e 'for (const out of [console.log, console.error]) out(`語\\x01`.repeat(320_000))'";
+        greedy.await("POST", "~talk/commands", Map.of("command", flood, "env", env(60).get("env")));
+        for (int command = 0; command < 20; command++) {
+            JsonNode queued = greedy.submit("POST", "~talk/commands", Map.of("command", "#語" + "a".repeat(119_000)));
+            greedy.submit("POST", "~talk/commands/" + queued.path("id") + "/cancel", null);
+        }
+
+        assertThat(greedy.get("~talk/commands/1").path("stdout").asString())
+                .isEqualTo("語\u0001".repeat(320_000) + "\n");
+        readSlowly("GET", "talk/commands/1", "", 5_000_000);
+        readSlowly("GET", "talk/commands/1/events", "", 5_000_000);
+        readSlowly("GET", "talk/commands?limit=1000", "", 2_000_000);
+        readSlowly("POST", "talk/mcp", overMcp("command_status", Map.of("id", 1)), 22_000);
+    }
+
+    @Test
+    void soDoLogs() throws Exception {
+        Map<String, String> app = new HashMap<>(App.nodeApp("loud"));
+        app.merge("server.js", "\nfor (let i = 0; i < 1000; i++) console.log(i + '語'.repeat(1990));", String::concat);
+        assertStatus(greedy.build("loud", app), "ready");
+        soon().until(() -> greedy.get("~loud/logs?limit=1000").path("lines").size() == 1000);
+
+        readSlowly("GET", "loud/logs?limit=1000", "", 5_000_000);
+        readSlowly("GET", "loud/events?after=0", "", 5_000_000);
+        readSlowly("POST", "loud/tools/logs", Map.of("limit", 1000), 30_000);
     }
 
     @Test
@@ -287,6 +347,45 @@ class SmallHeapTest {
         }
         assertThat(deployment.database.column("select version from builds where length(settings) > 100000"))
                 .containsExactly("1");
+    }
+
+    private static Map<String, ?> overMcp(String tool, Map<String, ?> arguments) {
+        return Map.of(
+                "jsonrpc",
+                "2.0",
+                "id",
+                1,
+                "method",
+                "tools/call",
+                "params",
+                Map.of("name", tool, "arguments", arguments));
+    }
+
+    /** Has 256 readers stall once their replies have begun. One then goes on, for at least so many bytes. */
+    private void readSlowly(String method, String path, Object body, int bytes) throws IOException {
+        byte[] json = method.equals("GET") ? new byte[0] : JsonMapper.shared().writeValueAsBytes(body);
+        for (int reader = 0; reader < 256; reader++) {
+            open(
+                            greedy.port(),
+                            method + " /v1/projects/" + path,
+                            "Host: localhost",
+                            "Authorization: Bearer " + greedy.key(),
+                            "Content-Length: " + json.length)
+                    .write(json);
+        }
+        List<Integer> statuses = statuses();
+        assertThat(neighbour.get("~shop/builds").path("builds")).hasSize(1);
+        sockets.get(statuses.lastIndexOf(200)).getInputStream().skipNBytes(bytes);
+        for (Socket socket : sockets) {
+            socket.close();
+        }
+        sockets.clear();
+        soon().until(() -> Reply.to(get("~big")).status() == 200);
+        // The last call's readers may count for a moment after they have left.
+        assertThat(statuses)
+                .isSubsetOf(200, 429)
+                .filteredOn(status -> status == 200)
+                .hasSizeGreaterThan(128);
     }
 
     private static Map<String, ?> env(int variables) {

@@ -68,6 +68,11 @@ public final class Sandbox {
      * the request's URL are used. The proxy's own errors are thrown; redirects are not followed.
      */
     public PortReply send(int port, Request request, Duration limit) {
+        return send(port, request, limit, Transport.MAX_REPLY_BYTES);
+    }
+
+    /** The same, and fails if the reply's body is longer than {@code maxBytes}. */
+    public PortReply send(int port, Request request, Duration limit, long maxBytes) {
         Endpoint endpoint = endpoint(port);
         HttpUrl url = HttpUrl.get(endpoint.baseUrl().toString())
                 .newBuilder()
@@ -87,7 +92,7 @@ public final class Sandbox {
                             .isPresent()) {
                 throw Failures.ofReply(response);
             }
-            return new PortReply(status, response.headers(), Transport.readAtMost(response, Transport.MAX_REPLY_BYTES));
+            return new PortReply(status, response.headers(), Transport.readAtMost(response, maxBytes));
         });
     }
 

@@ -1,6 +1,8 @@
 package dev.pawl.api.http.routes;
 
+import dev.pawl.api.http.LazyReply;
 import dev.pawl.api.http.Prefer;
+import dev.pawl.api.http.Replies;
 import dev.pawl.core.Links;
 import dev.pawl.core.build.BuildPage;
 import dev.pawl.core.build.BuildRequest;
@@ -24,10 +26,11 @@ import org.springframework.web.bind.annotation.RequestHeader;
 import org.springframework.web.bind.annotation.RequestMapping;
 import org.springframework.web.bind.annotation.RequestParam;
 import org.springframework.web.bind.annotation.RestController;
+import tools.jackson.databind.JsonNode;
 
 @RestController
 @RequestMapping("/v1/projects/{project}")
-record BuildController(BuildService builds, DiagnosticsService diagnostics) {
+record BuildController(BuildService builds, DiagnosticsService diagnostics, Replies replies) {
 
     @PostMapping("/builds")
     CompletableFuture<ResponseEntity<BuildView>> submit(
@@ -55,12 +58,17 @@ record BuildController(BuildService builds, DiagnosticsService diagnostics) {
     }
 
     @GetMapping("/builds")
-    BuildPage history(
+    LazyReply<BuildPage> history(
             @RequestAttribute String tenant,
             @PathVariable String project,
             @RequestParam(required = false) @Nullable Integer before,
             @RequestParam(defaultValue = "50") int limit) {
-        return builds.history(tenant, project, before, limit);
+        return replies.page(
+                tenant,
+                limit,
+                25,
+                (next, rows) -> builds.history(
+                        tenant, project, next.map(JsonNode::asInt).orElse(before), rows));
     }
 
     @GetMapping("/builds/{version}")
@@ -83,13 +91,13 @@ record BuildController(BuildService builds, DiagnosticsService diagnostics) {
     }
 
     @GetMapping("/builds/{version}/screenshot")
-    CompletableFuture<ResponseEntity<byte[]>> screenshot(
+    CompletableFuture<ResponseEntity<LazyReply<byte[]>>> screenshot(
             @RequestAttribute String tenant,
             @PathVariable String project,
             @PathVariable String version,
             @RequestHeader(name = "Prefer", required = false) @Nullable String prefer) {
         return builds.screenshot(tenant, project, version, Prefer.parse(prefer).limit())
-                .thenApply(png -> FileController.inert(MediaType.IMAGE_PNG).body(png));
+                .thenApply(opener -> FileController.inert(MediaType.IMAGE_PNG).body(replies.content(tenant, opener)));
     }
 
     @GetMapping("/builds/{version}/diagnostics")

@@ -1,6 +1,8 @@
 package dev.pawl.api.http.routes;
 
+import dev.pawl.api.http.LazyReply;
 import dev.pawl.api.http.Prefer;
+import dev.pawl.api.http.Replies;
 import dev.pawl.core.Cursor;
 import dev.pawl.core.ProjectWatches;
 import dev.pawl.core.access.Credential;
@@ -24,48 +26,55 @@ import org.springframework.web.bind.annotation.RequestHeader;
 import org.springframework.web.bind.annotation.RequestMapping;
 import org.springframework.web.bind.annotation.RequestParam;
 import org.springframework.web.bind.annotation.RestController;
+import tools.jackson.databind.JsonNode;
 
 @RestController
 @RequestMapping("/v1/projects/{project}/commands")
-record CommandController(CommandService commands, ProjectWatches watches, Credentials credentials) {
+record CommandController(CommandService commands, ProjectWatches watches, Credentials credentials, Replies replies) {
 
     @PostMapping
-    CompletableFuture<ResponseEntity<CommandView>> run(
+    CompletableFuture<ResponseEntity<LazyReply<CommandView>>> run(
             @RequestAttribute String tenant,
             @PathVariable String project,
             @RequestBody CommandRequest request,
             @RequestHeader(name = "Idempotency-Key", required = false) @Nullable String key,
             @RequestHeader(name = "Prefer", required = false) @Nullable String prefer) {
         Prefer wait = Prefer.parse(prefer);
-        return accepted(wait, commands.run(tenant, project, request, key, wait.limit()));
+        return accepted(tenant, wait, commands.run(tenant, project, request, key, wait.limit()));
     }
 
     @GetMapping
-    CommandView.Page history(
+    LazyReply<CommandView.Page> history(
             @RequestAttribute String tenant,
             @PathVariable String project,
             @RequestParam(required = false) @Nullable Integer before,
             @RequestParam(defaultValue = "50") int limit) {
-        return commands.history(tenant, project, before, limit);
+        return replies.page(
+                tenant,
+                limit,
+                10,
+                (next, rows) -> commands.history(
+                        tenant, project, next.map(JsonNode::asInt).orElse(before), rows));
     }
 
     @GetMapping("/{id}")
-    CompletableFuture<CommandView> get(
+    CompletableFuture<LazyReply<CommandView>> get(
             @RequestAttribute String tenant,
             @PathVariable String project,
             @PathVariable int id,
             @RequestHeader(name = "Prefer", required = false) @Nullable String prefer) {
-        return commands.get(tenant, project, id, Prefer.parse(prefer).limit());
+        return commands.get(tenant, project, id, Prefer.parse(prefer).limit())
+                .thenApply(command -> replies.of(tenant, command.view()));
     }
 
     @PostMapping("/{id}/cancel")
-    CompletableFuture<ResponseEntity<CommandView>> cancel(
+    CompletableFuture<ResponseEntity<LazyReply<CommandView>>> cancel(
             @RequestAttribute String tenant,
             @PathVariable String project,
             @PathVariable int id,
             @RequestHeader(name = "Prefer", required = false) @Nullable String prefer) {
         Prefer wait = Prefer.parse(prefer);
-        return accepted(wait, commands.cancel(tenant, project, id, wait.limit()));
+        return accepted(tenant, wait, commands.cancel(tenant, project, id, wait.limit()));
     }
 
     @GetMapping("/{id}/events")
@@ -83,10 +92,10 @@ record CommandController(CommandService commands, ProjectWatches watches, Creden
         EventController.send(credentials.guard(credential, cursor), watches, request, response);
     }
 
-    private static CompletableFuture<ResponseEntity<CommandView>> accepted(
-            Prefer wait, CompletableFuture<CommandView> result) {
+    private CompletableFuture<ResponseEntity<LazyReply<CommandView>>> accepted(
+            String tenant, Prefer wait, CompletableFuture<CommandService.Result> result) {
         return result.thenApply(command -> wait.status(command.hasEnded())
                 .location(URI.create("/v1/projects/" + command.project() + "/commands/" + command.id()))
-                .body(command));
+                .body(replies.of(tenant, command.view())));
     }
 }

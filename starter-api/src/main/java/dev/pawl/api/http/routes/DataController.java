@@ -33,8 +33,9 @@ record DataController(DataService data) {
             @RequestAttribute String tenant,
             @PathVariable String project,
             @RequestParam(required = false) @Nullable String sandbox,
-            @RequestParam(required = false) @Nullable Integer save) {
-        return data.list(new Address(tenant, project, sandbox, save));
+            @RequestParam(required = false) @Nullable Integer save,
+            ApiRequest request) {
+        return request.keep(data.list(new Address(tenant, project, sandbox, save)));
     }
 
     @GetMapping("/{*path}")

@@ -1,5 +1,7 @@
 package dev.pawl.api.http.routes;
 
+import dev.pawl.api.http.LazyReply;
+import dev.pawl.api.http.Replies;
 import dev.pawl.core.Cursor;
 import dev.pawl.core.ProjectWatches;
 import dev.pawl.core.access.Credential;
@@ -21,11 +23,16 @@ import org.springframework.web.bind.annotation.RequestHeader;
 import org.springframework.web.bind.annotation.RequestMapping;
 import org.springframework.web.bind.annotation.RequestParam;
 import org.springframework.web.bind.annotation.RestController;
+import tools.jackson.databind.JsonNode;
 
 @RestController
 @RequestMapping("/v1/projects/{project}")
 record EventController(
-        EventService events, ProjectWatches watches, Credentials credentials, VisitorErrorService visitorErrors) {
+        EventService events,
+        ProjectWatches watches,
+        Credentials credentials,
+        VisitorErrorService visitorErrors,
+        Replies replies) {
 
     @GetMapping("/events")
     void stream(
@@ -54,21 +61,26 @@ record EventController(
     }
 
     @GetMapping("/visitor-errors")
-    VisitorErrorPage visitorErrors(
+    LazyReply<VisitorErrorPage> visitorErrors(
             @RequestAttribute String tenant,
             @PathVariable String project,
             @RequestParam(required = false) @Nullable String version,
             @RequestParam(defaultValue = "1000") int limit) {
-        return visitorErrors.list(tenant, project, version, limit);
+        return replies.of(tenant, () -> visitorErrors.list(tenant, project, version, limit));
     }
 
     @GetMapping("/logs")
-    LogPage logs(
+    LazyReply<LogPage> logs(
             @RequestAttribute String tenant,
             @PathVariable String project,
             @RequestParam(required = false) @Nullable String version,
             @RequestParam(defaultValue = "0") long after,
             @RequestParam(defaultValue = "500") int limit) {
-        return events.logs(tenant, project, version, after, limit);
+        return replies.page(
+                tenant,
+                limit,
+                250,
+                (next, rows) -> events.logs(
+                        tenant, project, version, next.map(JsonNode::asLong).orElse(after), rows));
     }
 }

@@ -6,7 +6,6 @@ import dev.pawl.core.Cursor;
 import dev.pawl.core.ProjectWatch;
 import dev.pawl.core.ProjectWatches;
 import dev.pawl.domain.WireNames;
-import dev.pawl.store.project.Event;
 import jakarta.servlet.AsyncContext;
 import jakarta.servlet.AsyncEvent;
 import jakarta.servlet.AsyncListener;
@@ -83,22 +82,24 @@ final class EventStream implements WriteListener, AsyncListener {
             out.flush();
             return true;
         }
-        StringBuilder text = new StringBuilder();
         if (Instant.now().isAfter(heartbeatAt)) {
             // The id lets a client that has seen no event yet resume from here.
-            text.append(": keep-alive\nid: ").append(cursor.position()).append("\n\n");
+            offer(": keep-alive\nid: " + cursor.position() + "\n\n");
         }
-        for (Event event : cursor.next()) {
-            text.append("id: %s\nevent: %s\ndata: %s\n\n"
-                    .formatted(event.id(), WireNames.name(event.type()), event.data()));
+        cursor.next(event -> offer(
+                "id: %s\nevent: %s\ndata: %s\n\n".formatted(event.id(), WireNames.name(event.type()), event.data())));
+        if (!unflushed && cursor.hasEnded()) {
+            finish();
         }
-        if (text.isEmpty()) {
-            if (cursor.hasEnded()) {
-                finish();
-            }
+        return unflushed;
+    }
+
+    /** The server keeps in memory all that the socket does not take, so it gets one event at a time. */
+    private boolean offer(String text) throws IOException {
+        if (!out.isReady()) {
             return false;
         }
-        out.write(text.toString().getBytes(UTF_8));
+        out.write(text.getBytes(UTF_8));
         heartbeatAt = Instant.now().plus(HEARTBEAT);
         unflushed = true;
         return true;

@@ -1,8 +1,12 @@
 package dev.pawl.api.http.routes;
 
 import dev.pawl.api.http.HttpRefusal;
+import dev.pawl.api.http.LazyReply;
+import dev.pawl.api.http.Replies;
 import dev.pawl.core.tools.Tool;
+import dev.pawl.domain.Limits;
 import io.modelcontextprotocol.spec.McpSchema;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 import org.springframework.http.HttpStatus;
@@ -23,10 +27,11 @@ import tools.jackson.databind.node.ObjectNode;
  * client that there is no stream to listen to. A page in a browser has no key, so Origin needs no check.
  */
 @RestController
-record McpController(McpTools server) {
+record McpController(McpTools server, Replies replies) {
+    private static final int MAX_NAME_CHARS = 1024;
 
     @PostMapping("/v1/projects/{project}/mcp")
-    CompletableFuture<ResponseEntity<McpSchema.JSONRPCResponse>> post(
+    CompletableFuture<ResponseEntity<LazyReply<McpSchema.JSONRPCResponse>>> post(
             @RequestAttribute String tenant,
             @PathVariable String project,
             @RequestParam(defaultValue = "false") boolean structuredContent,
@@ -39,6 +44,11 @@ record McpController(McpTools server) {
                 || !method.isString()
                 || !(id.isMissingNode() || id.isString() || (id.isIntegralNumber() && id.canConvertToLong()))) {
             throw new HttpRefusal(HttpStatus.BAD_REQUEST, "The body must be one JSON-RPC 2.0 request or notification.");
+        }
+        // The reply may repeat each of them, long after the body has given back its room.
+        for (JsonNode name : List.of(id, method, message.at("/params/name"))) {
+            Limits.check(
+                    name.asString("").length(), MAX_NAME_CHARS, "The length of the id, the method or the tool's name");
         }
         // A client of a later version takes this as its cue to negotiate with initialize.
         if (protocol != null
@@ -61,6 +71,6 @@ record McpController(McpTools server) {
                         id.isString() ? id.asString() : id.numberValue(),
                         method.asString(),
                         params)
-                .thenApply(ResponseEntity::ok);
+                .thenApply(response -> ResponseEntity.ok(replies.of(tenant, response)));
     }
 }

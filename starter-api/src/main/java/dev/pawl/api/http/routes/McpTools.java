@@ -2,6 +2,7 @@ package dev.pawl.api.http.routes;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.pawl.core.memory.Lazy;
 import dev.pawl.core.tools.Tool;
 import dev.pawl.core.tools.ToolResult;
 import dev.pawl.core.tools.Toolbox;
@@ -12,7 +13,9 @@ import io.modelcontextprotocol.server.McpStatelessServerFeatures.AsyncToolSpecif
 import io.modelcontextprotocol.server.McpStatelessServerHandler;
 import io.modelcontextprotocol.spec.McpSchema;
 import io.modelcontextprotocol.spec.McpStatelessServerTransport;
+import java.util.ArrayList;
 import java.util.Base64;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
@@ -32,8 +35,17 @@ import tools.jackson.databind.node.ObjectNode;
 final class McpTools implements McpStatelessServerTransport {
     private static final String CALL = "call";
 
-    /** The arguments travel beside the request and are taken out once, so that they are not in memory during a wait. */
-    private record Call(Tool.Caller caller, boolean structured, AtomicReference<@Nullable JsonNode> arguments) {}
+    /**
+     * What travels beside the SDK's request and result.
+     *
+     * @param arguments are taken out once, so that they are not in memory during a wait
+     * @param image joins the result only as that is sent
+     */
+    private record Call(
+            Tool.Caller caller,
+            boolean structured,
+            AtomicReference<@Nullable JsonNode> arguments,
+            AtomicReference<ToolResult.@Nullable Image> image) {}
 
     private final ToolCalls calls;
     private @Nullable McpStatelessServerHandler handler;
@@ -55,15 +67,37 @@ final class McpTools implements McpStatelessServerTransport {
     }
 
     /** @param structured whether to add structured content, for which some clients drop the text and the image */
-    CompletableFuture<McpSchema.JSONRPCResponse> answer(
+    CompletableFuture<Lazy<McpSchema.JSONRPCResponse>> answer(
             Tool.Caller caller, boolean structured, Object id, String method, ObjectNode params) {
-        Call call = new Call(caller, structured, new AtomicReference<>(params.remove("arguments")));
+        Call call = new Call(
+                caller, structured, new AtomicReference<>(params.remove("arguments")), new AtomicReference<>());
+        if (method.equals(McpSchema.METHOD_TOOLS_CALL)) {
+            // The rest is of no use, and could be large.
+            params.retain("name");
+        }
         McpSchema.JSONRPCRequest request =
                 new McpSchema.JSONRPCRequest(method, id, JsonMapper.shared().treeToValue(params, Map.class));
         return Mono.defer(() ->
                         requireNonNull(handler).handleRequest(McpTransportContext.create(Map.of(CALL, call)), request))
                 .onErrorReturn(error(id, McpSchema.ErrorCodes.INVALID_PARAMS, "The params do not fit the method."))
+                .map(response -> withImage(response, call.image().get()))
                 .toFuture();
+    }
+
+    private static Lazy<McpSchema.JSONRPCResponse> withImage(
+            McpSchema.JSONRPCResponse response, ToolResult.@Nullable Image image) {
+        if (image == null || !(response.result() instanceof McpSchema.CallToolResult result)) {
+            return new Lazy<>(0, () -> response);
+        }
+        return new Lazy<>(image.data().heapBytes(), () -> {
+            List<McpSchema.Content> content = new ArrayList<>(result.content());
+            content.add(McpSchema.ImageContent.builder(
+                            Base64.getEncoder().encodeToString(image.data().get()), image.mediaType())
+                    .build());
+            return McpSchema.JSONRPCResponse.result(
+                    response.id(),
+                    new McpSchema.CallToolResult(content, result.isError(), result.structuredContent(), result.meta()));
+        });
     }
 
     static McpSchema.JSONRPCResponse error(Object id, int code, String message) {
@@ -94,22 +128,17 @@ final class McpTools implements McpStatelessServerTransport {
             Call call = (Call) context.get(CALL);
             return Mono.fromFuture(
                             calls.run(tool, call.caller(), call.arguments().getAndSet(null)))
-                    .map(result -> result(result, call.structured()));
+                    .map(result -> result(result, call));
         });
     }
 
-    private static McpSchema.CallToolResult result(ToolResult result, boolean structured) {
+    private static McpSchema.CallToolResult result(ToolResult result, Call call) {
         McpSchema.CallToolResult.Builder built =
                 McpSchema.CallToolResult.builder().isError(!result.ok()).addTextContent(result.text());
-        if (structured) {
+        if (call.structured()) {
             built.structuredContent(result.withImage(null));
         }
-        ToolResult.Image image = result.image();
-        if (image != null) {
-            built.addContent(
-                    McpSchema.ImageContent.builder(Base64.getEncoder().encodeToString(image.data()), image.mediaType())
-                            .build());
-        }
+        call.image().set(result.image());
         return built.build();
     }
 }

@@ -1,6 +1,8 @@
 package dev.pawl.api.http.routes;
 
+import dev.pawl.api.http.LazyReply;
 import dev.pawl.api.http.Prefer;
+import dev.pawl.api.http.Replies;
 import dev.pawl.core.build.BuildView;
 import dev.pawl.core.project.ConfiguredView;
 import dev.pawl.core.project.ProjectPage;
@@ -24,22 +26,28 @@ import org.springframework.web.bind.annotation.RequestMapping;
 import org.springframework.web.bind.annotation.RequestParam;
 import org.springframework.web.bind.annotation.ResponseStatus;
 import org.springframework.web.bind.annotation.RestController;
+import tools.jackson.databind.JsonNode;
 
 @RestController
 @RequestMapping("/v1/projects")
-record ProjectController(ProjectService projects) {
+record ProjectController(ProjectService projects, Replies replies) {
 
     @GetMapping
-    ProjectPage list(
+    LazyReply<ProjectPage> list(
             @RequestAttribute String tenant,
             @RequestParam(defaultValue = "") String after,
             @RequestParam(defaultValue = "50") int limit) {
-        return projects.list(tenant, after, limit);
+        return replies.page(
+                tenant,
+                limit,
+                10,
+                (next, rows) ->
+                        projects.list(tenant, next.map(JsonNode::asString).orElse(after), rows));
     }
 
     @GetMapping("/{project}")
-    ProjectView get(@RequestAttribute String tenant, @PathVariable String project) {
-        return projects.get(tenant, project);
+    LazyReply<ProjectView> get(@RequestAttribute String tenant, @PathVariable String project) {
+        return replies.of(tenant, () -> projects.get(tenant, project));
     }
 
     @PatchMapping("/{project}")

@@ -1,6 +1,9 @@
 package dev.pawl.api.http.routes;
 
 import dev.pawl.api.http.HttpRefusal;
+import dev.pawl.api.http.LazyReply;
+import dev.pawl.api.http.Replies;
+import dev.pawl.core.memory.Lazy;
 import dev.pawl.core.tools.Tool;
 import dev.pawl.core.tools.ToolResult;
 import dev.pawl.core.tools.Toolbox;
@@ -19,7 +22,7 @@ import org.springframework.web.bind.annotation.RestController;
 import tools.jackson.databind.JsonNode;
 
 @RestController
-record ToolController(Toolbox toolbox, ToolCalls calls) {
+record ToolController(Toolbox toolbox, ToolCalls calls, Replies replies) {
     record Description(String name, String description, boolean readOnly, Map<String, Object> inputSchema) {}
 
     record Catalog(String instructions, List<Description> tools) {}
@@ -38,7 +41,7 @@ record ToolController(Toolbox toolbox, ToolCalls calls) {
     }
 
     @PostMapping("/v1/projects/{project}/tools/{name}")
-    CompletableFuture<ToolResult> call(
+    CompletableFuture<LazyReply<ToolResult>> call(
             @RequestAttribute String tenant,
             @PathVariable String project,
             @PathVariable String name,
@@ -48,6 +51,7 @@ record ToolController(Toolbox toolbox, ToolCalls calls) {
         Tool<?> tool = toolbox.named(name)
                 .orElseThrow(() ->
                         new HttpRefusal(HttpStatus.NOT_FOUND, "There is no such tool. GET /v1/tools lists them."));
-        return calls.run(tool, ToolCalls.caller(tenant, project, prefer, key), arguments);
+        return calls.run(tool, ToolCalls.caller(tenant, project, prefer, key), arguments)
+                .thenApply(result -> replies.of(tenant, new Lazy<>(result.heapBytes(), () -> result)));
     }
 }

@@ -3,6 +3,8 @@ package dev.pawl.api.http.routes;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.pawl.api.http.ApiRequest;
+import dev.pawl.api.http.LazyReply;
+import dev.pawl.api.http.Replies;
 import dev.pawl.core.workspace.ArtifactView;
 import dev.pawl.core.workspace.AttachmentView;
 import dev.pawl.core.workspace.TransferService;
@@ -24,10 +26,11 @@ import org.springframework.web.bind.annotation.RequestMapping;
 import org.springframework.web.bind.annotation.RequestParam;
 import org.springframework.web.bind.annotation.ResponseStatus;
 import org.springframework.web.bind.annotation.RestController;
+import tools.jackson.databind.JsonNode;
 
 @RestController
 @RequestMapping("/v1/projects/{project}")
-record TransferController(TransferService transfers) {
+record TransferController(TransferService transfers, Replies replies) {
     /** The types that a browser only displays or saves. Any other, such as HTML, SVG or a script, goes as plain bytes. */
     private static final Pattern PASSIVE = Pattern.compile(
             "text/(?:plain|csv|markdown)|image/(?:png|jpeg|gif|webp|avif)|(?:audio|video)/[\\w.-]+|application/(?:json|pdf|zip|gzip)");
@@ -65,12 +68,17 @@ record TransferController(TransferService transfers) {
     }
 
     @GetMapping("/artifacts")
-    ArtifactView.Page artifacts(
+    LazyReply<ArtifactView.Page> artifacts(
             @RequestAttribute String tenant,
             @PathVariable String project,
             @RequestParam(required = false) @Nullable Integer before,
             @RequestParam(defaultValue = "50") int limit) {
-        return transfers.artifacts(tenant, project, before, limit);
+        return replies.page(
+                tenant,
+                limit,
+                250,
+                (next, rows) -> transfers.artifacts(
+                        tenant, project, next.map(JsonNode::asInt).orElse(before), rows));
     }
 
     @GetMapping("/artifacts/{id}")

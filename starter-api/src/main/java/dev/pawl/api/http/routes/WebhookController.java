@@ -1,6 +1,8 @@
 package dev.pawl.api.http.routes;
 
+import dev.pawl.api.http.LazyReply;
 import dev.pawl.api.http.Prefer;
+import dev.pawl.api.http.Replies;
 import dev.pawl.core.webhook.DeliveryView;
 import dev.pawl.core.webhook.WebhookRequest;
 import dev.pawl.core.webhook.WebhookService;
@@ -21,10 +23,11 @@ import org.springframework.web.bind.annotation.RequestMapping;
 import org.springframework.web.bind.annotation.RequestParam;
 import org.springframework.web.bind.annotation.ResponseStatus;
 import org.springframework.web.bind.annotation.RestController;
+import tools.jackson.databind.JsonNode;
 
 @RestController
 @RequestMapping("/v1/webhooks")
-record WebhookController(WebhookService webhooks) {
+record WebhookController(WebhookService webhooks, Replies replies) {
 
     @PostMapping
     @ResponseStatus(HttpStatus.CREATED)
@@ -68,12 +71,17 @@ record WebhookController(WebhookService webhooks) {
     }
 
     @GetMapping("/{id}/deliveries")
-    DeliveryView.Page deliveries(
+    LazyReply<DeliveryView.Page> deliveries(
             @RequestAttribute String tenant,
             @PathVariable String id,
             @RequestParam(required = false) @Nullable String before,
             @RequestParam(defaultValue = "50") int limit) {
-        return webhooks.deliveries(tenant, id, before, limit);
+        return replies.page(
+                tenant,
+                limit,
+                25,
+                (next, rows) -> webhooks.deliveries(
+                        tenant, id, next.map(JsonNode::asString).orElse(before), rows));
     }
 
     @PostMapping("/{id}/deliveries/{delivery}/resend")
