@@ -1,9 +1,8 @@
 package dev.pawl.dev.chaos;
 
-import com.sun.net.httpserver.HttpServer;
+import dev.pawl.dev.e2e.Listener;
 import dev.pawl.dev.e2e.Reply;
 import java.io.IOException;
-import java.net.InetSocketAddress;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -20,27 +19,24 @@ final class Inbox implements AutoCloseable {
     final Map<String, JsonNode> messages = new ConcurrentHashMap<>();
 
     private final Set<String> tried = ConcurrentHashMap.newKeySet();
-    private final HttpServer server = HttpServer.create(new InetSocketAddress("127.0.0.1", 0), 0);
+    private final Listener listener = new Listener(this::answer);
 
     Inbox(Cluster cluster) throws IOException {
-        server.createContext("/", exchange -> {
-            String id = exchange.getRequestHeaders().getFirst("webhook-id");
-            JsonNode message = JsonMapper.shared().readTree(exchange.getRequestBody());
-            boolean isRefused = tried.add(id) && id.hashCode() % 10 == 0;
-            if (!isRefused) {
-                messages.put(id, message);
-            }
-            exchange.sendResponseHeaders(isRefused ? 500 : 204, -1);
-            exchange.close();
-        });
-        server.start();
-        String body = "{\"url\": \"http://127.0.0.1:%d/\"}"
-                .formatted(server.getAddress().getPort());
+        String body = "{\"url\": \"%s/\"}".formatted(listener.url());
         Reply.to(new Request.Builder()
                         .url("http://127.0.0.1:" + cluster.apis.getFirst().port() + "/v1/webhooks")
                         .header("Authorization", "Bearer " + cluster.apiKey)
                         .post(RequestBody.create(body, MediaType.get("application/json"))))
                 .json();
+    }
+
+    private int answer(Listener.Heard request) {
+        String id = request.headers().firstValue("webhook-id").orElseThrow();
+        if (tried.add(id) && id.hashCode() % 10 == 0) {
+            return 500;
+        }
+        messages.put(id, JsonMapper.shared().readTree(request.body()));
+        return 200;
     }
 
     /** Each as "project version status". */
@@ -55,6 +51,6 @@ final class Inbox implements AutoCloseable {
 
     @Override
     public void close() {
-        server.stop(0);
+        listener.close();
     }
 }

@@ -1,4 +1,4 @@
-package dev.pawl.dev.upgrade;
+package dev.pawl.dev.e2e;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -11,13 +11,13 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.ToIntFunction;
 
 /** A server on loopback that keeps each request, and answers with an empty object. */
-final class Listener implements AutoCloseable {
-    record Heard(HttpHeaders headers, String body) {}
+public final class Listener implements AutoCloseable {
+    public record Heard(HttpHeaders headers, String body) {}
 
-    final List<Heard> heard = new CopyOnWriteArrayList<>();
+    public final List<Heard> heard = new CopyOnWriteArrayList<>();
     private final HttpServer server;
 
-    Listener(ToIntFunction<Heard> status) throws IOException {
+    public Listener(ToIntFunction<Heard> status) throws IOException {
         server = HttpServer.create(new InetSocketAddress("127.0.0.1", 0), 0);
         server.createContext("/", exchange -> {
             try (exchange) {
@@ -32,7 +32,7 @@ final class Listener implements AutoCloseable {
         server.start();
     }
 
-    String url() {
+    public String url() {
         return "http://127.0.0.1:" + server.getAddress().getPort();
     }
 

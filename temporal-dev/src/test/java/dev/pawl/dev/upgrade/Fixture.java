@@ -1,5 +1,6 @@
 package dev.pawl.dev.upgrade;
 
+import dev.pawl.dev.e2e.Listener;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

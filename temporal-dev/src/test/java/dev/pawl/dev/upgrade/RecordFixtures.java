@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.pawl.dev.chaos.Node;
+import dev.pawl.dev.e2e.Listener;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.nio.file.Files;

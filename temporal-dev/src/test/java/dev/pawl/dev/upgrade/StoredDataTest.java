@@ -5,6 +5,7 @@ import static dev.pawl.dev.e2e.App.assertStatus;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.standardwebhooks.Webhook;
+import dev.pawl.dev.e2e.Listener;
 import dev.pawl.e2b.local.Operation;
 import java.util.List;
 import java.util.Map;
