@@ -30,6 +30,7 @@ public final class Gateway implements AutoCloseable {
     private final Previews previews;
     private final Upstream upstream;
     private final Traffic traffic;
+    private final Stalls stalls = new Stalls();
     private final HttpServer server;
 
     public Gateway(
@@ -53,14 +54,14 @@ public final class Gateway implements AutoCloseable {
                         .setFileCachingEnabled(false)));
         previews = new Previews(changes, sites, relay, watches, patience);
         traffic = new Traffic(settings, Runtime.getRuntime().maxMemory());
-        upstream = new Upstream(vertx, settings.publicScheme(), traffic, patience.sandbox());
+        upstream = new Upstream(vertx, settings.publicScheme(), traffic, connection -> stalls.dropAfter(patience.sandbox(), connection));
         server = vertx.createHttpServer(new HttpServerOptions()
                         .setHttp2ClearTextEnabled(false)
                         .setSendBufferSize(NodeBudget.SEND_BUFFER_BYTES)
                         .setHandle100ContinueAutomatically(true)
                         .setMaxInitialLineLength(MAX_HEADER_BYTES)
                         .setMaxHeaderSize(MAX_HEADER_BYTES))
-                .connectionHandler(connection -> Stalls.dropAfter(patience.visitor(), connection))
+                .connectionHandler(connection -> stalls.dropAfter(patience.visitor(), connection))
                 .requestHandler(this::accept);
         try {
             server.listen(settings.port(), settings.address())
@@ -107,7 +108,8 @@ public final class Gateway implements AutoCloseable {
 
     @Override
     public void close() {
-        server.shutdown(DRAIN_SECONDS, TimeUnit.SECONDS).await();
+        server.shutdown(DRAIN_SECONDS, TimeUnit.SECONDS).timeout(DRAIN_SECONDS, TimeUnit.SECONDS).otherwiseEmpty().await();
+        stalls.dropAll();
         vertx.close().await();
         previews.close();
     }

@@ -1,5 +1,8 @@
 package dev.pawl.api.gateway;
 
+import io.netty.util.concurrent.GlobalEventExecutor;
+import io.netty.channel.group.DefaultChannelGroup;
+import io.netty.channel.group.ChannelGroup;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelOption;
@@ -13,19 +16,22 @@ import java.util.concurrent.TimeUnit;
 
 /** Drops a connection whose other end does not read. Vert.x's own close would wait for that end for ever. */
 final class Stalls {
-    private Stalls() {}
+    private final ChannelGroup open = new DefaultChannelGroup(GlobalEventExecutor.INSTANCE);
 
     /** Only bytes that wait count, so a quiet connection stays. It also holds after an upgrade. */
-    static void dropAfter(Duration limit, HttpConnection connection) {
-        ((ConnectionBase) connection)
-                .channel()
-                .pipeline()
-                .addFirst(new WriteTimeoutHandler(limit.toMillis(), TimeUnit.MILLISECONDS) {
-                    @Override
+    void dropAfter(Duration limit, HttpConnection connection) {
+        Channel channel = ((ConnectionBase) connection).channel();
+        open.add(channel);
+        channel.pipeline().addFirst(new WriteTimeoutHandler(limit.toMillis(), TimeUnit.MILLISECONDS) {
+            @Override
                     protected void writeTimedOut(ChannelHandlerContext context) {
                         drop(context.channel());
                     }
                 });
+    }
+
+    void dropAll() {
+        open.forEach(channel -> channel.eventLoop().execute(() -> drop(channel)));
     }
 
     static void drop(NetSocket socket) {

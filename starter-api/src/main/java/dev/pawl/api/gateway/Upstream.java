@@ -1,5 +1,7 @@
 package dev.pawl.api.gateway;
 
+import io.vertx.core.http.HttpConnection;
+import io.vertx.core.Handler;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.pawl.domain.project.ProjectRef;
@@ -22,7 +24,6 @@ import io.vertx.core.http.PoolOptions;
 import io.vertx.core.http.RequestOptions;
 import io.vertx.core.net.NetSocket;
 import java.net.URI;
-import java.time.Duration;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -53,7 +54,7 @@ final class Upstream {
     private final String publicScheme;
     private final Traffic traffic;
 
-    Upstream(Vertx vertx, String publicScheme, Traffic traffic, Duration stallLimit) {
+    Upstream(Vertx vertx, String publicScheme, Traffic traffic, Handler<HttpConnection> onConnect) {
         this.traffic = traffic;
         this.publicScheme = publicScheme;
         client = vertx.httpClientBuilder()
@@ -63,7 +64,7 @@ final class Upstream {
                         .setMaxHeaderSize(Gateway.MAX_HEADER_BYTES)
                         .setMaxChunkSize(CHUNK_BYTES))
                 .with(new PoolOptions().setHttp1MaxSize(MAX_CONNECTIONS))
-                .withConnectHandler(connection -> Stalls.dropAfter(stallLimit, connection))
+                .withConnectHandler(onConnect)
                 .build();
     }
 
