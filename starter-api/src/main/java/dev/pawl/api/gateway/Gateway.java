@@ -54,7 +54,11 @@ public final class Gateway implements AutoCloseable {
                         .setFileCachingEnabled(false)));
         previews = new Previews(changes, sites, relay, watches, patience);
         traffic = new Traffic(settings, Runtime.getRuntime().maxMemory());
-        upstream = new Upstream(vertx, settings.publicScheme(), traffic, connection -> stalls.dropAfter(patience.sandbox(), connection));
+        upstream = new Upstream(
+                vertx,
+                settings.publicScheme(),
+                traffic,
+                connection -> stalls.dropAfter(patience.sandbox(), connection));
         server = vertx.createHttpServer(new HttpServerOptions()
                         .setHttp2ClearTextEnabled(false)
                         .setSendBufferSize(NodeBudget.SEND_BUFFER_BYTES)
@@ -108,7 +112,10 @@ public final class Gateway implements AutoCloseable {
 
     @Override
     public void close() {
-        server.shutdown(DRAIN_SECONDS, TimeUnit.SECONDS).timeout(DRAIN_SECONDS, TimeUnit.SECONDS).otherwiseEmpty().await();
+        server.shutdown(DRAIN_SECONDS, TimeUnit.SECONDS)
+                .timeout(DRAIN_SECONDS, TimeUnit.SECONDS)
+                .otherwiseEmpty()
+                .await();
         stalls.dropAll();
         vertx.close().await();
         previews.close();

@@ -1,12 +1,12 @@
 package dev.pawl.api.gateway;
 
-import io.netty.util.concurrent.GlobalEventExecutor;
-import io.netty.channel.group.DefaultChannelGroup;
-import io.netty.channel.group.ChannelGroup;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelOption;
+import io.netty.channel.group.ChannelGroup;
+import io.netty.channel.group.DefaultChannelGroup;
 import io.netty.handler.timeout.WriteTimeoutHandler;
+import io.netty.util.concurrent.GlobalEventExecutor;
 import io.vertx.core.http.HttpConnection;
 import io.vertx.core.internal.net.NetSocketInternal;
 import io.vertx.core.net.NetSocket;
@@ -24,10 +24,10 @@ final class Stalls {
         open.add(channel);
         channel.pipeline().addFirst(new WriteTimeoutHandler(limit.toMillis(), TimeUnit.MILLISECONDS) {
             @Override
-                    protected void writeTimedOut(ChannelHandlerContext context) {
-                        drop(context.channel());
-                    }
-                });
+            protected void writeTimedOut(ChannelHandlerContext context) {
+                drop(context.channel());
+            }
+        });
     }
 
     void dropAll() {

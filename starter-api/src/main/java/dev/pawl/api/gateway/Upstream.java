@@ -1,7 +1,5 @@
 package dev.pawl.api.gateway;
 
-import io.vertx.core.http.HttpConnection;
-import io.vertx.core.Handler;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.pawl.domain.project.ProjectRef;
@@ -10,6 +8,7 @@ import dev.pawl.e2b.client.Endpoint;
 import dev.pawl.e2b.client.internal.ProxyErrors;
 import dev.pawl.store.database.ChangeNotices;
 import io.vertx.core.Future;
+import io.vertx.core.Handler;
 import io.vertx.core.Promise;
 import io.vertx.core.Vertx;
 import io.vertx.core.buffer.Buffer;
@@ -17,6 +16,7 @@ import io.vertx.core.http.HttpClient;
 import io.vertx.core.http.HttpClientOptions;
 import io.vertx.core.http.HttpClientRequest;
 import io.vertx.core.http.HttpClientResponse;
+import io.vertx.core.http.HttpConnection;
 import io.vertx.core.http.HttpMethod;
 import io.vertx.core.http.HttpServerRequest;
 import io.vertx.core.http.HttpServerResponse;

@@ -223,7 +223,9 @@ class SmallHeapTest {
     @Test
     void soDoLogs() throws Exception {
         Map<String, String> app = new HashMap<>(App.nodeApp("loud"));
-        app.merge("server.js", "\nfor (let i = 0; i < 1000; i++) console.log(i + '語'.repeat(1990));", String::concat);
+        // Pawl would thin out a faster log.
+        String print = "\nlet left = 1900; setInterval(() => left-- > 0 && console.log('語'.repeat(1990)), 15);";
+        app.merge("server.js", print, String::concat);
         assertStatus(greedy.build("loud", app), "ready");
         soon().until(() -> greedy.get("~loud/logs?limit=1000").path("lines").size() == 1000);
 
@@ -361,7 +363,7 @@ class SmallHeapTest {
                 Map.of("name", tool, "arguments", arguments));
     }
 
-    /** Has 256 readers stall once their replies have begun. One then goes on, for at least so many bytes. */
+    /** Has 256 readers stall once their replies have begun. A quick one then gets at least so many bytes. */
     private void readSlowly(String method, String path, Object body, int bytes) throws IOException {
         byte[] json = method.equals("GET") ? new byte[0] : JsonMapper.shared().writeValueAsBytes(body);
         for (int reader = 0; reader < 256; reader++) {
@@ -375,7 +377,6 @@ class SmallHeapTest {
         }
         List<Integer> statuses = statuses();
         assertThat(neighbour.get("~shop/builds").path("builds")).hasSize(1);
-        sockets.get(statuses.lastIndexOf(200)).getInputStream().skipNBytes(bytes);
         for (Socket socket : sockets) {
             socket.close();
         }
@@ -386,6 +387,12 @@ class SmallHeapTest {
                 .isSubsetOf(200, 429)
                 .filteredOn(status -> status == 200)
                 .hasSizeGreaterThan(128);
+        Request request = get("~" + path)
+                .method(method, method.equals("GET") ? null : RequestBody.create(json))
+                .build();
+        try (Response reply = Stack.HTTP.newCall(request).execute()) {
+            reply.body().source().skip(bytes);
+        }
     }
 
     private static Map<String, ?> env(int variables) {
