@@ -86,6 +86,19 @@ class McpTest {
                         assertThat(reply.join().at("/result/content/0/text")).contains("passed its check"));
     }
 
+    @Test
+    void aPictureFollowsTheText() {
+        String png = "iVBORw0KGgo=";
+        String file = "{\"path\": \"a.png\", \"encoding\": \"base64\", \"content\": \"" + png + "\"}";
+        api.post(project + "/builds", "{\"files\": [" + file + "]}");
+
+        Api.Reply shown = api.post(mcp, call("show_file", "{\"path\": \"a.png\"}"));
+
+        assertThat(shown.at("/result/content/0/text")).startsWith("a.png: image/png");
+        assertThat(shown.at("/result/content/1/type")).isEqualTo("image");
+        assertThat(shown.at("/result/content/1/data")).isEqualTo(png);
+    }
+
     private static String call(String tool, String arguments) {
         return request("tools/call", "{\"name\": \"" + tool + "\", \"arguments\": " + arguments + "}");
     }

@@ -8,6 +8,7 @@ import dev.pawl.domain.project.Wish;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -119,5 +120,21 @@ class ProjectsTest {
             api.get(project + call, other).isProblem(404, "PROJECT_NOT_FOUND", "no project");
             api.get(project + call, "Authorization", "Bearer wrong").isProblem(401, "UNAUTHORIZED", "Bearer");
         }
+    }
+
+    @Test
+    void aPageOfSeveralSlicesHasEachRowOnce() {
+        api.store().tenants().addKey("many", "many-key");
+        String[] many = {"Authorization", "Bearer many-key"};
+        List<String> names = IntStream.range(10, 35).mapToObj(n -> "p" + n).toList();
+        names.forEach(name -> api.call("PATCH", "/v1/projects/" + name, "{}", many));
+
+        Api.Reply most = api.get("/v1/projects?limit=23", many);
+        Api.Reply all = api.get("/v1/projects", many);
+
+        assertThat(most.json().findValuesAsString("id")).isEqualTo(names.subList(0, 23));
+        assertThat(most.at("/next")).isEqualTo("p32");
+        assertThat(all.json().findValuesAsString("id")).isEqualTo(names);
+        assertThat(all.json().path("next").isNull()).isTrue();
     }
 }

@@ -72,6 +72,22 @@ class WorkspaceTest extends OnEachEngine {
     }
 
     @Test
+    void longOutputIsStoredInPartsThatSplitNoCharacter() {
+        Commands commands = store.commands();
+        int command = commands.submit(tenant, NAME, SPEC, null).command().id();
+        String text = "a" + "😀".repeat(5000);
+
+        commands.print(id(), command, new Commands.Printed(30_000, text, "b"));
+
+        List<Commands.Printed> parts = commands.output(id(), command, 0, 10);
+        assertThat(parts).map(Commands.Printed::offset).containsExactly(29_998L, 29_999L, 30_000L);
+        assertThat(parts).map(Commands.Printed::stderr).containsExactly("b", "", "");
+        assertThat(parts).map(Commands.Printed::stdout).allMatch(part -> part.endsWith("😀"));
+        assertThat(String.join("", parts.stream().map(Commands.Printed::stdout).toList()))
+                .isEqualTo(text);
+    }
+
+    @Test
     void filesThatAreOfferedTwiceAreStoredOnce() {
         store.attachments().put(tenant, NAME, "a.csv", "text/csv", new byte[] {1});
         store.attachments().put(tenant, NAME, "a.csv", "text/csv", new byte[] {2});
