@@ -43,9 +43,7 @@ export async function start(): Promise<void> {
   flagHold();
   const visitors = new Front(gate, server);
   const front = await listen(visitors.createServer(isWorker), config.frontPort, config.address);
-  const alwaysOpen = new Gate();
-  alwaysOpen.release(0);
-  const checkFront = new Front(alwaysOpen, server, (response) => response.destroy()).createServer(isWorker);
+  const checkFront = new Front(Gate.alwaysOpen(), server, (response) => response.destroy()).createServer(isWorker);
 
   const checked = new Site("http://check.preview.test", await listen(checkFront, 0, "127.0.0.1"));
   const browsed = new Site("http://app.preview.test", front);

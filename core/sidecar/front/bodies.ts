@@ -1,19 +1,21 @@
-// Adds Pawl's scripts to pages and service workers as they stream by. Text is handled as bytes, so any encoding survives.
+// Adds Pawl's scripts to pages and workers as they stream by. Text is handled as bytes, so any encoding survives.
 import { createHash } from "node:crypto";
 import type { IncomingHttpHeaders, IncomingMessage } from "node:http";
 import { PassThrough, pipeline, type Readable, Transform } from "node:stream";
 import { LOCAL_ORIGIN } from "../server/address.ts";
-import { opensPage, publicOrigin, publicUrls } from "./headers.ts";
-import { pageScript, workerScript } from "./page-script.ts";
+import { opensPage, publicOrigin, publicUrls, startsWebWorker } from "./headers.ts";
+import { adaptCalls, pageScript, workerScript } from "./page-script.ts";
 
 export const PAGE_SCRIPT_URL = "pawl-page-script";
 
-const SCRIPT = `(${pageScript.toString()})()//# sourceURL=${PAGE_SCRIPT_URL}`;
+const SCRIPT = `(${pageScript.toString()})(${adaptCalls.toString()})//# sourceURL=${PAGE_SCRIPT_URL}`;
 const SCRIPT_HASH = `'sha256-${createHash("sha256").update(SCRIPT).digest("base64")}'`;
 
 /** What must stay before the script. */
 const OPENING =
   /^(?:\xEF\xBB\xBF|\s|<!--[^]*?-->|<(?:!doctype|\?xml|html)(?:\s[^>]*)?>)*(<head(?:\s[^>]*)?>(?:\s*<meta[^>]*charset[^>]*>)?)?/i;
+/** What must stay first in a script. */
+const PROLOGUE = /^(?:\xEF\xBB\xBF|\s+|(?:#!|\/\/).*\n|\/\*[^]*?\*\/|["']use strict["'])*/;
 const UNFINISHED = /^(?:<[^>]*|<!--[^]*)?$/;
 const UTF_16 = /^(?:\xFF\xFE|\xFE\xFF)/;
 const LINKING = /(?<=\s(?:src|href|action|formaction|poster)=["']?)https?:[^\s"'>]+/gi;
@@ -29,16 +31,31 @@ export function bodyFor(
   const type = headers["content-type"] ?? "";
   const isWhole = method !== "HEAD" && ![204, 206, 304].includes(answer.statusCode ?? 0) && !headers["content-encoding"];
   const isPage = opensPage(visitor) && type.startsWith("text/html") && !headers["content-disposition"];
-  if (!isWhole || !(isPage || (visitor["service-worker"] && type.includes("javascript")))) return answer;
+  const isWebWorker = startsWebWorker(visitor) && type.includes("javascript");
+  if (!isWhole || !(isPage || isWebWorker || (visitor["service-worker"] && type.includes("javascript")))) return answer;
   delete headers["content-length"];
   for (const name of ["content-security-policy", "content-security-policy-report-only"]) {
     const policies = headers[name];
-    if (isPage && policies) headers[name] = String(policies).replace(/[^,]+/g, (each) => admit(each, publicOrigin(visitor)));
+    if ((isPage || isWebWorker) && policies) headers[name] = String(policies).replace(/[^,]+/g, (each) => admit(each, publicOrigin(visitor)));
   }
-  const edit = isPage
-    ? withPageScript(publicOrigin(visitor), ports())
+  if (isPage) return pipeline(answer, withPageScript(publicOrigin(visitor), ports()), () => undefined);
+  const edit = isWebWorker
+    ? withAdaptedCalls(ports())
     : new PassThrough({ flush: (done) => done(null, `\n;(${workerScript.toString()})()\n`) });
   return pipeline(answer, edit, () => undefined);
+}
+
+/** It adds no line, so errors keep their places. */
+function withAdaptedCalls(ports: number[]): Transform {
+  const call = `;(${adaptCalls.toString()})(${JSON.stringify(ports.map(String))});`;
+  let script = "";
+  return new Transform({
+    transform(chunk: Buffer, _, done) {
+      script += chunk.toString("latin1");
+      done();
+    },
+    flush: (done) => done(null, Buffer.from(UTF_16.test(script) ? script : script.replace(PROLOGUE, (start) => start + call), "latin1")),
+  });
 }
 
 function withPageScript(origin: string, ports: number[]): Transform {

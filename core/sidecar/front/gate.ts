@@ -30,6 +30,12 @@ export class Gate extends EventEmitter<{ closing: []; hold: []; release: [abando
     this.setMaxListeners(0);
   }
 
+  static alwaysOpen(): Gate {
+    const gate = new Gate();
+    gate.release(0);
+    return gate;
+  }
+
   hold(epoch: number): "begun" | "repeated" | "stale" {
     if (epoch <= this.epoch) return epoch === this.epoch && this.held ? "repeated" : "stale";
     this.epoch = epoch;

@@ -20,7 +20,7 @@ export const PORT_PATH = "/__pawl/port/";
 /** `page` is where the visitor's page is from, and `port` is where the request goes. */
 export function toApp(visitor: IncomingHttpHeaders, page: Address, port = page.port): IncomingHttpHeaders {
   // The sidecar adds to these, so it needs them whole and as they are.
-  const isEdited = opensPage(visitor) || "service-worker" in visitor;
+  const isEdited = opensPage(visitor) || startsWebWorker(visitor) || "service-worker" in visitor;
   const headers = without(visitor, HOP_BY_HOP, NOT_FOR_THE_APP, ...(isEdited ? [SHORTEN_A_BODY] : []));
   const origin = publicOrigin(visitor);
   headers.host = `localhost:${port}`;
@@ -77,6 +77,10 @@ export function publicOrigin(visitor: IncomingHttpHeaders): string {
 /** Whether a browser will show the answer as a page, perhaps by way of a service worker. */
 export function opensPage(visitor: IncomingHttpHeaders): boolean {
   return visitor.accept?.startsWith("text/html") === true && visitor["sec-fetch-mode"] !== "cors";
+}
+
+export function startsWebWorker(visitor: IncomingHttpHeaders): boolean {
+  return visitor["sec-fetch-dest"] === "worker" || visitor["sec-fetch-dest"] === "sharedworker";
 }
 
 /** Browsers send Sec-Fetch-Site only to origins that they treat as secure, localhost among them. */

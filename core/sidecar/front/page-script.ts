@@ -2,16 +2,15 @@
  * Runs in each visitor's page before the app does. It is sent as text on one line, so it can use nothing outside
  * itself. It reports errors and real input, and sends calls to localhost where a visitor can reach them.
  */
-export function pageScript(): void {
+export function pageScript(adapt: typeof adaptCalls): void {
   const tag = document.currentScript;
   const ports = tag?.dataset.ports?.split(" ") ?? [];
   // A framework that hydrates the whole document must find only its own nodes.
   tag?.remove();
-  const INSTALLED = Symbol.for("pawl");
-  if (INSTALLED in window) return;
-  Object.defineProperty(window, INSTALLED, { value: true });
-
   const plainFetch = fetch.bind(window);
+  const reroute = adapt(ports);
+  if (!reroute) return;
+
   const report = (kind: string, body?: string) =>
     void plainFetch(`${location.origin}/__pawl/report/${kind}`, { method: "POST", body, keepalive: true }).catch(
       () => undefined,
@@ -45,6 +44,30 @@ export function pageScript(): void {
   });
   addEventListener("unhandledrejection", ({ reason }) => reportError(reason));
 
+  const mend = (name: string) => (event: Event) => {
+    const url = event.target instanceof Element && event.target.getAttribute(name);
+    if (!url || reroute(url) === url) return;
+    event.target.setAttribute(name, reroute(url));
+    if (event.type === "error") event.stopImmediatePropagation();
+  };
+  addEventListener("error", mend("src"), true);
+  addEventListener("submit", mend("action"), true);
+  // Links, and scripts that set the location.
+  window.navigation?.addEventListener("navigate", (event) => {
+    const { url } = event.destination;
+    if (reroute(url) === url) return;
+    event.preventDefault();
+    location.assign(reroute(url));
+  });
+}
+
+/** Runs first in each page and each web worker, and is sent as text too. Gives its rule, or nothing if it has run before. */
+export function adaptCalls(ports: string[]): (<T>(target: T) => T | string) | undefined {
+  const INSTALLED = Symbol.for("pawl");
+  if (INSTALLED in self) return undefined;
+  Object.defineProperty(self, INSTALLED, { value: true });
+  const plainFetch = fetch.bind(self);
+
   /** The same URL, unless it names one of the app's ports. Vite's socket belongs to the app whatever its port. */
   function reroute<T>(target: T, isVites = false): T | string {
     const parts = /^(http|ws)s?:\/\/([^/?#]+):(\d+)(.*)/.exec(String(target));
@@ -55,7 +78,7 @@ export function pageScript(): void {
     return location.origin.replace("http", scheme) + prefix + (rest.startsWith("/") ? rest : `/${rest}`);
   }
 
-  window.fetch = function (input, init) {
+  self.fetch = function (input, init) {
     if (!(input instanceof Request)) return plainFetch(reroute(input), init);
     const url = reroute(input.url);
     if (url === input.url) return plainFetch(input, init);
@@ -74,24 +97,9 @@ export function pageScript(): void {
     construct: (type, [url, ...rest]: unknown[], subclass) =>
       Reflect.construct(type, [reroute(url, String(rest[0]).startsWith("vite-")), ...rest], subclass) as object,
   };
-  window.WebSocket = new Proxy<typeof WebSocket>(WebSocket, opener);
-  window.EventSource = new Proxy<typeof EventSource>(EventSource, opener);
-
-  const mend = (name: string) => (event: Event) => {
-    const url = event.target instanceof Element && event.target.getAttribute(name);
-    if (!url || reroute(url) === url) return;
-    event.target.setAttribute(name, reroute(url));
-    if (event.type === "error") event.stopImmediatePropagation();
-  };
-  addEventListener("error", mend("src"), true);
-  addEventListener("submit", mend("action"), true);
-  // Links, and scripts that set the location.
-  window.navigation?.addEventListener("navigate", (event) => {
-    const { url } = event.destination;
-    if (reroute(url) === url) return;
-    event.preventDefault();
-    location.assign(reroute(url));
-  });
+  self.WebSocket = new Proxy<typeof WebSocket>(WebSocket, opener);
+  self.EventSource = new Proxy<typeof EventSource>(EventSource, opener);
+  return reroute;
 }
 
 /** Runs at the end of the app's service worker, so that what it has cached cannot hide a newer version. */

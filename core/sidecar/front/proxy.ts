@@ -21,7 +21,7 @@ const WAITING_PAGE = `<!doctype html><html lang="en"><meta charset="utf-8"><meta
 <meta name="color-scheme" content="light dark"><title>Updating</title>
 <body style="display:grid;place-items:center;min-height:90vh;font-family:system-ui"><p>The preview is updating…</p>`;
 
-const NOT_FOR_VISITORS = `A preview does not serve secrets, data or files from outside its project.
+const NOT_FOR_VISITORS = `A preview does not serve secrets, data, server code or files from outside its project.
 To publish a file, put it in the public folder, or import or fetch it by name in the page's code.
 `;
 
@@ -85,11 +85,13 @@ export class Front {
       const route = await this.route(request);
       if (gate.held || closings !== gate.closings) continue;
       if (!route) return void response.writeHead(502).end("The app does not serve on that port.\n");
-      const ruling = ruleOn(route.path, route.address.owner, server.base);
+      const ruling = ruleOn(route.path, route.address, server.base);
       if (ruling === "refuse") return refuse(response);
+      // The guard compares the answer with a file.
+      if (ruling !== "pass") delete headers["accept-encoding"];
       if (!repeatable && !response.closed) response.once("close", gate.beginWrite());
       const answer = await this.forward(request, repeatable ? Readable.from([]) : request, response, route);
-      if (answer && ruling !== "pass" && ruling(answer)) {
+      if (answer && ruling !== "pass" && (await ruling(answer))) {
         answer.destroy();
         return refuse(response);
       }
@@ -156,7 +158,7 @@ export function mayWrite({ method, headers }: IncomingMessage): boolean {
   return (method !== "GET" && method !== "HEAD") || "content-length" in headers || "transfer-encoding" in headers;
 }
 
-function refuse(response: ServerResponse): void {
+export function refuse(response: ServerResponse): void {
   response.writeHead(403, { "Content-Type": "text/plain", "Cache-Control": "no-store" }).end(NOT_FOR_VISITORS);
 }
 

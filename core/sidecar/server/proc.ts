@@ -48,9 +48,13 @@ export function processesOf(session: number): Process[] {
 
 /** The program that a process runs, and the script that it was given, such as "node /app/.bin/vite". */
 export function programOf(pid: string): string {
-  const words = unlessGone(() => readFileSync(`/proc/${pid}/cmdline`, "utf8"), "").split("\0");
+  const words = wordsOf(pid);
   const isShell = words[1] === "-c";
   return isShell ? "" : words.filter((word) => !word.startsWith("-")).slice(0, 2).join(" ");
+}
+
+export function wordsOf(pid: string): string[] {
+  return unlessGone(() => readFileSync(`/proc/${pid}/cmdline`, "utf8"), "").split("\0");
 }
 
 export function folderOf(pid: string): string {

@@ -2,18 +2,23 @@
 import { existsSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { createServer, type IncomingMessage, request as send, type Server } from "node:http";
 import { connect, type Socket } from "node:net";
-import { type Duplex, pipeline } from "node:stream";
+import { Duplex, PassThrough, pipeline } from "node:stream";
 import { setTimeout as sleep } from "node:timers/promises";
 import { config } from "../config.ts";
 import { bodyFor } from "../front/bodies.ts";
-import { AFTER_WRITE_MS } from "../front/gate.ts";
+import { AFTER_WRITE_MS, Gate } from "../front/gate.ts";
+import { isServiceLeak } from "../front/guard/guard.ts";
 import { toApp, toVisitor } from "../front/headers.ts";
-import { mayWrite, REPORT_PATH } from "../front/proxy.ts";
+import { mayWrite, refuse as withhold, REPORT_PATH } from "../front/proxy.ts";
+import { relaySocket } from "../front/sockets.ts";
 import type { Address } from "../server/address.ts";
 import type { Service } from "./service.ts";
 
 const PATIENCE_MS = 30_000;
 const NOT_UP = "The service is not running. The project's status has the cause.\n";
+
+/** The tunnel does the waiting. */
+const NO_GATE = Gate.alwaysOpen();
 
 /** For a service to finish the save that it has just been sent. */
 const LAST_WRITES_MS = 250;
@@ -63,6 +68,7 @@ export function createServiceFront(services: Map<string, Service>, door: Door): 
         const headers = toApp(request.headers, address);
         const service = services.get(String(request.headers["x-pawl-service"]));
         const deliver = async (answer: IncomingMessage) => {
+          if (isServiceLeak(request.url ?? "/", answer)) return withhold(response);
           if (mayWrite(request) && isOnTrial()) {
             // A rollback undoes this write, and restarts the service when it does.
             while (isOnTrial()) await sleep(25);
@@ -102,12 +108,28 @@ async function* afterTrial(source: AsyncIterable<Buffer>): AsyncGenerator<Buffer
 }
 
 function tunnel(request: IncomingMessage, socket: Duplex, head: Buffer, address: Address): void {
+  const isVites = request.headers["sec-websocket-protocol"]?.includes("vite-");
+  const service = (isVites ? guardedSocket : plainSocket)(request, head, address);
+  const close = () => [socket, service].forEach((end) => end.destroy());
+  pipeline(socket, afterTrial, service, close);
+  pipeline(service, afterTrial, socket, close);
+}
+
+function plainSocket(request: IncomingMessage, head: Buffer, address: Address): Duplex {
   const headers = { ...toApp(request.headers, address), connection: "Upgrade", upgrade: request.headers.upgrade };
   const lines = Object.entries(headers).map(([name, value]) => `${name}: ${String(value)}\r\n`);
   const service = connect(address);
   service.write(`${request.method} ${request.url} HTTP/1.1\r\n${lines.join("")}\r\n`, "latin1");
   service.write(head);
-  const close = () => [socket, service].forEach((end) => end.destroy());
-  pipeline(socket, afterTrial, service, close);
-  pipeline(service, afterTrial, socket, close);
+  return service;
+}
+
+/** Vite's socket is a second way to its files, so its messages are read as the app's are. */
+function guardedSocket(request: IncomingMessage, head: Buffer, address: Address): Duplex {
+  const [there, back] = [new PassThrough(), new PassThrough()];
+  // Node takes a pair of its own streams, which its types leave out.
+  const joined = (readable: Duplex, writable: Duplex) => Duplex.from({ readable, writable } as never).on("error", () => undefined);
+  const route = { page: address, address: { ...address, inode: "" }, path: request.url ?? "/", prefix: "" };
+  relaySocket(request, joined(there, back), head, NO_GATE, route);
+  return joined(back, there);
 }

@@ -3,22 +3,13 @@ import { existsSync, realpathSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { config } from "../../config.ts";
 import { unlessGone } from "../../server/proc.ts";
-import { readSmall } from "../../workspace/folders.ts";
 import { forThisVersion, layout, upFrom } from "./layout.ts";
-import { BACK_END, RECORDS, SENSITIVE } from "./names.ts";
-
-const LARGEST_SCRIPT = 4 * 1024 * 1024;
+import { BACK_END, COMPONENT, RECORDS, SENSITIVE, TEMPLATE } from "./names.ts";
+import { outlineOf } from "./outline.ts";
+import { endsLike } from "./references.ts";
 
 const SERVER_FILE = /(^|[/.+])server\.\w+$|\.(config|test|spec)\.\w+$/;
-const SERVER_CODE =
-  /\b(from |require\()["'](node:|bun:|(fs|path|https?|express|fastify|koa|hono|lowdb|json-server|[\w-]*sqlite3)["'/])/;
-const PAGE_FILE = /\.(html?|[jt]sx|vue|svelte|astro|mdx|css|s[ac]ss|less)$/;
-const PAGE_CODE = /\b(fetch\(|document\.|window\.|import\.meta\.|axios|XMLHttpRequest|d3\.|\$\.|\w*(URL|Url|_url|url)\w* ?[=:])/;
-
-/** Comments, Astro's part for the server, and the name that a download is saved under. */
-const NO_MENTION = /^[ \t]*(\/\/|\/?\* ).*|(?<![^])---[^]*?^---|\bdownload ?= ?["'`][^"'`\n]*/gm;
-const COMPUTED = /\$\{[^{}\n]{0,200}\}|(?<=[\w/]{2})["'] ?\+ ?[^"'\n;]{1,100}\+ ?["']/g;
-const TEXT = /(from ?|import[ (]?|glob(?:<\w+>)?\(\[?|[+,] ?)?(?:["'`]|\burl\(|\b(?:src|href)=)([^\s"'`()<>?#]{1,300})(?=["'`)?#>]| \w+=)/g;
+const STYLES = /\.(css|s[ac]ss|less)$/;
 
 interface Mention {
   /** A path, with a star for each part that is computed. */
@@ -30,14 +21,18 @@ interface Mention {
 const mentions = forThisVersion(() => {
   const byPages: Mention[] = [];
   const serverUrls = new Set<string>();
-  for (const path of layout().code.filter((each) => !/\.(map|wasm|woff2?|[ot]tf)$/.test(each))) {
-    const code = String(readSmall(path, LARGEST_SCRIPT) ?? "").replace(NO_MENTION, "").replace(COMPUTED, "*");
-    const isServer = BACK_END.test(path) || SERVER_FILE.test(path) || SERVER_CODE.test(code);
-    const isPage = PAGE_FILE.test(path) || PAGE_CODE.test(code);
-    for (const [, before = "", text = ""] of code.matchAll(TEXT)) {
-      const isImport = /^\w/.test(before);
-      // After a plus or a comma, it is the end of a path on the disk.
-      if (isServer && !before && text.startsWith("/")) serverUrls.add(text);
+  const routes = new Set<string>();
+  for (const path of layout().code) {
+    const outline = outlineOf(path);
+    const isInBackEnd = BACK_END.test(path) && !outline.usesBrowser;
+    const isServer = !TEMPLATE.test(path) && (isInBackEnd || SERVER_FILE.test(path) || outline.mayBeServer);
+    const isPage = TEMPLATE.test(path) || COMPONENT.test(path) || STYLES.test(path) || outline.mayBePage;
+    for (const { text, kind } of outline.mentions) {
+      const isImport = kind === "import";
+      if (isServer && (kind === "text" || kind === "route") && text.startsWith("/")) {
+        serverUrls.add(text);
+        routes.add(text.replace(/:\w+|\{?\*\w*\}?/g, "*").replace(/(?<=^[\w/-]+)\/?$/, kind === "text" ? "/*" : ""));
+      }
       if (isServer || !(isPage || isImport) || !/[./]/.test(text)) continue;
       const from = dirname(join(config.project, path));
       byPages.push({ text, from });
@@ -45,7 +40,7 @@ const mentions = forThisVersion(() => {
       if (isImport && /^\..*\*/.test(text)) byPages.push({ text: join(dirname(path), text), from });
     }
   }
-  return { byPages, serverUrls, answers: new Map<string, boolean>() };
+  return { byPages, serverUrls, routes: [...routes], answers: new Map<string, boolean>() };
 });
 
 /** Whether a page imports, fetches or links to this path of the project, or it is an upload that the server links to. */
@@ -63,6 +58,11 @@ export function isPublished(path: string): boolean {
 /** Whether the server's code has a route for just this URL. */
 export function isRoute(urlPath: string): boolean {
   return mentions().serverUrls.has(urlPath);
+}
+
+/** Whether the server's code has a route or a mount that takes this URL. One that takes any URL says nothing of it. */
+export function isBeneathRoute(urlPath: string): boolean {
+  return mentions().routes.some((route) => /\w/.test(route) && endsLike(`^${urlPath}`, `^${route}`));
 }
 
 /** A name stands for the nearest file that has it, so a page's own db.json does not publish the server's. */
@@ -83,9 +83,5 @@ function fits(text: string, path: string, isUpload: boolean): boolean {
   if (!text.includes("*") && !text.endsWith("/")) return false;
   const pattern = text.replace(/^[*@~$./]+/, "").replace(/\/$/, "/*");
   if (!/^[\w-]+\//.test(pattern) || !(isUpload || /\.[\w{,}]+$/.test(pattern))) return false;
-  const source = pattern
-    .replace(/[^\w/*{,}]/g, "\\$&")
-    .replace(/\*[*/]*\*|\*/g, ".*")
-    .replace(/\{([^{}]*)\}/g, (_, choices: string) => `(${choices.replaceAll(",", "|")})`);
-  return unlessGone(() => new RegExp(`(^|/)${source}$`).test(path), false);
+  return endsLike(path, pattern);
 }

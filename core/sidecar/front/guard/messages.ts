@@ -1,6 +1,6 @@
 // Vite's socket is a second way to its files. On a port of its own it takes any subprotocol, so every socket is watched.
 import { unlessGone } from "../../server/proc.ts";
-import { namesPrivateFile } from "./guard.ts";
+import { namesPrivateFile, namesServerCode } from "./guard.ts";
 
 /** The first fetches any module. Developer tools read files and settings through the others. */
 const REMOTE_CALL = /^vite:invoke$|:rpc$|devtools|inspect/i;
@@ -23,7 +23,7 @@ export function isRemoteCall(data: Buffer): boolean {
 /** For the server's message. When a file does not parse, Vite sends lines of it to every tab. */
 export function quotesPrivateFile(data: Buffer): boolean {
   const id = data.subarray(0, ERROR_START.length).equals(ERROR_START) ? parse(data)?.err?.id : undefined;
-  return typeof id === "string" && namesPrivateFile(id);
+  return typeof id === "string" && (namesPrivateFile(id) || namesServerCode(id));
 }
 
 function parse(data: Buffer): HotMessage | undefined {

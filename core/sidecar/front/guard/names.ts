@@ -17,6 +17,16 @@ export const SENSITIVE = anyOf(
 /** What a browser runs or draws text with. Tools generate such files all the time, and apps keep no data in them. */
 export const CODE = /\.([cm]?[jt]sx?|vue|svelte|astro|mdx|html?|css|s[ac]ss|less|styl|wasm|woff2?|[ot]tf)(\.map)?$/;
 
+/** What a server may run. */
+export const SCRIPT = /\.([cm]?[jt]sx?|py)$/;
+
+export const COMPONENT = /\.([jt]sx|vue|svelte|astro|mdx)$/;
+
+export const TEMPLATE = /\.(html?|ejs|pug|jade|hbs|handlebars|mustache|njk|liquid|eta)$/;
+
+/** These say what an alias or a package's name stands for. */
+export const SETTINGS = /(^|\/)((vite|astro|svelte|nuxt)\.config\.\w+|([jt]sconfig[^/]*|package)\.json)$/;
+
 /** Data that an app reads itself, as opposed to uploads, which it hands on. */
 export const RECORDS = /\.(json[l5]?|ndjson|[ct]sv|ya?ml|xml|sql|log)$/i;
 

@@ -3,11 +3,12 @@ import { realpathSync, type Stats } from "node:fs";
 import { config } from "../../config.ts";
 import { unlessGone } from "../../server/proc.ts";
 import { readSmall, sha256 } from "../../workspace/folders.ts";
+import { backEnd } from "./back-end.ts";
 import { layout } from "./layout.ts";
 import { isPublished } from "./mentions.ts";
 import { BACK_END, BUILD_OUTPUT, CODE, HIDDEN_FOLDER, PACKAGE, PUBLISHED, SECRET, SENSITIVE, UPLOADS } from "./names.ts";
 
-/** No file server may serve a "secret" or a "sensitive" file. The app's own may serve its "data". */
+/** No file server may serve a "secret" or a "sensitive" file. The app's own may choose to serve its "data". */
 export type Privacy = "outside" | "secret" | "sensitive" | "data";
 
 /** A version's pictures and films are taken to be unchanged if their size is. Reading each would slow every page. */
@@ -27,11 +28,11 @@ export function privacyOf(file: string, stats: Stats): Privacy | undefined {
   return privacy && !isPublished(path) ? privacy : undefined;
 }
 
-/** What the app has written or changed, and whatever it keeps in a hidden folder or beside its back end's code. */
+/** What the app has written or changed, what its back end imports, and whatever it keeps in a hidden folder or a back end's. */
 function isData(path: string, stats: Stats): boolean {
   const { sources } = layout();
   if (BUILD_OUTPUT.test(path)) return false;
-  if (BACK_END.test(path) || HIDDEN_FOLDER.test(path)) return true;
+  if (BACK_END.test(path) || HIDDEN_FOLDER.test(path) || (path.endsWith(".json") && backEnd().files.has(path))) return true;
   const source = sources?.get(path);
   return sources !== undefined && (source?.size !== stats.size || (!MEDIA.test(path) && source.hash !== hashOf(path, stats)));
 }
@@ -44,6 +45,6 @@ function hashOf(path: string, { ctimeMs, size }: Stats): string {
   return hash;
 }
 
-function within(folder: string, file: string): string | undefined {
+export function within(folder: string, file: string): string | undefined {
   return file.startsWith(`${folder}/`) ? file.slice(folder.length + 1) : undefined;
 }
