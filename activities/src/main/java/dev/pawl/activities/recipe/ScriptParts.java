@@ -11,6 +11,7 @@ import java.util.regex.Pattern;
 public final class ScriptParts {
     static final String INSTALL = resource("registries.sh") + resource("install.sh");
 
+    static final String NPM_VARIABLES = resource("npm-variables.sh");
     private static final String PRELUDE = resource("prelude.sh");
     private static final Pattern YARN_VERSION = Pattern.compile("yarn@(\\d+\\.\\d+\\.\\d+)(?:\\+.*)?");
 

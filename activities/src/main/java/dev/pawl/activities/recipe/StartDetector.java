@@ -213,7 +213,7 @@ record StartDetector(SourceFiles files, Manifest manifest, Installer installer, 
         String options = passesPort ? separator.orElseThrow() + "--port " + port : "";
         Optional<String> script = plainScript(command, hotReloads);
         return new ServerStart(
-                setup + script.map(this::asNpmWould).orElse(""),
+                setup + script.map(name -> NpmVariables.export(manifest, name)).orElse(""),
                 script.flatMap(manifest::script)
                         .map(direct -> direct + options.replaceFirst("^ -- ", " "))
                         .orElse(command + options),
@@ -237,7 +237,7 @@ record StartDetector(SourceFiles files, Manifest manifest, Installer installer, 
                 .filter(name -> installer == Installer.NPM
                         && command.equals(installer.run(name))
                         && !exists(".npmrc")
-                        && !manifest.json().has("config"))
+                        && NpmVariables.areKnownFor(manifest))
                 .filter(name -> manifest.script("pre" + name).isEmpty()
                         && manifest.script("post" + name).isEmpty())
                 .filter(name -> manifest.script(name)
@@ -245,14 +245,6 @@ record StartDetector(SourceFiles files, Manifest manifest, Installer installer, 
                         .filter(script -> startsDevServer || script.startsWith("node "))
                         .isPresent())
                 .findFirst();
-    }
-
-    private String asNpmWould(String script) {
-        return "export PATH=$PWD/node_modules/.bin:$PATH INIT_CWD=$PWD npm_package_json=$PWD/package.json"
-                + " npm_lifecycle_event=" + script
-                + " npm_package_name=" + ShellWords.quote(manifest.text("/name").orElse(""))
-                + " npm_package_version="
-                + ShellWords.quote(manifest.text("/version").orElse("")) + "\n";
     }
 
     /** Options after a script's name reach only the last command of that script. */

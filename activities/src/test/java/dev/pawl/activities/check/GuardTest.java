@@ -16,6 +16,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.stream.Stream;
 import okio.ByteString;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -30,14 +31,19 @@ class GuardTest {
     private static final String SERVER = """
             require('http').createServer((request, response) => {
               const file = () => require('fs').readFileSync('.' + request.url);
+              const isOwn = /package.json|server.js/.test(request.url);
               const kinds = {
                 modules: () => response.setHeader('content-type', 'text/javascript').end('export default 1'),
                 vite: () => response.setHeader('etag', `W/"${file().length}-${Date.now()}"`).end(file()),
+                compiled: () => response.setHeader('etag', `W/"1-${'a'.repeat(27)}"`) && kinds.modules(),
+                fails: () => response.writeHead(500).end(),
                 files: () => response.end(file()),
+                chunks: () => response.writeHead(200, { 'content-type': 'text/javascript' }).end('// another script'),
                 streams: () => response.writeHead(200, { 'content-type': 'text/html' }).end(file()),
                 routes: () => response.setHeader('content-type', 'application/json').end('["what a route makes"]'),
               };
-              kinds[request.headers['x-kind'] ?? 'routes']();
+              // The guard's own question has no kind.
+              kinds[request.headers['x-kind'] ?? (isOwn && !require('fs').existsSync('../choosy') ? 'files' : 'routes')]();
             }).listen(process.env.PORT, '127.0.0.1');
             """;
 
@@ -50,12 +56,36 @@ class GuardTest {
                     const words = import.meta.glob('./words/**/*.json');
                     fetch('/atlas.sqlite'), fetch(`/reports/${year}.csv`), fetch(`/data/${id}`), fetch('/seed.db');
                     link.download = 'app.sqlite';
+                    import '@shared/schema';
+                    import '@common/money';
+                    import type { Routes } from '../server/routes';
+                    import 'firebase/auth';
+                    import.meta.glob('../shared/rules/*.{js,ts}'), import(`../shared/words/${language}.js`);
+                    new Worker(new URL('../shared/work.js', import.meta.url)), fetch(`/api/${name}`), fetch('/auth');
                     """),
             entry("server.js", """
                     const fs = require('fs'), db = open('./db.json'), orders = open(__dirname + '/data/orders.json');
                     app.get('/backup.sqlite', send);
                     const link = (name) => `/pictures/${name}`;
+                    require('./settings'), require('./keys.json'), require('./auth'), require('./api/users');
+                    require('./shared/schema'), require('./shared/money'), require('./shared/work'), require('./shared/inline');
+                    require('./shared/rules/tax'), require('./shared/words/de'), require('./shared/virtual');
+                    require('./shared/loaded'), require('./shared/drawn');
+                    app.use('/exports', files).get('/data', list).get('/sheets/:name', send);
+                    const page = `<script type=module>import './shared/inline.js'</script>`;
+                    app.listen(3000);
                     """),
+            entry("vite.config.js", "const load = () => `export * from '@shared/virtual'`;"),
+            entry("tsconfig.json", "{\"include\": [\"vite.config.js\"]}"),
+            entry("seed.js", "import './settings.js';"),
+            entry("keys.json", "[]"),
+            entry("shared/schema.ts", "export * from './deep.js';"),
+            entry("src/routes/server/+page.ts", "import '../../../shared/loaded';"),
+            entry("src/routes/+page.server.ts", "import '$lib/server/db';"),
+            entry("app/routes/logout.ts", "import bcrypt from 'bcrypt';\nimport '../session.server';"),
+            entry("views/home.ejs", "<script src=\"/lib/drawn.js\"></script>"),
+            entry("jobs/mail.js", "import mailer from 'nodemailer';"),
+            entry("vendor/sql.js", "var fs = require('fs');\nwindow.sql = 1;"),
             entry("shared/names.js", "export const DATABASE = 'app.sqlite';"),
             entry("src/db.json", "{}"),
             entry("src/prices.json", "[]"),
@@ -73,6 +103,17 @@ class GuardTest {
             entry("api/.env.local", "A=1"),
             entry(".npmrc", "token=1"));
 
+    /** Code that no page leads to. */
+    private static final List<String> FOR_THE_SERVER = List.of("""
+            server.js settings.js auth.js api/users.js server/routes.ts vite.config.js jobs/mail.js
+            src/routes/+page.server.ts src/lib/server/db.ts app/session.server.ts""".split("\\s"));
+
+    /** Code that a page gets, though a server runs it too or it looks like a server's. */
+    private static final List<String> FOR_PAGES_TOO = List.of("""
+            shared/schema.ts shared/deep.ts shared/money.js shared/work.js shared/inline.js shared/rules/tax.js
+            shared/words/de.js shared/virtual.js shared/loaded.js shared/drawn.js src/routes/server/+page.ts app/root.tsx
+            app/routes/logout.ts vendor/sql.js server/public/chat.js""".split("\\s"));
+
     /** What installs, the app and its visitors have written since. */
     private static final Map<String, String> WRITTEN = Map.ofEntries(
             entry("app.sqlite", "rows"),
@@ -81,6 +122,9 @@ class GuardTest {
             entry("src/prices.json", "[3]"),
             entry("src/routes.gen.ts", "export {}"),
             entry("reports/2026.csv", "a,b"),
+            entry("exports/all.csv", "a,b"),
+            entry("sheets/one.csv", "a,b"),
+            entry("node_modules/firebase/auth.js", "1"),
             entry("pictures/cat.png", "cat"),
             entry("pictures/index.json", "[]"),
             entry("uploads/passport.pdf", "pdf"),
@@ -127,6 +171,12 @@ class GuardTest {
         WRITTEN.forEach(GuardTest::write);
         Files.createSymbolicLink(project.resolve("node_modules/api"), project.resolve("server"));
         VERSION.forEach(GuardTest::list);
+        for (String path : Stream.concat(FOR_THE_SERVER.stream(), FOR_PAGES_TOO.stream()).toList()) {
+            if (!VERSION.containsKey(path)) {
+                write(path, "// " + path);
+                list(path, "// " + path);
+            }
+        }
         local.startNode(SERVER);
         local.release();
     }
@@ -178,6 +228,25 @@ class GuardTest {
                 .isEqualTo(200);
     }
 
+    @Test
+    void codeIsRefusedIfOnlyAServerRunsIt() {
+        for (String kind : List.of("compiled", "files", "streams")) {
+            assertThat(FOR_THE_SERVER).filteredOn(file -> status(kind, "/" + file) != 403).as(kind).isEmpty();
+            assertThat(FOR_PAGES_TOO).filteredOn(file -> status(kind, "/" + file) != 200).as(kind).isEmpty();
+        }
+    }
+
+    @Test
+    void recordsAreRefusedOnlyFromAServerThatHandsOutItsOwnFolder() throws IOException {
+        assertThat(status("files", "/data/orders.json")).isEqualTo(403);
+
+        write("../choosy", "");
+        int status = status("files", "/data/orders.json");
+        Files.delete(project.resolveSibling("choosy"));
+
+        assertThat(status).isEqualTo(200);
+    }
+
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
             # Vite finds a file by a shorter name, an alias, a link or its source map.
@@ -196,6 +265,23 @@ class GuardTest {
             vite    | /uploads/passport.pdf                              | 403
             files   | /uploads/passport.pdf                              | 200
             files   | /uploads/talk.key                                  | 200
+            files   | /keys.json                                         | 403
+            files   | /reports/2026.csv                                  | 200
+            files   | /exports/all.csv                                   | 200
+            files   | /sheets/one.csv                                    | 200
+            routes  | /data/orders.json                                  | 200
+            # Vite has many names for a server's code, and another script may have one of them.
+            compiled | /server/routes                                    | 403
+            compiled | /server/routes.js                                 | 403
+            compiled | /shop/settings.js?raw                             | 403
+            compiled | /settings.js.map                                  | 403
+            compiled | /@id/$lib/server/db.ts                            | 403
+            compiled | /node_modules/.vite/deps/settings.js              | 200
+            compiled | /@id/__x00__plugin/settings.js                    | 200
+            modules | /settings.js                                       | 200
+            chunks  | /settings.js                                       | 200
+            fails   | /api/users                                         | 500
+            routes  | /api/users                                         | 200
             # A route may have any name.
             routes  | /db.json                                           | 200
             routes  | /db?url=https://shop.test/a/../b                   | 200
@@ -229,6 +315,19 @@ class GuardTest {
         write("../.pawl/files", "2 2");
 
         assertThat(status("vite", "/stock.db")).isEqualTo(200);
+    }
+
+    @Test
+    void theNextVersionMayShareAServersCodeAndTakeItBack() {
+        for (String code : List.of("import './tax.js'", "")) {
+            Map.of("server/tax.js", "export {}", "server/cart.jsx", code).forEach((path, content) -> {
+                write(path, content);
+                list(path, content);
+            });
+            write("../.pawl/files", "3 " + code.length());
+
+            assertThat(status("compiled", "/server/tax.js")).isEqualTo(code.isEmpty() ? 403 : 200);
+        }
     }
 
     /** Hides a few of its characters as a server would find them again. */

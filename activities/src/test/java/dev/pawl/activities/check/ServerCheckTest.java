@@ -94,6 +94,32 @@ class ServerCheckTest {
     }
 
     @Test
+    void aWebWorkerReachesTheBackEndOnLocalhost() throws IOException {
+        int api = LocalSidecar.freePort();
+        local.startNode(listening(api, "s.end('Shop')") + ";" + listening("process.env.PORT", """
+                const call = `fetch('http://localhost:%d/').then((reply) => reply.text())`;
+                const scripts = {
+                  '/classic.js': `// A worker\\n'use strict'\\nif ((function () { return this })()) nope();` + call + '.then(postMessage, postMessage)',
+                  '/module.js': `import text from './early.js'; postMessage(text)`,
+                  '/early.js': `export default await ${call}.catch(String)`,
+                };
+                s.writeHead(200, {'content-type': scripts[q.url] ? 'text/javascript' : 'text/html'});
+                s.end(scripts[q.url] ?? `<body><script type=module>
+                  for (const type of ['classic', 'module']) {
+                    const worker = new Worker(type + '.js', {type});
+                    const {data} = await new Promise((resolve) => worker.onmessage = resolve);
+                    if (data !== 'Shop') throw Error(type + ' ' + data);
+                  }
+                  document.body.append('Shop');
+                </script>`)""".formatted(api)));
+
+        CheckResult verdict = local.check(Map.of());
+
+        assertThat(verdict.error()).isNull();
+        assertThat(verdict.warnings()).isEmpty();
+    }
+
+    @Test
     void aBackEndThatDiesBesideThePageFailsWithItsPlace() throws IOException {
         String page = listening("process.env.PORT", "s.writeHead(200, {'content-type': 'text/html'}).end('<p>Shop')");
         local.start("node " + local.script("api.cjs", "\nnope()") + " & node " + local.script("site.cjs", page));
