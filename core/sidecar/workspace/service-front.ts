@@ -68,7 +68,7 @@ export function createServiceFront(services: Map<string, Service>, door: Door): 
         const headers = toApp(request.headers, address);
         const service = services.get(String(request.headers["x-pawl-service"]));
         const deliver = async (answer: IncomingMessage) => {
-          if (isServiceLeak(request.url ?? "/", answer)) return withhold(response);
+          if (await isServiceLeak(request.url ?? "/", answer)) return withhold(response);
           if (mayWrite(request) && isOnTrial()) {
             // A rollback undoes this write, and restarts the service when it does.
             while (isOnTrial()) await sleep(25);

@@ -15,10 +15,11 @@ export function isVitesFile({ headers }: IncomingMessage): boolean {
 }
 
 /** A module, its source map, or the page that quotes one which does not parse. */
-export function isVitesModule({ statusCode, headers }: IncomingMessage): boolean {
+export async function isVitesModule(answer: IncomingMessage): Promise<boolean> {
+  const { statusCode, headers } = answer;
   const type = headers["content-type"];
-  if (statusCode === 500) return type === undefined;
-  return statusCode === 200 && VITE_TYPE.test(type ?? "") && CONTENT_TAG.test(headers.etag ?? "");
+  if (statusCode === 200) return VITE_TYPE.test(type ?? "") && CONTENT_TAG.test(headers.etag ?? "");
+  return statusCode === 500 && !type && Boolean(sizeOf(answer)) && (await firstBytes(answer)).includes("<!DOCTYPE html>");
 }
 
 /** That of serve-index. An app that sends this header mostly has a policy too, and a page that is a file has a time. */

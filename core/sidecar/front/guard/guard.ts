@@ -53,10 +53,10 @@ export function ruleOn(url: string, server: Port, base: string): Ruling {
 }
 
 /** A service may be an editor, which shows any file on purpose. So only what Vite itself hands out is withheld. */
-export function isServiceLeak(url: string, answer: IncomingMessage): boolean {
+export async function isServiceLeak(url: string, answer: IncomingMessage): Promise<boolean> {
   // A tool's own code may lie anywhere.
   const isHidden = ({ privacy, file }: Target) => privacy === "secret" || (privacy === "outside" && !CODE.test(file));
-  if (!isVitesFile(answer) && !isVitesModule(answer)) return false;
+  if (!isVitesFile(answer) && !(await isVitesModule(answer))) return false;
   return readingsOf(url)?.some(({ targets }) => mostLikelyPrivate(targets, isHidden)) ?? true;
 }
 
@@ -119,7 +119,7 @@ function holdsRecords(path: string): boolean {
 }
 
 async function givesCodeAway(answer: IncomingMessage, scripts: Script[]): Promise<boolean> {
-  if (isVitesModule(answer)) return mostLikelyServerCode(scripts);
+  if (await isVitesModule(answer)) return mostLikelyServerCode(scripts);
   const alike: Script[] = [];
   for (const script of scripts) if (script.prefix !== undefined && (await mayBeTheFile(answer, script))) alike.push(script);
   return alike.length > 0 && alike.every(({ path }) => isOnlyForServer(path));

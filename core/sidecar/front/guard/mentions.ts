@@ -22,7 +22,7 @@ const mentions = forThisVersion(() => {
   const byPages: Mention[] = [];
   const serverUrls = new Set<string>();
   const routes = new Set<string>();
-  for (const path of layout().code) {
+  for (const path of layout().code.filter((each) => !each.endsWith(".json"))) {
     const outline = outlineOf(path);
     const isInBackEnd = BACK_END.test(path) && !outline.usesBrowser;
     const isServer = !TEMPLATE.test(path) && (isInBackEnd || SERVER_FILE.test(path) || outline.mayBeServer);

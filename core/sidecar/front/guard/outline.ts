@@ -9,7 +9,7 @@ const NO_MENTION =
 const COMPUTED = /\$\{[^{}\n]{0,200}\}|(?<=[\w./][\w/])["'] ?\+ ?[^"'\n;]{1,100}\+ ?["']/g;
 const TEXT =
   /(from ?|import[ (]?|glob(?:<\w+>)?\(\[?|require\(|\.(?:get|post|put|patch|delete)\(|== ?|[+,] ?)?(?:["'`]|\burl\(|\b(?:src|href)=)(#?[^\s"'`()<>?#]{1,300})(?=["'`)?#>]| \w+=)/g;
-const QUOTED = /`[^`]*`|<script[^]*?(<\/script>|$)/g;
+const QUOTED = /`[^`]*`|<script[^]{0,20000}?<\\?\/script>/g;
 
 const SERVES = new RegExp(
   `${importOf("https?|http2|express|fastify|koa|hono|@hono/node-server|@nestjs/\\w+|@hapi/hapi|elysia|json-server|socket\\.io")}` +

@@ -14,6 +14,7 @@ import java.io.IOException;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import okhttp3.Request;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -33,10 +34,13 @@ class PrivateFilesTest {
             entry("web/src/main.js", """
                     import dish from './data.json';
                     import { drink } from 'bar';
+                    import '../shared/prices.mjs';
                     const texts = ['/hours.sqlite', '/uploads/note.txt', '/menu/db.json'].map(async (url) => (await fetch(url)).text());
                     document.body.textContent = [dish.name, drink, ...(await Promise.all(texts))].join(' ');
                     """),
             entry("web/src/data.json", "{\"name\": \"soup\"}"),
+            entry("web/shared/prices.mjs", "export default 1;"),
+            entry("web/sign.mjs", "export default '" + SECRET + "';"),
             entry("web/public/hours.sqlite", "noon"),
             entry("web/.env", "KEY=" + SECRET),
             entry("web/.npmrc", "; " + SECRET),
@@ -48,6 +52,7 @@ class PrivateFilesTest {
             entry("bar/db.json", "\"tea\""),
             entry("server.cjs", """
                     const express = require('express'), fs = require('fs'), secret = process.env.TOKEN;
+                    import('./web/sign.mjs'), import('./web/shared/prices.mjs');
                     fs.mkdirSync('web/uploads', { recursive: true });
                     fs.writeFileSync('web/uploads/note.txt', 'thanks');
                     fs.writeFileSync('web/app.sqlite', secret);
@@ -62,6 +67,7 @@ class PrivateFilesTest {
 
     /** Vite 6.0.11 gives each of these away. */
     private static final List<String> LEAKS = List.of("""
+            /sign.mjs /sign /sign.mjs?raw /sign.mjs.map
             /.npmrc /app.sqlite /db.json /db /orders.json /orders.json?import /.env?raw?? /.env?import&raw??
             /.t=1767225600000&env?raw?? /@fs/proc/self/environ?import&raw?? /@fs/home/user/data/rows.json?import&raw??
             /home/user/data/rows.json?import&raw?? /@fs/home/user/.pawl/env?raw?? /any?/../../../data/rows.json?import&raw??
@@ -116,6 +122,71 @@ class PrivateFilesTest {
                 assertThat(tab.evaluate("sessionStorage.heard"))
                         .contains("connected")
                         .doesNotContain(SECRET, "vite:invoke", "ledger");
+            }
+        }
+    }
+
+    @Test
+    @Tag("full")
+    void aServerThatHandsOutItsOwnFolderKeepsItsCodeAndRecords() {
+        Map<String, String> files = Map.of(
+                "package.json",
+                "{\"dependencies\": {\"express\": \"5.3.0\"}}",
+                "index.html",
+                "<h1>Shop</h1><script src=rules.js></script><script>fetch('scores.json')</script>",
+                "rules.js",
+                "globalThis.most = 3;",
+                "keys.js",
+                "exports.jwt = '" + SECRET + "';",
+                "server.js",
+                """
+                const express = require('express'), fs = require('fs'), { jwt } = require('./keys');
+                require('./rules');
+                for (const name of ['users', 'scores', 'report']) fs.writeFileSync(name + '.json', JSON.stringify([jwt]));
+                express()
+                  .get('/report.json', (request, response) => response.sendFile(__dirname + '/report.json'))
+                  .use(express.static(__dirname))
+                  .listen(process.env.PORT);
+                """);
+        try (App app = Stack.shared().newApp("own-folder")) {
+            assertThat(warnings(assertReady(app.build(files)))).isEmpty();
+
+            assertThat(Stream.of("/server.js", "/keys.js", "/users.json", "/rules.js", "/scores.json", "/report.json")
+                            .map(url -> app.visit(url).status()))
+                    .containsExactly(403, 403, 403, 200, 200, 200);
+        }
+    }
+
+    @Test
+    @Tag("full")
+    void aServiceThatRunsViteKeepsItsSecrets() throws IOException {
+        Map<String, String> files = Map.of(
+                "package.json", "{\"dependencies\": {\"vite\": \"6.0.11\"}}",
+                "index.html", "<h1>Stories</h1>",
+                ".npmrc", "; " + SECRET,
+                "web/.env", "KEY=" + SECRET);
+        Map<String, ?> service = Map.of(
+                "name", "stories", "sandbox", "preview", "port", 6060, "command", "node_modules/.bin/vite --port 6060");
+        try (App app = Stack.shared().newApp("vite-service")) {
+            app.call("PATCH", "", Map.of("services", List.of(service)));
+            assertReady(app.build(files));
+            String url = app.project().at("/settings/services/0/url").asString();
+
+            for (String path : List.of("/.npmrc", "/web/.env?raw??", "/@fs/proc/self/environ?import&raw??")) {
+                assertThat(Reply.to(new Request.Builder().url(url + path)).status())
+                        .as(path)
+                        .isEqualTo(403);
+            }
+            try (Tab tab = Tab.open(url)) {
+                tab.awaitText("Stories");
+                tab.evaluate(OVER_THE_SOCKET);
+                tab.awaitValue("String(window.asked)", "true");
+                tab.evaluate("addEventListener('pagehide', () => sessionStorage.heard = heard)");
+                assertReady(app.build(Map.of("index.html", "<h1>Tales</h1>")));
+                tab.awaitText("Tales");
+                assertThat(tab.evaluate("sessionStorage.heard"))
+                        .contains("connected")
+                        .doesNotContain(SECRET, "vite:invoke");
             }
         }
     }
