@@ -15,7 +15,7 @@ const SCRIPT_HASH = `'sha256-${createHash("sha256").update(SCRIPT).digest("base6
 const OPENING =
   /^(?:\xEF\xBB\xBF|\s|<!--[^]*?-->|<(?:!doctype|\?xml|html)(?:\s[^>]*)?>)*(<head(?:\s[^>]*)?>(?:\s*<meta[^>]*charset[^>]*>)?)?/i;
 /** What must stay first in a script. */
-const PROLOGUE = /^(?:\xEF\xBB\xBF|\s+|(?:#!|\/\/).*\n|\/\*[^]*?\*\/|["']use strict["'])*/;
+const PROLOGUE = /^(?:\xEF\xBB\xBF|\s+|(?:#!|\/\/)[^\n]*\n|\/\*[^]*?\*\/|["']use strict["'])*/;
 const UNFINISHED = /^(?:<[^>]*|<!--[^]*)?$/;
 const UTF_16 = /^(?:\xFF\xFE|\xFE\xFF)/;
 const LINKING = /(?<=\s(?:src|href|action|formaction|poster)=["']?)https?:[^\s"'>]+/gi;

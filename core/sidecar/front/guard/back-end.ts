@@ -1,7 +1,7 @@
 // Which code there is evidence that a server runs. Each request for a script asks this, so it reads few files.
 import { relative, resolve } from "node:path";
 import { config } from "../../config.ts";
-import { serverProcesses } from "../../server/job.ts";
+import { recentPorts } from "../../server/ports.ts";
 import { folderOf, wordsOf } from "../../server/proc.ts";
 import { forThisVersion, landmarks } from "./layout.ts";
 import { COMPONENT, HIDDEN_FOLDER, PUBLISHED, SCRIPT } from "./names.ts";
@@ -46,9 +46,11 @@ export function isKeptFromPages(path: string): boolean {
   return app !== undefined && fileAt(`${app}root`).length > 0;
 }
 
+/** Those that the processes which listen were given. */
 function startedScripts(): string[] {
-  return serverProcesses()
-    .flatMap(({ pid }) => wordsOf(pid).slice(1).map((word) => relative(config.project, resolve(folderOf(pid), word))))
+  return recentPorts()
+    .flatMap(({ owner }) => owner ?? [])
+    .flatMap((pid) => wordsOf(pid).slice(1).map((word) => relative(config.project, resolve(folderOf(pid), word))))
     .filter((path) => !PUBLISHED.test(path))
     .flatMap((path) => fileAt(path || "."))
     .filter((path) => SCRIPT.test(path));

@@ -9,35 +9,39 @@ import { ANY_NAME, endsLike, filesMeant, mayNameScript, nameIn, namesOf } from "
 
 const TOOL = /\.(config|test|spec)\.\w+$|(^|\/)(scripts|tests?|__tests__|migrations|prisma)\/|(^|\/)(seed|migrate)[^/]*$/;
 
+/** A short search mostly finds the page, and saves reading a large project. */
+const SEARCHES = [100, 1000, Infinity];
+
 const answers = forThisVersion(() => new Map<string, boolean>());
 /** The file through which a page last reached each one. It is tried first, which mostly saves reading the project. */
 const lastUsers = new Map<string, string>();
 
-const usersByName = forThisVersion(() => {
-  const users = new Map<string, Set<string>>();
-  for (const path of layout().code) {
-    for (const mention of outlineOf(path).mentions.filter((each) => SETTINGS.test(path) || mayNameScript(each))) {
-      const name = nameIn(mention.text);
-      users.set(name, (users.get(name) ?? new Set<string>()).add(path));
-    }
-  }
-  return users;
-});
+/** Each file is read only once a search gets to it. Those near the root come first, as a page's first files do. */
+const candidates = forThisVersion(() =>
+  layout()
+    .code.toSorted((a, b) => a.split("/").length - b.split("/").length)
+    .map((path): { path: string; names?: Set<string> } => ({ path })),
+);
 
 export function isOnlyForServer(path: string): boolean {
-  const answer = answers().get(path) ?? (runsOnServer(path) && (isKeptFromPages(path) || !isReached(path, new Set())));
+  const isShared = () => !isKeptFromPages(path) && SEARCHES.some((most) => isReached(path, most, new Set()));
+  const answer = answers().get(path) ?? (runsOnServer(path) && !isShared());
   answers().set(path, answer);
   return answer;
 }
 
-/** Whether a page leads to the file, directly or through others. */
-function isReached(path: string, seen: Set<string>): boolean {
+/** Whether a page leads to the file, directly or through others, among the first `most` files. */
+function isReached(path: string, most: number, seen: Set<string>): boolean {
   if (seen.has(path)) return false;
   seen.add(path);
-  const leadsHere = (user: string) => handsToBrowsers(user, path) || (uses(user, path) && (mayBePage(user) || isReached(user, seen)));
+  const leadsHere = (user: string) => handsToBrowsers(user, path) || (uses(user, path) && (mayBePage(user) || isReached(user, most, seen)));
   const last = lastUsers.get(path);
   if (last !== undefined && leadsHere(last)) return true;
-  const user = [...namesOf(path), ANY_NAME].flatMap((name) => [...(usersByName().get(name) ?? [])]).find(leadsHere);
+  const wanted = [...namesOf(path), ANY_NAME];
+  const user = candidates().slice(0, most).find((each) => {
+    const names = (each.names ??= new Set(outlineOf(each.path).mentions.map(({ text }) => nameIn(text))));
+    return wanted.some((name) => names.has(name)) && leadsHere(each.path);
+  })?.path;
   if (user !== undefined) lastUsers.set(path, user);
   return user !== undefined;
 }
