@@ -176,7 +176,8 @@ final class InstallDetector {
                     .flatMap(word -> resolve(manifest, word.substring(word.indexOf('=') + 1)).stream())
                     .filter(path -> !path.endsWith(Manifest.FILE))
                     .forEach(path -> addFile(tracked, path));
-            ScriptInputs.of(files, manifest.folder(), command).forEach((path, hash) -> tracked.put("file " + path, hash));
+            ScriptInputs.of(files, manifest.folder(), command)
+                    .forEach((path, hash) -> tracked.put("file " + path, hash));
             if (command.words().contains("prisma")) {
                 addPrismaSchema(manifest);
             }

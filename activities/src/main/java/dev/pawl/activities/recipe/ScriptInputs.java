@@ -87,8 +87,8 @@ final class ScriptInputs {
                     .forEach(path -> bases.add(path.isEmpty() ? "" : path + "/"));
         }
         for (String name : text.paths()) {
-            bases.forEach(base ->
-                    ProjectPaths.resolve(base, name).ifPresent(path -> addPath(path, text.listsFolders())));
+            bases.forEach(
+                    base -> ProjectPaths.resolve(base, name).ifPresent(path -> addPath(path, text.listsFolders())));
         }
     }
 
@@ -109,7 +109,8 @@ final class ScriptInputs {
 
     /** A whole package is named to run something in it. To take it as an input would make each edit an install. */
     private void addFolder(String folder, String ending) {
-        boolean isPackage = folder.isEmpty() || hash(folder + "/" + Manifest.FILE).isPresent();
+        boolean isPackage =
+                folder.isEmpty() || hash(folder + "/" + Manifest.FILE).isPresent();
         if (!isPackage) {
             files.beneath(folder).stream().filter(path -> path.endsWith(ending)).forEach(this::add);
         }

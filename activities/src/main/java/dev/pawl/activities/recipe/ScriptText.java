@@ -23,15 +23,19 @@ record ScriptText(Set<String> imports, Set<String> paths, List<ScriptCommand> co
     /** Between the parts of a path, as in {@code join(root, "data", "a.json")}. */
     private static final Pattern JOINED = Pattern.compile("([\"'`])\\s{0,40}+,\\s{0,40}+[\"'`]");
 
-    private static final Pattern JOIN_CALL = Pattern.compile("\\b(?:join|resolve)\\([^()]{0,400}+(?:\\(\\)[^()]{0,400}+)?");
+    private static final Pattern JOIN_CALL =
+            Pattern.compile("\\b(?:join|resolve)\\([^()]{0,400}+(?:\\(\\)[^()]{0,400}+)?");
     private static final Pattern LITERAL = Pattern.compile("(?:(?<imports>\\b(?:from|import|require)\\s?\\(?\\s{0,40}+)"
             + "|(?<unread>[=!]= ?|\\b(?:mkdir|writeFile|rm)(?:Sync)?\\((?:(?:path\\.)?(?:join|resolve)\\([\\w.]{1,40}+, ?)?))?"
             + "[\"'`](?<text>[^\"'`\\n]{0,300}+)[\"'`]");
-    private static final Pattern PATH = Pattern.compile("[\\p{L}\\p{N}_.@*/{},\\[\\]+-]++(?: [\\p{L}\\p{N}_./-]++){0,2}");
-    private static final Pattern LISTS = Pattern.compile("(?i)readdir|opendir|listdir|glob|walk|\\b(?:cp|copy)(?:Sync)?\\(");
+    private static final Pattern PATH =
+            Pattern.compile("[\\p{L}\\p{N}_.@*/{},\\[\\]+-]++(?: [\\p{L}\\p{N}_./-]++){0,2}");
+    private static final Pattern LISTS =
+            Pattern.compile("(?i)readdir|opendir|listdir|glob|walk|\\b(?:cp|copy)(?:Sync)?\\(");
 
     static ScriptText of(String path, String source) {
-        String code = COMMENT.matcher(source.length() > MOST_CHARS ? "" : source).replaceAll("");
+        String code =
+                COMMENT.matcher(source.length() > MOST_CHARS ? "" : source).replaceAll("");
         boolean isShell = path.endsWith(".sh") || source.lines().limit(1).anyMatch(line -> line.matches("#!.*sh"));
         return isShell ? ofShell(code) : ofProgram(code);
     }

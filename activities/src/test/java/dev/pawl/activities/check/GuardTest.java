@@ -171,7 +171,8 @@ class GuardTest {
         WRITTEN.forEach(GuardTest::write);
         Files.createSymbolicLink(project.resolve("node_modules/api"), project.resolve("server"));
         VERSION.forEach(GuardTest::list);
-        for (String path : Stream.concat(FOR_THE_SERVER.stream(), FOR_PAGES_TOO.stream()).toList()) {
+        for (String path :
+                Stream.concat(FOR_THE_SERVER.stream(), FOR_PAGES_TOO.stream()).toList()) {
             if (!VERSION.containsKey(path)) {
                 write(path, "// " + path);
                 list(path, "// " + path);
@@ -231,8 +232,14 @@ class GuardTest {
     @Test
     void codeIsRefusedIfOnlyAServerRunsIt() {
         for (String kind : List.of("compiled", "files", "streams")) {
-            assertThat(FOR_THE_SERVER).filteredOn(file -> status(kind, "/" + file) != 403).as(kind).isEmpty();
-            assertThat(FOR_PAGES_TOO).filteredOn(file -> status(kind, "/" + file) != 200).as(kind).isEmpty();
+            assertThat(FOR_THE_SERVER)
+                    .filteredOn(file -> status(kind, "/" + file) != 403)
+                    .as(kind)
+                    .isEmpty();
+            assertThat(FOR_PAGES_TOO)
+                    .filteredOn(file -> status(kind, "/" + file) != 200)
+                    .as(kind)
+                    .isEmpty();
         }
     }
 

@@ -32,9 +32,7 @@ class NpmVariablesTest {
         String script = project.recipe().startScript();
 
         assertThat(script).endsWith("\n" + command + "\n");
-        assertThat(printedBy(script, home))
-                .isNotEmpty()
-                .isEqualTo(printedBy("npm run dev --no-update-notifier", home));
+        assertThat(printedBy(script, home)).isNotEmpty().isEqualTo(printedBy("npm run dev --no-update-notifier", home));
     }
 
     private static List<String> printedBy(String script, Path home) throws IOException {

@@ -161,10 +161,14 @@ class PrivateFilesTest {
     @Tag("full")
     void aServiceThatRunsViteKeepsItsSecrets() throws IOException {
         Map<String, String> files = Map.of(
-                "package.json", "{\"dependencies\": {\"vite\": \"6.0.11\"}}",
-                "index.html", "<h1>Stories</h1>",
-                ".npmrc", "; " + SECRET,
-                "web/.env", "KEY=" + SECRET);
+                "package.json",
+                "{\"dependencies\": {\"vite\": \"6.0.11\"}}",
+                "index.html",
+                "<h1>Stories</h1>",
+                ".npmrc",
+                "; " + SECRET,
+                "web/.env",
+                "KEY=" + SECRET);
         Map<String, ?> service = Map.of(
                 "name", "stories", "sandbox", "preview", "port", 6060, "command", "node_modules/.bin/vite --port 6060");
         try (App app = Stack.shared().newApp("vite-service")) {
