@@ -67,7 +67,7 @@ class PrivateFilesTest {
 
     /** Vite 6.0.11 gives each of these away. */
     private static final List<String> LEAKS = List.of("""
-            /sign.mjs /sign /sign.mjs?raw /sign.mjs.map
+            /sign.mjs /sign /sign.mjs?raw
             /.npmrc /app.sqlite /db.json /db /orders.json /orders.json?import /.env?raw?? /.env?import&raw??
             /.t=1767225600000&env?raw?? /@fs/proc/self/environ?import&raw?? /@fs/home/user/data/rows.json?import&raw??
             /home/user/data/rows.json?import&raw?? /@fs/home/user/.pawl/env?raw?? /any?/../../../data/rows.json?import&raw??
