@@ -60,7 +60,7 @@ record E2bSandboxSteps(
     private static final Rules SAVE = Rules.of(ErrorCode.DATA_NOT_SAVED, ErrorCode.DATA_NOT_SAVED);
     private static final Rules PAUSE = Rules.of(ErrorCode.PAUSE_FAILED, ErrorCode.PAUSE_TIMEOUT);
 
-    /** It runs for each awake project, and nothing waits on its cancellation, so it heartbeats seldom. */
+    
     @Override
     public String createSandbox(Target target) {
         return attempts.get(target, CREATE.within(settings.requestLimit()), attempt -> {
