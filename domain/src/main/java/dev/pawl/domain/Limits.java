@@ -4,6 +4,10 @@ package dev.pawl.domain;
 public final class Limits {
     public static final int FILES = 50_000;
     public static final int FILE_BYTES = 32 << 20;
+
+    /** Of all of a version's secret files. Masking holds what is in them, and each read decrypts a whole one. */
+    public static final int SECRET_FILE_BYTES = 1 << 20;
+
     public static final long PROJECT_BYTES = 512L << 20;
     public static final long DATA_BYTES = 512L << 20;
     public static final int DATA_FILES = 50_000;

@@ -1,5 +1,6 @@
 package dev.pawl.runtime;
 
+import dev.pawl.runtime.restore.RestoreWatch;
 import dev.pawl.store.upkeep.HealthQueries;
 import io.temporal.api.workflowservice.v1.DescribeNamespaceRequest;
 import io.temporal.client.WorkflowClient;
@@ -34,10 +35,12 @@ public final class Health implements ApplicationListener<ApplicationEvent>, Auto
     private final Probe<HealthQueries.Reading> database;
     private final Probe<String> temporal;
     private final MissingSearchKeys searchKeys;
+    private final RestoreWatch restore;
     private final boolean needsTemporal;
     private volatile boolean serving;
 
-    Health(HealthQueries vitals, WorkflowClient client, List<Role> roles) {
+    Health(HealthQueries vitals, WorkflowClient client, RestoreWatch restore, List<Role> roles) {
+        this.restore = restore;
         // The API goes on storing builds and serving previews without it.
         needsTemporal = !roles.contains(Role.API);
         database = new Probe<>("database", PROBE_EVERY, vitals::read);
@@ -60,7 +63,7 @@ public final class Health implements ApplicationListener<ApplicationEvent>, Auto
 
     /** Never blocks. */
     public Status status() {
-        if (!serving || database.answer().isEmpty()) {
+        if (!serving || database.answer().isEmpty() || restore.mayBeOutdated()) {
             return Status.UNAVAILABLE;
         }
         boolean hasTemporal = hasTemporal();
@@ -75,7 +78,7 @@ public final class Health implements ApplicationListener<ApplicationEvent>, Auto
 
     /** What the operator must do, for faults that do not pass by themselves. */
     Optional<String> fix() {
-        return strangeNamespace()
+        return restore.fix()
                 .or(searchKeys::fix)
                 .or(() -> diskIsFull()
                         ? Optional.of("The database's disk is full. Add space, or delete projects.")
@@ -84,14 +87,8 @@ public final class Health implements ApplicationListener<ApplicationEvent>, Auto
 
     private boolean hasTemporal() {
         return temporal.answer().isPresent()
-                && strangeNamespace().isEmpty()
+                && restore.fix().isEmpty()
                 && searchKeys.fix().isEmpty();
-    }
-
-    /** A server that was wiped has a namespace of the same name, with none of Pawl's workflows. */
-    private Optional<String> strangeNamespace() {
-        return temporal.answer()
-                .flatMap(id -> vitals().flatMap(now -> now.pairing().objectionTo(id)));
     }
 
     private boolean diskIsFull() {

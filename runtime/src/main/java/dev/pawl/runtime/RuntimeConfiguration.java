@@ -3,6 +3,10 @@ package dev.pawl.runtime;
 import dev.pawl.domain.webhook.AddressRule;
 import dev.pawl.e2b.client.E2bClient;
 import dev.pawl.e2b.client.E2bConfig;
+import dev.pawl.runtime.restore.Namespaces;
+import dev.pawl.runtime.restore.RestoreWatch;
+import dev.pawl.runtime.restore.Restores;
+import dev.pawl.runtime.restore.WithdrawalRelay;
 import dev.pawl.store.Store;
 import dev.pawl.store.upkeep.HealthQueries;
 import dev.pawl.workflows.client.TemporalConnection;
@@ -68,8 +72,28 @@ public class RuntimeConfiguration {
     }
 
     @Bean
-    Health health(HealthQueries vitals, WorkflowClient temporal, MeterRegistry meters, List<Role> roles) {
-        Health health = new Health(vitals, temporal, roles);
+    Restores restores(Store store, WorkflowClient temporal) {
+        return new Restores(new Namespaces(temporal), store.deployment(), store.recovery(), store.withdrawals());
+    }
+
+    @Bean
+    RestoreWatch restoreWatch(Restores restores) {
+        return new RestoreWatch(restores);
+    }
+
+    @Bean
+    WithdrawalRelay withdrawalRelay(Restores restores, RestoreWatch watch, Store store) {
+        return new WithdrawalRelay(restores, watch, store.withdrawals());
+    }
+
+    @Bean
+    Health health(
+            HealthQueries vitals,
+            WorkflowClient temporal,
+            RestoreWatch restore,
+            MeterRegistry meters,
+            List<Role> roles) {
+        Health health = new Health(vitals, temporal, restore, roles);
         new Gauges(health, roles).bindTo(meters);
         return health;
     }

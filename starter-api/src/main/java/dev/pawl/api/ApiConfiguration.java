@@ -10,6 +10,7 @@ import dev.pawl.core.access.Credentials;
 import dev.pawl.core.imports.ImportSettings;
 import dev.pawl.runtime.Role;
 import dev.pawl.runtime.RuntimeConfiguration;
+import dev.pawl.runtime.restore.RestoreWatch;
 import dev.pawl.store.command.Workspaces;
 import dev.pawl.store.database.ChangeNotices;
 import dev.pawl.store.project.Projects;
@@ -65,8 +66,13 @@ public class ApiConfiguration {
 
     @Bean
     Gateway gateway(
-            ApiProperties properties, Sites sites, ChangeNotices changes, SignalRelay relay, ProjectWatches watches) {
-        return new Gateway(properties.gateway(), sites, changes, relay, watches);
+            ApiProperties properties,
+            Sites sites,
+            ChangeNotices changes,
+            SignalRelay relay,
+            ProjectWatches watches,
+            RestoreWatch restore) {
+        return new Gateway(properties.gateway(), sites, changes, relay, watches, restore::mayBeOutdated);
     }
 
     @Bean

@@ -7,7 +7,7 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
 /**
  * The API's own settings.
  *
- * @param apiKey added to the keys of the default tenant, unless it is blank
+ * @param apiKey a key of the default tenant on this node, unless it is blank
  * @param adminKey the operator's key, unless it is blank
  * @param temporalUiUrl where builds link to, unless it is blank
  */

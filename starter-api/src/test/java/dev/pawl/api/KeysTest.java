@@ -92,6 +92,30 @@ class KeysTest {
     }
 
     @Test
+    void aConfiguredKeyAndItsTokensHoldOnlyOnANodeThatIsConfiguredWithIt(@TempDir Path folder) throws Exception {
+        String[] changed = Api.as("the-next-key");
+        try (Api old = new Api(folder, Api.KEY);
+                Api next = new Api(folder, "the-next-key")) {
+            old.post(project + "/builds", Api.files("a", "1"));
+            String eventsUrl = old.post(project + "/tokens", "").at("/eventsUrl");
+
+            assertThat(old.get(project).status()).isEqualTo(200);
+            assertThat(next.get(project, changed).status()).isEqualTo(200);
+            assertThat(next.get(project).status()).isEqualTo(401);
+            assertThat(fromAPage(next, eventsUrl).statusCode()).isEqualTo(401);
+
+            String id = next.store()
+                    .tenants()
+                    .authenticate("the-next-key")
+                    .orElseThrow()
+                    .id();
+            next.call("DELETE", "/v1/keys/" + id, "", changed).isProblem(409, "CONFLICT", "last key");
+            old.post("/v1/keys", "{\"label\": \"configured\"}").isProblem(400, "INVALID_PARAMETER", "pawl.api-key");
+        }
+        assertThatThrownBy(() -> new Api(folder, "")).hasStackTraceContaining("There is no API key");
+    }
+
+    @Test
     void aPageOfAnotherOriginReadsEventsWithATokenUntilItExpires() throws Exception {
         api.post(project + "/builds", Api.files("a", "1"));
         String id = api.workflow(project).project().id();

@@ -28,6 +28,7 @@ import dev.pawl.store.sandbox.Sandboxes;
 import dev.pawl.store.tenant.Quotas;
 import dev.pawl.store.tenant.Tenants;
 import dev.pawl.store.tenant.Tokens;
+import dev.pawl.store.tenant.Withdrawals;
 import dev.pawl.store.upkeep.HealthQueries;
 import dev.pawl.store.upkeep.Leftovers;
 import dev.pawl.store.upkeep.RestoreRecovery;
@@ -73,6 +74,7 @@ public record Store(
         Layers layers,
         Leftovers leftovers,
         CapacityWaits waits,
+        Withdrawals withdrawals,
         RestoreRecovery recovery)
         implements AutoCloseable {
     /**
@@ -93,12 +95,15 @@ public record Store(
     }
 
     private static Store of(Database database, Cipher cipher) {
-        var tenants = new Tenants(database);
+        var withdrawals = new Withdrawals(database);
+        var tenants = new Tenants(database, cipher, withdrawals);
+        var webhooks = new Webhooks(database, cipher, withdrawals);
         var quotas = new Quotas(database, tenants);
         var sealedBlobs = new SealedBlobs(database, cipher);
         var blobs = new Blobs(database, sealedBlobs);
         var events = new Events(database);
-        var projects = new Projects(database, cipher, quotas, events, new StoredSettings(database, cipher));
+        var projects =
+                new Projects(database, cipher, quotas, events, new StoredSettings(database, cipher), withdrawals);
         var sandboxes = new Sandboxes(database, cipher, projects);
         var progress = new BuildProgress(database, events, blobs);
         var builds = new Builds(database, projects, sandboxes, progress, events);
@@ -128,7 +133,7 @@ public record Store(
                 new StepFaults(database),
                 new BuildDiagnostics(database),
                 new VisitorErrors(database, events),
-                new Webhooks(database, cipher),
+                webhooks,
                 new Deliveries(database),
                 new HealthQueries(database, sandboxes),
                 dataChunks,
@@ -141,7 +146,8 @@ public record Store(
                 new Layers(database, cipher),
                 new Leftovers(database, projects, sandboxes, events),
                 new CapacityWaits(database),
-                new RestoreRecovery(database, events, builds, commands, projects));
+                withdrawals,
+                new RestoreRecovery(database, events, builds, commands, projects, tenants, webhooks, withdrawals));
     }
 
     /** Call it before the store is used. */

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.pawl.domain.Hashes;
+import dev.pawl.domain.Refusal;
 import dev.pawl.domain.version.Change;
 import dev.pawl.store.upkeep.Leftovers;
 import dev.pawl.store.version.Tree;
@@ -58,6 +59,17 @@ class SealedBlobsTest extends OnEachEngine {
         store.projects().purge(id);
         store.sealedBlobs().removeUnused(later);
         assertThat(stored("sealed_blobs")).isEmpty();
+    }
+
+    @Test
+    void secretFilesThatCouldNotAllBeMaskedAndEncryptedAreRefused() {
+        assertRefused(Refusal.Code.LIMIT_EXCEEDED, () -> submit(write(".env", "x".repeat((1 << 20) + 1))));
+        submit(write(".env", "x".repeat(1 << 20)));
+        assertRefused(Refusal.Code.LIMIT_EXCEEDED, () -> submit(write("api/.npmrc", "x")));
+        submit(write(".gitignore", "x"));
+
+        assertThat(stored("blobs")).containsExactly("x");
+        assertThat(store.trees().at(project().ref(), 2).secretFiles()).containsOnlyKeys(".env");
     }
 
     private Map<String, String> read() {

@@ -42,7 +42,7 @@ class WebhooksTest extends OnEachEngine {
         store.builds()
                 .fail(id(), 2, BuildError.of(ErrorCode.START_TIMEOUT).at("a", 3).withLog("a log line"));
         String id = id();
-        store.projects().replacePreviewLabel(id);
+        store.projects().replaceUrls(id);
         store.projects().delete(id);
         store.events().notice(id, Event.Notice.SANDBOX_LOST, "after its end");
 

@@ -101,7 +101,7 @@ class WorkspaceTest extends OnEachEngine {
         assertThat(store.serviceLabels().of(id(), service)).isEqualTo(label);
         assertThat(store.serviceLabels().named(label)).contains(new ServiceLabels.Named(id(), "tool", true));
 
-        store.serviceLabels().revoke(id());
+        store.projects().replaceUrls(id());
         assertThat(store.serviceLabels().named(label)).isEmpty();
     }
 

@@ -172,7 +172,7 @@ public final class DevStack implements AutoCloseable {
                 .toList();
     }
 
-    private Map<String, String> properties(DevOptions options, Home home, Keys keys) {
+    private Map<String, String> properties(DevOptions options, Home home, Keys keys) throws IOException {
         Map<String, String> properties = new HashMap<>();
         properties.put("pawl.database.url", "jdbc:sqlite:" + home.data("pawl.db"));
         properties.put("pawl.encryption-key", keys.encryptionKey());
@@ -186,6 +186,7 @@ public final class DevStack implements AutoCloseable {
         properties.put("pawl.gateway.port", Integer.toString(ports.gateway()));
         properties.put("logging.file.name", home.log("pawl").toString());
         properties.put("TEMPORAL_ADDRESS", info.temporalAddress());
+        properties.put("TEMPORAL_NAMESPACE", home.namespace());
         if (!options.cloud()) {
             properties.put("E2B_API_KEY", info.e2bApiKey());
             properties.put("E2B_API_URL", info.e2bApiUrl());

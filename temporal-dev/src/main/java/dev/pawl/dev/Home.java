@@ -77,6 +77,16 @@ final class Home implements Closeable {
         return read(file, Keys.class);
     }
 
+    /** A restore names a new one, and the old one keeps its record of withdrawals. */
+    String namespace() throws IOException {
+        Path file = data("namespace");
+        String name = Files.exists(file) ? Files.readString(file).strip() : "default";
+        if (!name.matches("\\w[\\w.-]{0,99}")) {
+            throw new StartException(file + " must hold a name of letters, digits and dashes, such as restored-1.");
+        }
+        return name;
+    }
+
     Ports lastPorts() {
         return Files.exists(data("ports.json")) ? read(data("ports.json"), Ports.class) : Ports.NONE;
     }

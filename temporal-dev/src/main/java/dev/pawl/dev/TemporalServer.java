@@ -44,6 +44,7 @@ final class TemporalServer implements Closeable {
                 "--disable-config-file",
                 "--ip=" + Ports.LOOPBACK,
                 "--port=" + ports.temporal(),
+                "--namespace=" + home.namespace(),
                 "--ui-port=" + ports.temporalUi(),
                 // Relative, because the server reads the name as part of a URL.
                 "--db-filename=temporal.db",

@@ -8,6 +8,8 @@ import dev.pawl.domain.webhook.AddressRule;
 import dev.pawl.runtime.Role;
 import dev.pawl.runtime.RuntimeConfiguration;
 import dev.pawl.runtime.Traces;
+import dev.pawl.runtime.restore.RestoreWatch;
+import dev.pawl.runtime.restore.Restores;
 import dev.pawl.store.Store;
 import dev.pawl.store.upkeep.HealthQueries;
 import dev.pawl.store.webhook.Deliveries;
@@ -57,9 +59,11 @@ public class WorkerConfiguration {
     }
 
     @Bean
-    RestoreCheck restoreCheck(Store store, WorkflowClient client, Environment environment) {
+    RestoreCheck restoreCheck(
+            Restores restores, RestoreWatch watch, Store store, WorkflowClient client, Environment environment) {
         return new RestoreCheck(
-                store.recovery(),
+                restores,
+                watch,
                 store.projects(),
                 store.commands(),
                 client,

@@ -19,6 +19,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.BiFunction;
+import java.util.function.Predicate;
 
 /** Decides which of the differences that a scan found can become a version. */
 final class WorkspaceChanges {
@@ -40,20 +41,28 @@ final class WorkspaceChanges {
 
     private final Map<String, Found> taken = new TreeMap<>();
     private final List<Found> skipped = new ArrayList<>();
+    private final List<String> secret = new ArrayList<>();
     private final Set<String> leftBehind = new HashSet<>();
     private long room = MOST_BYTES;
 
     /**
      * @param own the hashes of the files that Pawl itself wrote, by path
+     * @param holdsSecret whether a content has a value that the workspace was never given
      * @param read downloads files, up to a number of bytes
      */
     WorkspaceChanges(
             WorkspaceClient.Scan scan,
             Map<String, FileEntry> before,
             Map<String, String> own,
+            Predicate<byte[]> holdsSecret,
             BiFunction<List<String>, Integer, List<Content>> read) {
         choose(scan, own);
-        read.apply(List.copyOf(taken.keySet()), MOST_BYTES).forEach(this::keep);
+        read.apply(List.copyOf(taken.keySet()), MOST_BYTES).forEach(file -> keep(file, holdsSecret));
+        if (!secret.isEmpty()) {
+            warnings.add("These hold a value of the project's env, which only an install is given: "
+                    + Texts.firstFew(secret)
+                    + ". They stay with the workspace. Take the value out, or put them in .gitignore.");
+        }
         skipped.addAll(taken.values());
         int count = skipped.size() + scan.unlistedCount();
         skipped.addAll(scan.unlisted());
@@ -108,8 +117,12 @@ final class WorkspaceChanges {
         }
     }
 
-    private void keep(Content file) {
+    private void keep(Content file, Predicate<byte[]> holdsSecret) {
         taken.remove(file.path());
+        if (holdsSecret.test(file.bytes())) {
+            secret.add(file.path());
+            return;
+        }
         try {
             files.put(file.path(), Optional.of(new Change.File(file.path(), file.bytes(), file.executable())));
         } catch (Refusal refusal) {
@@ -121,6 +134,7 @@ final class WorkspaceChanges {
     /** A file that may have moved to where no version has it stays where it was. */
     private void deleteUnlessMoved(List<String> deleted, Map<String, FileEntry> before) {
         Set<String> names = new HashSet<>();
+        secret.forEach(path -> names.add(ProjectPaths.fileName(path)));
         for (Found file : skipped) {
             names.add(ProjectPaths.fileName(file.path()));
             Optional.ofNullable(file.hash()).ifPresent(leftBehind::add);

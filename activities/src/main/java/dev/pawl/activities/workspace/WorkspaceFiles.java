@@ -8,6 +8,7 @@ import dev.pawl.activities.sandbox.ServiceKeeper;
 import dev.pawl.core.sandbox.SandboxHandle;
 import dev.pawl.core.sandbox.StagedFiles;
 import dev.pawl.core.sandbox.WorkspaceClient;
+import dev.pawl.core.secrets.WithheldValues;
 import dev.pawl.domain.Hashes;
 import dev.pawl.domain.Limits;
 import dev.pawl.domain.build.BuildError;
@@ -143,7 +144,8 @@ record WorkspaceFiles(
                 .map(FileChange::path)
                 .toList();
         WorkspaceClient.Scan scan = client.scan(command, tracked, incoming, WorkspaceChanges.GENERATED, own.keySet());
-        WorkspaceChanges changes = new WorkspaceChanges(scan, tracked, own, client::read);
+        WithheldValues withheld = installs.withheld(workspace, command, marker.oldest(), head);
+        WorkspaceChanges changes = new WorkspaceChanges(scan, tracked, own, withheld::areIn, client::read);
         String installed = WorkspaceChanges.changedByInstall(scan);
         if (!installed.isEmpty()
                 && workspaces.get(project.id()).map(Workspace::tended).isPresent()) {

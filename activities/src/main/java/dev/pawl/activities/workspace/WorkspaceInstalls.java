@@ -7,18 +7,23 @@ import dev.pawl.activities.recipe.RecipeCache;
 import dev.pawl.activities.sandbox.InstallRunner;
 import dev.pawl.activities.sandbox.SandboxLogs;
 import dev.pawl.core.sandbox.SandboxHandle;
+import dev.pawl.core.secrets.WithheldValues;
 import dev.pawl.domain.Hashes;
 import dev.pawl.domain.build.BuildError;
 import dev.pawl.domain.build.BuildFailure;
 import dev.pawl.domain.build.ErrorCode;
 import dev.pawl.domain.build.Recipe;
 import dev.pawl.domain.build.Warning;
+import dev.pawl.domain.project.Settings;
 import dev.pawl.store.command.Commands;
 import dev.pawl.store.command.Workspace;
 import dev.pawl.store.command.Workspaces;
+import dev.pawl.store.version.Trees;
 import dev.pawl.workflows.Target;
 import jakarta.inject.Named;
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -26,7 +31,12 @@ import java.util.stream.Stream;
 /** Installs a workspace's dependencies where that works. */
 @Named
 record WorkspaceInstalls(
-        Workspaces workspaces, Commands commands, RecipeCache recipes, SandboxLogs logs, InstallRunner installs) {
+        Workspaces workspaces,
+        Commands commands,
+        Trees trees,
+        RecipeCache recipes,
+        SandboxLogs logs,
+        InstallRunner installs) {
 
     void run(Target target, int command, Attempt attempt, SandboxHandle handle) {
         String id = target.projectId();
@@ -66,6 +76,25 @@ record WorkspaceInstalls(
                 new Warning(
                         Warning.Code.NOT_INSTALLED,
                         "The dependencies were not installed in the workspace: " + error.message()));
+    }
+
+    /** The project's env, which an install gets and may write into files, less what the workspace has by other ways. */
+    WithheldValues withheld(Target target, int command, int held, int head) {
+        List<Settings> settings = Stream.of(held, head)
+                .distinct()
+                .map(version -> recipes.settings(target.project(), version))
+                .toList();
+        List<String> given = new ArrayList<>();
+        settings.forEach(each -> each.servicesOf(false)
+                .forEach(service -> given.addAll(service.env().values())));
+        commands.spec(target.projectId(), command).ifPresent(spec -> {
+            given.add(spec.command());
+            given.addAll(spec.env().values());
+        });
+        return new WithheldValues(
+                settings.stream().flatMap(each -> each.env().values().stream()).toList(),
+                given,
+                trees.at(target.project(), held));
     }
 
     /** The hash of each lockfile that Pawl writes beside a version's files, by its path. */

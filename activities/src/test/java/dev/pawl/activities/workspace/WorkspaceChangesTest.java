@@ -64,6 +64,7 @@ class WorkspaceChangesTest {
                 new WorkspaceClient.Scan(List.of(), deleted, added, List.of(), 0, List.of(), Map.of(), List.of()),
                 BEFORE,
                 Map.of("package-lock.json", "pawls"),
+                _ -> false,
                 (paths, _) -> paths.stream()
                         .filter(path -> !path.equals("locked"))
                         .map(path -> new WorkspaceClient.Content(path, new byte[1], false))

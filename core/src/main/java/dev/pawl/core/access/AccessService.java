@@ -1,7 +1,7 @@
 package dev.pawl.core.access;
 
 import dev.pawl.core.ProjectLookup;
-import dev.pawl.core.Withdrawals;
+import dev.pawl.core.WithdrawalLog;
 import dev.pawl.domain.Refusal;
 import dev.pawl.domain.project.ProjectRef;
 import dev.pawl.store.tenant.ApiKey;
@@ -34,6 +34,9 @@ public record AccessService(
         }
         String tenant = Objects.requireNonNullElseGet(
                 wanted.tenant(), () -> credential.tenantKey().tenant());
+        if (tenant.equals(Tenants.DEFAULT) && label.equals(ApiKey.CONFIGURED)) {
+            throw Refusal.invalid("The label " + label + " is for keys from pawl.api-key. Choose another.");
+        }
         Tenants.Issued issued = tenants.issueKey(credential.managed(ProjectRef.checkName(tenant)), label);
         return KeyView.of(issued.key(), issued.secret());
     }
@@ -62,11 +65,11 @@ public record AccessService(
             throw new Refusal(
                     Refusal.Code.CONFLICT, "This key is also the operator's. Change pawl.admin-key, then revoke it.");
         }
-        if (!credential.operator() && !tenants.hasOtherValidKey(key)) {
+        if (!credential.operator() && credentials.isTenantsLast(key)) {
             throw new Refusal(Refusal.Code.CONFLICT, "This is the tenant's last key. Make another first.");
         }
         tenants.revoke(id);
-        Withdrawals.note(key.tenant(), "the key " + id);
+        WithdrawalLog.note(key.tenant(), "the key " + id);
     }
 
     public TokenView createToken(Credential credential, String project, @Nullable TokenRequest request) {

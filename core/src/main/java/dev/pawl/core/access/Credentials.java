@@ -13,6 +13,9 @@ import dev.pawl.store.tenant.Tokens;
 import java.security.MessageDigest;
 import java.time.Duration;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Tells what a key or a token is worth. A request asks the store, so a revocation holds at once on every node. */
 public final class Credentials {
@@ -21,6 +24,9 @@ public final class Credentials {
     private final Tenants tenants;
     private final Tokens tokens;
     private final String operatorKey;
+
+    /** The ids of the keys that this node is configured with. */
+    private final Set<String> ownKeys;
 
     /** By id. Open streams ask at every event, so they share an answer for a moment. */
     private final Cache<String, Boolean> validKeys =
@@ -40,7 +46,11 @@ public final class Credentials {
         if (!key.isEmpty()) {
             tenants.addKey(Tenants.DEFAULT, key);
         }
-        if (operatorKey.isEmpty() && !tenants.anyKeyIsValid()) {
+        ownKeys = Stream.of(key, operatorKey)
+                .flatMap(secret -> tenants.authenticate(secret).stream())
+                .map(ApiKey::id)
+                .collect(Collectors.toSet());
+        if (operatorKey.isEmpty() && ownKeys.isEmpty() && !tenants.anyKeyIsValidOnEveryNode()) {
             throw new IllegalStateException("There is no API key, or all are revoked. Set pawl.api-key (PAWL_API_KEY)"
                     + " or pawl.admin-key (PAWL_ADMIN_KEY) to a new one from: openssl rand -hex 32");
         }
@@ -54,14 +64,26 @@ public final class Credentials {
     }
 
     public Optional<Credential> ofKey(String secret) {
-        ApiKey key = tenants.authenticate(secret).orElse(null);
+        ApiKey key = tenants.authenticate(secret).filter(this::holdsHere).orElse(null);
         boolean operator = !operatorKey.isEmpty() && MessageDigest.isEqual(digest(secret), digest(operatorKey));
         return key != null || operator ? Optional.of(new Credential(key, operator, null)) : Optional.empty();
     }
 
     public Optional<Credential> ofToken(String token) {
         return tokens.read(token)
-                .flatMap(grant -> tenants.validKey(grant.keyId()).map(key -> new Credential(key, false, grant)));
+                .flatMap(grant -> tenants.validKey(grant.keyId())
+                        .filter(this::holdsHere)
+                        .map(key -> new Credential(key, false, grant)));
+    }
+
+    /** A configured key holds only where it is configured. So a change ends the old one, node by node. */
+    private boolean holdsHere(ApiKey key) {
+        return !key.isConfigured() || ownKeys.contains(key.id());
+    }
+
+    boolean isTenantsLast(ApiKey key) {
+        return tenants.validKeys(key.tenant()).stream()
+                .noneMatch(other -> !other.id().equals(key.id()) && holdsHere(other));
     }
 
     boolean isOperators(ApiKey key) {

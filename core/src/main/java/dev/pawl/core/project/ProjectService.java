@@ -4,7 +4,7 @@ import dev.pawl.core.Links;
 import dev.pawl.core.ProjectLookup;
 import dev.pawl.core.ProjectWatches;
 import dev.pawl.core.SignalRelay;
-import dev.pawl.core.Withdrawals;
+import dev.pawl.core.WithdrawalLog;
 import dev.pawl.core.build.BuildService;
 import dev.pawl.core.build.ErrorView;
 import dev.pawl.domain.WireNames;
@@ -70,7 +70,7 @@ public record ProjectService(
 
     public void delete(String tenant, String name) {
         projects.delete(lookups.project(tenant, name).id());
-        Withdrawals.note(tenant, "the project " + name);
+        WithdrawalLog.note(tenant, "the project " + name);
         relay.wake();
     }
 
@@ -105,9 +105,8 @@ public record ProjectService(
 
     public ProjectView replacePreviewUrl(String tenant, String name) {
         Project project = lookups.project(tenant, name);
-        projects.replacePreviewLabel(project.id());
-        serviceLabels.revoke(project.id());
-        Withdrawals.note(tenant, "the preview URL of the project " + name);
+        projects.replaceUrls(project.id());
+        WithdrawalLog.note(tenant, "the preview URL of the project " + name);
         return view(lookups.again(project));
     }
 

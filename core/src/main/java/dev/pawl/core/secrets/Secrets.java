@@ -4,9 +4,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
+import dev.pawl.domain.Limits;
 import dev.pawl.domain.project.ProjectRef;
 import dev.pawl.domain.project.Service;
 import dev.pawl.domain.project.Settings;
+import dev.pawl.domain.version.FileEntry;
 import dev.pawl.domain.version.SecretFiles;
 import dev.pawl.store.version.Tree;
 import dev.pawl.store.version.Trees;
@@ -23,9 +25,6 @@ import java.util.stream.Stream;
 public final class Secrets {
     private static final int CACHED_BYTES = 16 << 20;
     private static final int BYTES_OF_AN_ENTRY = 8 << 10;
-    private static final int MOST_FILES = 20;
-    private static final int MOST_IN_A_FILE = 500;
-    private static final int MOST_FILE_BYTES = 256 << 10;
 
     private record Key(String projectId, int version) {}
 
@@ -64,14 +63,22 @@ public final class Secrets {
         settings.services().stream().flatMap(Secrets::of).forEach(found::add);
         Tree tree = trees.at(project, version);
         tree.readEach(
-                tree.namedAnyOf(SecretFiles.NAMES).stream()
-                        .filter(path -> tree.entry(path).orElseThrow().size() <= MOST_FILE_BYTES)
-                        .limit(MOST_FILES)
-                        .toList(),
-                (_, content) -> SecretParts.inFile(new String(content, UTF_8))
-                        .limit(MOST_IN_A_FILE)
-                        .forEach(found::add));
+                worthMasking(tree),
+                (_, content) -> SecretParts.inFile(new String(content, UTF_8)).forEach(found::add));
         return found;
+    }
+
+    /** Only a version of an older release can have more than fits. */
+    private static List<String> worthMasking(Tree tree) {
+        List<String> paths = new ArrayList<>();
+        long room = Limits.SECRET_FILE_BYTES;
+        for (Map.Entry<String, FileEntry> file : tree.secretFiles().entrySet()) {
+            if (!SecretFiles.isExample(file.getKey()) && file.getValue().size() <= room) {
+                room -= file.getValue().size();
+                paths.add(file.getKey());
+            }
+        }
+        return paths;
     }
 
     private static Stream<String> of(Service service) {

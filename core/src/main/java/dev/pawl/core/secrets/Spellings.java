@@ -11,6 +11,7 @@ import java.util.BitSet;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -43,10 +44,14 @@ public final class Spellings {
     private final List<String> inBase64 = new ArrayList<>();
     private int weight;
 
+    /** Also has each line of a value, since logs come line by line. */
     Spellings(Collection<String> values) {
-        List<String> secrets = values.stream()
-                .flatMap(value -> Stream.concat(Stream.of(value), value.lines().limit(MOST_LINES_OF_A_VALUE)))
-                .map(String::strip)
+        this(values.stream()
+                .flatMap(value -> Stream.concat(Stream.of(value), value.lines().limit(MOST_LINES_OF_A_VALUE))));
+    }
+
+    Spellings(Stream<String> values) {
+        List<String> secrets = values.map(String::strip)
                 .filter(value -> value.length() >= SHORTEST && !PLAIN_VALUES.contains(value))
                 .distinct()
                 .sorted(Comparator.comparingInt(String::length))
@@ -68,6 +73,23 @@ public final class Spellings {
     /** Roughly its bytes of memory. */
     int weight() {
         return weight;
+    }
+
+    boolean isEmpty() {
+        return byStart.isEmpty();
+    }
+
+    /** Those that the text has in full. */
+    Set<String> foundIn(String text) {
+        Set<String> found = new HashSet<>();
+        for (int from = 0; from + SHORTEST <= text.length(); from++) {
+            for (String spelling : byStart.getOrDefault(start(text, from), List.of())) {
+                if (text.startsWith(spelling, from)) {
+                    found.add(spelling);
+                }
+            }
+        }
+        return found;
     }
 
     void markIn(String text, BitSet hidden) {

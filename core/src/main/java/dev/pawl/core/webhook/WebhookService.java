@@ -2,7 +2,7 @@ package dev.pawl.core.webhook;
 
 import dev.pawl.core.ProjectLookup;
 import dev.pawl.core.ProjectWatches;
-import dev.pawl.core.Withdrawals;
+import dev.pawl.core.WithdrawalLog;
 import dev.pawl.domain.Refusal;
 import dev.pawl.domain.webhook.WebhookEvent;
 import dev.pawl.store.webhook.Deliveries;
@@ -41,13 +41,13 @@ public record WebhookService(Webhooks webhooks, Deliveries deliveries, ProjectWa
 
     public WebhookView.WithSecret rotate(String tenant, String id) {
         Webhook rotated = webhooks.rotate(tenant, id).orElseThrow(WebhookService::noSuchWebhook);
-        Withdrawals.note(tenant, "the secret of the webhook " + id);
+        WithdrawalLog.note(tenant, "the secret of the webhook " + id);
         return WebhookView.WithSecret.of(rotated);
     }
 
     public void delete(String tenant, String id) {
         webhooks.delete(find(tenant, id).id());
-        Withdrawals.note(tenant, "the webhook " + id);
+        WithdrawalLog.note(tenant, "the webhook " + id);
     }
 
     public DeliveryView.Page deliveries(String tenant, String id, @Nullable String before, int limit) {

@@ -1,29 +1,21 @@
 package dev.pawl.domain.version;
 
-import java.util.List;
+import java.util.regex.Pattern;
 
 /** The files in which apps keep credentials. */
 public final class SecretFiles {
-    public static final List<String> NAMES = List.of(
-            ".env",
-            ".env.local",
-            ".env.development",
-            ".env.development.local",
-            ".env.production",
-            ".env.production.local",
-            ".env.staging",
-            ".env.test",
-            ".env.test.local",
-            ".env.dev",
-            ".env.prod",
-            ".dev.vars",
-            ".npmrc");
+    private static final Pattern NAME = Pattern.compile("(?s)\\.(?:env.*|dev\\.vars.*|npmrc)");
+    private static final Pattern EXAMPLE = Pattern.compile("(?s).*[._-](?:example|sample|template|dist)");
 
     private SecretFiles() {}
 
-    /** Also true of names such as .env.example, whose values are not worth masking. */
+    /** Each such name starts with a dot, which is how the store narrows its search. */
     public static boolean mayHoldSecrets(String path) {
-        String name = ProjectPaths.fileName(path);
-        return name.startsWith(".env") || NAMES.contains(name);
+        return NAME.matcher(ProjectPaths.fileName(path)).matches();
+    }
+
+    /** The values of a file such as .env.example are placeholders, which an error should be able to show. */
+    public static boolean isExample(String path) {
+        return EXAMPLE.matcher(path).matches();
     }
 }

@@ -13,6 +13,7 @@ import io.vertx.core.http.HttpServerRequest;
 import io.vertx.core.net.HostAndPort;
 import java.util.Locale;
 import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -31,9 +32,15 @@ public final class Gateway implements AutoCloseable {
     private final Traffic traffic;
     private final HttpServer server;
 
+    /** @param shut whether the store may hold URLs that were replaced, so that none is served */
     public Gateway(
-            GatewaySettings settings, Sites sites, ChangeNotices changes, SignalRelay relay, ProjectWatches watches) {
-        this(settings, WaitLimits.DEFAULT, sites, changes, relay, watches);
+            GatewaySettings settings,
+            Sites sites,
+            ChangeNotices changes,
+            SignalRelay relay,
+            ProjectWatches watches,
+            BooleanSupplier shut) {
+        this(settings, WaitLimits.DEFAULT, sites, changes, relay, watches, shut);
     }
 
     Gateway(
@@ -42,7 +49,8 @@ public final class Gateway implements AutoCloseable {
             Sites sites,
             ChangeNotices changes,
             SignalRelay relay,
-            ProjectWatches watches) {
+            ProjectWatches watches,
+            BooleanSupplier shut) {
         this.settings = settings;
         this.patience = patience;
         previewHost = Pattern.compile("([0-9a-f]{32})\\." + Pattern.quote(settings.domain()));
@@ -50,7 +58,7 @@ public final class Gateway implements AutoCloseable {
                 .setFileSystemOptions(new FileSystemOptions()
                         .setClassPathResolvingEnabled(false)
                         .setFileCachingEnabled(false)));
-        previews = new Previews(changes, sites, relay, watches, patience);
+        previews = new Previews(changes, sites, relay, watches, patience, shut);
         traffic = new Traffic(settings, Runtime.getRuntime().maxMemory());
         upstream = new Upstream(vertx, settings.publicScheme());
         server = vertx.createHttpServer(new HttpServerOptions()

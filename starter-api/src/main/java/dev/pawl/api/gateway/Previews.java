@@ -18,6 +18,7 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -38,6 +39,7 @@ final class Previews implements AutoCloseable {
     private final SignalRelay relay;
     private final ProjectWatches watches;
     private final WaitLimits patience;
+    private final BooleanSupplier shut;
     private final ExecutorService readers = Executors.newFixedThreadPool(
             READERS, Thread.ofPlatform().name("gateway-read-", 1).factory());
     /** Apart from the readers, which a long write to the database must not hold up. */
@@ -65,7 +67,14 @@ final class Previews implements AutoCloseable {
             .build();
 
     @SuppressWarnings("FutureReturnValueIgnored") // The task handles its own failures.
-    Previews(ChangeNotices changes, Sites sites, SignalRelay relay, ProjectWatches watches, WaitLimits patience) {
+    Previews(
+            ChangeNotices changes,
+            Sites sites,
+            SignalRelay relay,
+            ProjectWatches watches,
+            WaitLimits patience,
+            BooleanSupplier shut) {
+        this.shut = shut;
         this.changes = changes;
         this.sites = sites;
         this.relay = relay;
@@ -75,12 +84,18 @@ final class Previews implements AutoCloseable {
     }
 
     CompletableFuture<Optional<Preview>> find(String label) {
+        if (shut.getAsBoolean()) {
+            return CompletableFuture.failedFuture(new IllegalStateException("The database awaits its recovery"));
+        }
         Preview preview = known.getIfPresent(label);
         return preview != null ? CompletableFuture.completedFuture(Optional.of(preview)) : read(() -> load(label));
     }
 
     /** In an outage of the store, a preview may get its first visitor, and a URL that was replaced must stay shut. */
     private void learnRunning() {
+        if (shut.getAsBoolean()) {
+            return;
+        }
         try {
             Set<String> running = Set.copyOf(sites.runningLabels(MAX_REMEMBERED));
             running.stream().filter(label -> known.getIfPresent(label) == null).forEach(this::load);

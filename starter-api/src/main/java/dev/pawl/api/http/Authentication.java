@@ -3,6 +3,7 @@ package dev.pawl.api.http;
 import dev.pawl.core.access.Credential;
 import dev.pawl.core.access.Credentials;
 import dev.pawl.domain.project.Project;
+import dev.pawl.runtime.restore.RestoreWatch;
 import dev.pawl.store.project.Projects;
 import dev.pawl.store.tenant.Tokens;
 import jakarta.servlet.http.HttpServletRequest;
@@ -20,7 +21,7 @@ import org.springframework.web.servlet.HandlerInterceptor;
 import org.springframework.web.servlet.HandlerMapping;
 
 /** Turns a key or a token into a tenant, before any of the body is read. A route takes a tenant's key unless named here. */
-record Authentication(Credentials credentials, Projects projects) implements HandlerInterceptor {
+record Authentication(Credentials credentials, Projects projects, RestoreWatch restore) implements HandlerInterceptor {
     static final String TENANT = "tenant";
     static final String CREDENTIAL = "credential";
 
@@ -41,6 +42,11 @@ record Authentication(Credentials credentials, Projects projects) implements Han
                 throw unauthorized(response, "The key was revoked during the wait. The request itself was accepted.");
             }
             return true;
+        }
+        if (restore.mayBeOutdated()) {
+            throw new HttpRefusal(
+                    HttpStatus.SERVICE_UNAVAILABLE,
+                    "The database seems to be restored, and no worker has recovered it yet. The operator finds the fix at /health/ready.");
         }
         String route = String.valueOf(request.getAttribute(HandlerMapping.BEST_MATCHING_PATTERN_ATTRIBUTE));
         Credential credential = identify(request, response, route);

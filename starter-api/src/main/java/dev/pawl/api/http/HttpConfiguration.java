@@ -2,6 +2,7 @@ package dev.pawl.api.http;
 
 import dev.pawl.core.access.Credentials;
 import dev.pawl.core.memory.NodeBudget;
+import dev.pawl.runtime.restore.RestoreWatch;
 import dev.pawl.store.project.Projects;
 import jakarta.servlet.Filter;
 import jakarta.servlet.http.HttpServletRequest;
@@ -28,8 +29,10 @@ class HttpConfiguration implements WebMvcConfigurer {
     private final Projects projects;
     private final Credentials credentials;
     private final RequestBudget requests;
+    private final RestoreWatch restore;
 
-    HttpConfiguration(Projects projects, Credentials credentials, RequestBudget requests) {
+    HttpConfiguration(Projects projects, Credentials credentials, RequestBudget requests, RestoreWatch restore) {
+        this.restore = restore;
         this.projects = projects;
         this.credentials = credentials;
         this.requests = requests;
@@ -37,7 +40,8 @@ class HttpConfiguration implements WebMvcConfigurer {
 
     @Override
     public void addInterceptors(InterceptorRegistry registry) {
-        registry.addInterceptor(new Authentication(credentials, projects)).addPathPatterns("/v1/**");
+        registry.addInterceptor(new Authentication(credentials, projects, restore))
+                .addPathPatterns("/v1/**");
         registry.addInterceptor(requests).addPathPatterns("/v1/**");
     }
 

@@ -195,7 +195,7 @@ class ForwardingTest {
         socket.send("héllo");
         assertThat(heard.poll(10, TimeUnit.SECONDS)).isEqualTo("héllo");
 
-        rig.store.projects().replacePreviewLabel(workflow.project().id());
+        rig.store.projects().replaceUrls(workflow.project().id());
 
         assertThat(heard.poll(10, TimeUnit.SECONDS)).isEqualTo("closed");
         assertThat(rig.get(url).status()).isEqualTo(404);

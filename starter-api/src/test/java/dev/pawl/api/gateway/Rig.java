@@ -92,7 +92,8 @@ final class Rig implements AutoCloseable {
                                 new ProjectLookup(store.projects(), store.builds()))),
                 store.changes(),
                 relay,
-                watches);
+                watches,
+                () -> false);
         http.dispatcher().setMaxRequestsPerHost(64);
     }
 

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.crypto.tink.Aead;
 import com.google.crypto.tink.subtle.AesGcmJce;
+import com.google.crypto.tink.subtle.Hkdf;
 import java.security.GeneralSecurityException;
 import java.util.Base64;
 
@@ -13,11 +14,12 @@ public final class Cipher {
     private static final String BAD_KEY =
             "The encryption key must be 32 bytes in base64. Make one with: openssl rand -base64 32";
 
+    private final byte[] key;
     private final Aead aead;
 
     public Cipher(String base64Key) {
         try {
-            byte[] key = Base64.getDecoder().decode(base64Key.strip());
+            key = Base64.getDecoder().decode(base64Key.strip());
             if (key.length != KEY_BYTES) {
                 throw new GeneralSecurityException("The key has " + key.length + " bytes");
             }
@@ -34,6 +36,15 @@ public final class Cipher {
     public byte[] sealBytes(byte[] plain, String context) {
         try {
             return aead.encrypt(plain, context.getBytes(UTF_8));
+        } catch (GeneralSecurityException e) {
+            throw new IllegalStateException(e);
+        }
+    }
+
+    /** Bytes that look random, and that the same encryption key gives again for the same seed. */
+    public byte[] derive(String seed, int length) {
+        try {
+            return Hkdf.computeHkdf("HmacSha256", key, new byte[0], seed.getBytes(UTF_8), length);
         } catch (GeneralSecurityException e) {
             throw new IllegalStateException(e);
         }

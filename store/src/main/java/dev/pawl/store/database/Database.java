@@ -85,12 +85,10 @@ public final class Database implements AutoCloseable {
 
     /** Differs for a copy in another file, or in another database of the same server. */
     public String place() {
-        return find(
-                        String.class,
-                        postgres
-                                ? "select oid || ' ' || datname from pg_database where datname = current_database()"
-                                : "select file from pragma_database_list where name = 'main'")
-                .orElseThrow();
+        return postgres
+                ? find(String.class, "select oid || ' ' || datname from pg_database where datname = current_database()")
+                        .orElseThrow()
+                : SqliteSpace.file(jdbi);
     }
 
     public Disk disk() {

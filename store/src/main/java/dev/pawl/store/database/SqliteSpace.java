@@ -21,8 +21,13 @@ final class SqliteSpace {
 
     SqliteSpace(Jdbi jdbi) {
         this.jdbi = jdbi;
-        reserve = Path.of(ask("select file from pragma_database_list where name = 'main'", String.class) + "-reserve")
-                .toAbsolutePath();
+        reserve = Path.of(file(jdbi) + "-reserve").toAbsolutePath();
+    }
+
+    static String file(Jdbi jdbi) {
+        return jdbi.withHandle(handle -> handle.createQuery("select file from pragma_database_list where name = 'main'")
+                .mapTo(String.class)
+                .one());
     }
 
     /** Also makes the reserve, once the disk can spare it. */

@@ -13,9 +13,12 @@ import dev.pawl.store.database.Database;
 import dev.pawl.store.database.Rows;
 import dev.pawl.store.database.StoredJson;
 import dev.pawl.store.tenant.Quotas;
+import dev.pawl.store.tenant.Withdrawal;
+import dev.pawl.store.tenant.Withdrawals;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.Arrays;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
@@ -25,11 +28,18 @@ import org.jdbi.v3.core.statement.StatementContext;
 import org.jspecify.annotations.Nullable;
 
 /** Projects, and the intents that their workflows have yet to act on. */
-public record Projects(Database database, Cipher cipher, Quotas quotas, Events events, StoredSettings storedSettings) {
+public record Projects(
+        Database database,
+        Cipher cipher,
+        Quotas quotas,
+        Events events,
+        StoredSettings storedSettings,
+        Withdrawals withdrawals) {
     private static final String SELECT = """
             select p.id, p.tenant, p.name, p.state, p.preview_label, p.head_version, p.live_version, p.sandbox, p.last_error,
               p.pause_after_seconds, p.wish, p.wish_number, p.active_at, p.visited, p.deleted, p.created_at, p.updated_at, s.e2b_id
             from projects p left join sandboxes s on s.id = p.sandbox where\s""";
+    private static final int LABEL_BYTES = 16;
     private static final int MAX_PAUSE_AFTER_SECONDS = 7 * 24 * 3600;
 
     /** A project whose workflow must be told to look again, and how many intents that would cover. */
@@ -132,22 +142,34 @@ public record Projects(Database database, Cipher cipher, Quotas quotas, Events e
     /** Frees the name at once. The workflow removes the sandboxes, and then the data. */
     public void delete(String id) {
         database.disk()
-                .evenIfFull(() -> database.update(id, handle -> {
-                    events.deleting(id);
-                    intend(id, "deleted = true");
-                }));
+                .evenIfFull(() -> database.update(id, _ -> delete(withdrawals.add(Withdrawal.Kind.PROJECT, id))));
+    }
+
+    public void delete(Withdrawal withdrawal) {
+        present(withdrawal.subject()).ifPresent(project -> {
+            events.deleting(project.id());
+            intend(project.id(), "deleted = true");
+        });
     }
 
     public void purge(String id) {
         database.executeIn(id, "delete from projects where id = ? and deleted", id);
     }
 
-    public void replacePreviewLabel(String id) {
-        database.update(id, handle -> {
-            set(id, "preview_label = ?", Hashes.randomToken());
-            events.notice(
-                    id, Event.Notice.PREVIEW_URL_REPLACED, "The preview has a new URL. The old one no longer works.");
-        });
+    /** The preview's, and those of its services. */
+    public void replaceUrls(String id) {
+        database.update(id, _ -> replaceUrls(withdrawals.add(Withdrawal.Kind.PREVIEW_URL, id)));
+    }
+
+    /** The label follows from the withdrawal, so a restore that repeats it keeps the URL that visitors have by now. */
+    public void replaceUrls(Withdrawal withdrawal) {
+        String id = withdrawal.subject();
+        if (present(id).isEmpty()) {
+            return;
+        }
+        set(id, "preview_label = ?", HexFormat.of().formatHex(cipher.derive("label " + withdrawal.id(), LABEL_BYTES)));
+        database.executeIn(id, "delete from service_labels where project = ?", id);
+        events.notice(id, Event.Notice.PREVIEW_URL_REPLACED, "The preview has a new URL. The old one no longer works.");
     }
 
     /** Restarts the idle timer. Callers throttle it. */

@@ -44,10 +44,6 @@ public record ServiceLabels(Database database) {
                 limit ?""", limit);
     }
 
-    public void revoke(String projectId) {
-        database.executeIn(projectId, "delete from service_labels where project = ?", projectId);
-    }
-
     private Optional<String> find(String projectId, Service service) {
         return database.find(
                 String.class,

@@ -9,4 +9,12 @@ public record ApiKey(
         String tenant,
         String label,
         Instant createdAt,
-        @Nullable Instant revokedAt) {}
+        @Nullable Instant revokedAt) {
+    /** The label of a key that was made elsewhere. */
+    public static final String CONFIGURED = "configured";
+
+    /** Whether it came from pawl.api-key. */
+    public boolean isConfigured() {
+        return tenant.equals(Tenants.DEFAULT) && label.equals(CONFIGURED);
+    }
+}

@@ -3,13 +3,15 @@ package dev.pawl.store.tenant;
 import dev.pawl.domain.Hashes;
 import dev.pawl.domain.Limits;
 import dev.pawl.domain.project.ProjectRef;
+import dev.pawl.store.database.Cipher;
 import dev.pawl.store.database.Database;
 import dev.pawl.store.database.Rows;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Optional;
 
 /** Tenants and their API keys. Only a key's hash is kept, and a revoked key keeps its row so that it stays revoked. */
-public record Tenants(Database database) {
+public record Tenants(Database database, Cipher cipher, Withdrawals withdrawals) {
     public static final String DEFAULT = "default";
 
     private static final int MAX_KEYS = 1000;
@@ -25,16 +27,23 @@ public record Tenants(Database database) {
 
     /** Adds a key that was made elsewhere, unless it is known. Makes the tenant if it is new. */
     public void addKey(String tenant, String key) {
-        insert(newId(), tenant, "configured", key);
+        // The id follows from the key, so that one which a backup lacks is still known to have been revoked.
+        String id = HexFormat.of().formatHex(cipher.derive("key " + key, ID_CHARS / 2));
+        database.write(_ -> {
+            insert(id, tenant, ApiKey.CONFIGURED, key);
+            if (withdrawals.concern(id)) {
+                markRevoked(id, Database.now());
+            }
+            return true;
+        });
     }
 
     /** Makes the tenant if it is new. The key begins with its id, so that one that leaks can be found. */
     public Issued issueKey(String tenant, String label) {
-        String id = newId();
+        String id = Hashes.randomToken().substring(0, ID_CHARS);
         String secret = "pawl_" + id + "_" + Hashes.randomToken();
         return database.write(handle -> {
-            Limits.check(
-                    select("tenant = ? and revoked_at is null", tenant).size() + 1L, MAX_KEYS, "The number of keys");
+            Limits.check(validKeys(tenant).size() + 1L, MAX_KEYS, "The number of keys");
             insert(id, tenant, label, secret);
             return new Issued(key(id).orElseThrow(), secret);
         });
@@ -66,16 +75,27 @@ public record Tenants(Database database) {
     }
 
     public void revoke(String id) {
-        database.execute("update api_keys set revoked_at = ? where id = ? and revoked_at is null", Database.now(), id);
+        database.write(_ -> {
+            validKey(id).ifPresent(_ -> revoke(withdrawals.add(Withdrawal.Kind.KEY, id)));
+            return true;
+        });
     }
 
-    public boolean anyKeyIsValid() {
-        return !select("revoked_at is null limit 1").isEmpty();
+    public void revoke(Withdrawal withdrawal) {
+        markRevoked(withdrawal.subject(), withdrawal.madeAt());
     }
 
-    public boolean hasOtherValidKey(ApiKey key) {
-        return !select("tenant = ? and id <> ? and revoked_at is null limit 1", key.tenant(), key.id())
+    private void markRevoked(String id, long at) {
+        database.execute("update api_keys set revoked_at = ? where id = ? and revoked_at is null", at, id);
+    }
+
+    public boolean anyKeyIsValidOnEveryNode() {
+        return !select("revoked_at is null and not (tenant = ? and label = ?) limit 1", DEFAULT, ApiKey.CONFIGURED)
                 .isEmpty();
+    }
+
+    public List<ApiKey> validKeys(String tenant) {
+        return select("tenant = ? and revoked_at is null", tenant);
     }
 
     boolean othersThan(String tenant) {
@@ -88,17 +108,13 @@ public record Tenants(Database database) {
             long now = Database.now();
             handle.execute("insert into tenants (name, created_at) values (?, ?) on conflict do nothing", tenant, now);
             return handle.execute(
-                    "insert into api_keys (id, hash, tenant, label, created_at) values (?, ?, ?, ?, ?) on conflict (hash) do nothing",
+                    "insert into api_keys (id, hash, tenant, label, created_at) values (?, ?, ?, ?, ?) on conflict do nothing",
                     id,
                     Hashes.sha256(key),
                     tenant,
                     label,
                     now);
         });
-    }
-
-    private static String newId() {
-        return Hashes.randomToken().substring(0, ID_CHARS);
     }
 
     private List<ApiKey> select(String condition, Object... arguments) {

@@ -34,8 +34,7 @@ public record HealthQueries(Database database, Sandboxes sandboxes) {
             Map<Kind, Integer> sandboxes,
             int waitingForRoom,
             Map<String, Instant> sweeps,
-            boolean diskFull,
-            RestoreRecovery.Pairing pairing) {}
+            boolean diskFull) {}
 
     public Reading read() {
         return database.read(handle -> new Reading(
@@ -57,8 +56,7 @@ public record HealthQueries(Database database, Sandboxes sandboxes) {
                 toMap(handle.select("select * from sweeps")
                         .map((row, context) -> Map.entry(row.getString("name"), Rows.instant(row, "succeeded_at")))
                         .list()),
-                database.disk().isFull(),
-                RestoreRecovery.Pairing.read(handle)));
+                database.disk().isFull()));
     }
 
     public void sweepSucceeded(String name) {

@@ -12,9 +12,11 @@ import dev.pawl.store.project.Projects;
 import dev.pawl.store.sandbox.SandboxRecord;
 import dev.pawl.store.sandbox.Sandboxes;
 import dev.pawl.store.version.Blobs;
+import dev.pawl.store.version.Tree;
 import java.time.Instant;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 
 /** What cleanup looks for. A list may be stale by the time it is used, so each change checks its reason again. */
 public final class Leftovers {
@@ -33,9 +35,12 @@ public final class Leftovers {
             and not exists (select 1 from builds b join projects p on p.id = b.project
                             where b.screenshot = blobs.hash and p.tenant = blobs.tenant)""";
 
-    private static final String SECRET = """
-            exists (select 1 from files f join projects p on p.id = f.project
-                    where f.hash = blobs.hash and p.tenant = blobs.tenant and (f.name like '.env%%' or f.name in ('%s')))""".formatted(String.join("', '", SecretFiles.NAMES));
+    /** With a slash between them, which no name has. */
+    private static final String HIDDEN_NAMES = """
+            coalesce((select string_agg(name, '/') from (
+              select distinct name from (select f.name from files f join projects p on p.id = f.project
+                                         where f.hash = blobs.hash and p.tenant = blobs.tenant) as named
+              where %s) as hidden), '')""".formatted(Tree.HIDDEN);
 
     /** Rows that are of no use after some time. */
     public enum Aged {
@@ -192,8 +197,8 @@ public final class Leftovers {
     /** The contents that follow one. Each is unused if nothing refers to it, and nothing sent it since then. */
     public List<Content> contentsAfter(String tenant, String hash, Instant before, int limit) {
         return database.read(handle -> handle.select(
-                        "select tenant, hash, (" + UNUSED + ") as unused, " + SECRET
-                                + " as secret from blobs where (tenant, hash) > (?, ?) order by tenant, hash limit ?",
+                        "select tenant, hash, (" + UNUSED + ") as unused, " + HIDDEN_NAMES
+                                + " as names from blobs where (tenant, hash) > (?, ?) order by tenant, hash limit ?",
                         before.toEpochMilli(),
                         tenant,
                         hash,
@@ -202,7 +207,7 @@ public final class Leftovers {
                         row.getString("tenant"),
                         row.getString("hash"),
                         row.getBoolean("unused"),
-                        row.getBoolean("secret")))
+                        Stream.of(row.getString("names").split("/")).anyMatch(SecretFiles::mayHoldSecrets)))
                 .list());
     }
 

@@ -12,26 +12,28 @@ import dev.pawl.store.database.Rows;
 import dev.pawl.store.project.Event;
 import dev.pawl.store.project.Events;
 import dev.pawl.store.project.Projects;
-import java.time.Instant;
-import java.util.Optional;
-import java.util.function.Predicate;
+import dev.pawl.store.tenant.Tenants;
+import dev.pawl.store.tenant.Withdrawal;
+import dev.pawl.store.tenant.Withdrawals;
+import dev.pawl.store.webhook.Webhooks;
+import java.util.Comparator;
+import java.util.List;
 import org.jdbi.v3.core.Handle;
 
 /**
- * Makes a restored database safe to work from. Its sandboxes may hold later versions and commands, under numbers that
- * it will give out again, so none of them is trusted. None is killed either, since the database may be a copy of one
- * that still runs.
+ * Makes a restored database safe to work from. It repeats the withdrawals that came after the backup. Its sandboxes may
+ * hold later versions and commands, under numbers that it will give out again, so none of them is trusted. None is
+ * killed either, since the database may be a copy of one that still runs.
  */
-public record RestoreRecovery(Database database, Events events, Builds builds, Commands commands, Projects projects) {
-    /** Consent to every recovery, for a stack that owns both its database and its Temporal. */
-    public static final String ALWAYS = "always";
-
-    public static final String UNDONE =
-            "A restore brings back each key that was revoked, each preview URL and webhook secret"
-                    + " that was replaced, and each project and webhook that was deleted since the backup. Repeat those: the API's log has a line for each, with \"Withdrawn:\".";
-
-    private static final int CODE_CHARS = 12;
-
+public record RestoreRecovery(
+        Database database,
+        Events events,
+        Builds builds,
+        Commands commands,
+        Projects projects,
+        Tenants tenants,
+        Webhooks webhooks,
+        Withdrawals withdrawals) {
     /** More than any project can have used since its backup. */
     private static final long EPOCHS_TO_SKIP = 100_000_000;
 
@@ -40,38 +42,60 @@ public record RestoreRecovery(Database database, Events events, Builds builds, C
             union select project from sandboxes
             union\s""" + Workspaces.WITH_WORK;
 
+    public Pairing pairing() {
+        String place = database.place();
+        return database.list(
+                        (row, _) -> new Pairing(
+                                new Pairing.Namespace(row.getString("namespace"), row.getString("namespace_name")),
+                                Rows.instant(row, "paired_at"),
+                                !List.of("", place).contains(row.getString("place")),
+                                row.getString("challenge")),
+                        "select * from deployment")
+                .getFirst();
+    }
+
+    /** A text that no other database gives, not even this one's original, and that a recovery uses up. */
+    public String challenge(Pairing known) {
+        String challenge = known.challenge();
+        if (challenge.isEmpty()) {
+            database.execute("update deployment set challenge = ? where challenge = ''", Hashes.randomToken());
+            challenge = pairing().challenge();
+        }
+        return challenge + " " + database.place();
+    }
+
+    /** For a database and a namespace that have lived through the same past. */
+    public void confirm(Pairing.Namespace namespace) {
+        database.execute(
+                "update deployment set namespace_name = ?, place = ?, challenge = ''",
+                namespace.name(),
+                database.place());
+    }
+
     /**
-     * Pairs the database with a Temporal namespace, and recovers if the two have not lived through the same past.
+     * Pairs the database with a namespace, and recovers unless it is the database's first.
      *
-     * @param ranUnknownWork whether the namespace has run anything, since a time, that the database does not know of
-     * @param consent the code that the refusal gives, or {@link #ALWAYS}. The worker may just be misconfigured, and
-     *     would then drop the sandboxes of a live cluster. A code works once on a database.
+     * @param missed the withdrawals that the database does not know of
      * @return whether it recovered. Of workers that start together, one does.
      */
-    public boolean pairWith(String namespaceId, Predicate<Instant> ranUnknownWork, String consent) {
-        String place = database.place();
-        database.execute("update deployment set place = ? where place = ''", place);
-        Pairing known = database.read(Pairing::read);
-        if (known.namespace().equals(namespaceId)
-                && known.place().equals(place)
-                && !ranUnknownWork.test(known.since())) {
-            return false;
-        }
-        if (!known.namespace().isEmpty()
-                && !consent.equals(ALWAYS)
-                && !consent.strip().equals(known.code(namespaceId))) {
-            throw new IllegalStateException(known.advice(namespaceId));
-        }
+    public boolean pair(Pairing known, Pairing.Namespace namespace, List<Withdrawal> missed) {
         return database.write(handle -> {
             boolean first = handle.execute(
-                            "update deployment set namespace = ?, place = ?, paired_at = ? where namespace = ? and paired_at = ?",
-                            namespaceId,
-                            place,
+                            "update deployment set namespace = ?, paired_at = ? where namespace = ? and paired_at = ?",
+                            namespace.id(),
                             Database.now(),
-                            known.namespace(),
+                            known.namespace().id(),
                             known.since().toEpochMilli())
                     > 0;
-            if (!first || known.namespace().isEmpty()) {
+            if (!first) {
+                return false;
+            }
+            confirm(namespace);
+            if (!known.namespace().id().equals(namespace.id())) {
+                withdrawals.copyAllAgain();
+            }
+            missed.stream().sorted(Comparator.comparingLong(Withdrawal::madeAt)).forEach(this::repeat);
+            if (known.isNew()) {
                 return false;
             }
             handle.execute("update deployment set copy_id = ?", Hashes.randomToken());
@@ -82,43 +106,24 @@ public record RestoreRecovery(Database database, Events events, Builds builds, C
         });
     }
 
-    /** The id of the Temporal namespace that the database works with, which is empty until a worker has started. */
-    public record Pairing(String namespace, String place, Instant since) {
-        static Pairing read(Handle handle) {
-            return handle.select("select namespace, place, paired_at from deployment")
-                    .map((row, _) -> new Pairing(
-                            row.getString("namespace"), row.getString("place"), Rows.instant(row, "paired_at")))
-                    .one();
+    /** Its subject may be newer than the backup, and so be missing. */
+    private void repeat(Withdrawal withdrawal) {
+        if (!withdrawals.keep(withdrawal)) {
+            return;
         }
-
-        /** What the operator must do, if the namespace with this id is another. */
-        public Optional<String> objectionTo(String namespaceId) {
-            return namespace.isEmpty() || namespace.equals(namespaceId)
-                    ? Optional.empty()
-                    : Optional.of(advice(namespaceId));
-        }
-
-        private String advice(String namespaceId) {
-            return (namespace.equals(namespaceId)
-                            ? "This database was copied or moved, or Temporal has run work that it does not know of."
-                            : "This Temporal namespace is not the one that this database worked with.")
-                    + " Check the database URL and TEMPORAL_*. If the database was restored or Temporal was replaced,"
-                    + " stop every other node and start a worker with --pawl.restore=" + code(namespaceId)
-                    + " to drop all sandboxes. " + UNDONE;
-        }
-
-        private String code(String namespaceId) {
-            return Hashes.sha256(namespace + " " + since + " " + namespaceId).substring(0, CODE_CHARS);
+        switch (withdrawal.kind()) {
+            case KEY -> tenants.revoke(withdrawal);
+            case PROJECT -> projects.delete(withdrawal);
+            case PREVIEW_URL -> projects.replaceUrls(withdrawal);
+            case WEBHOOK -> webhooks.delete(withdrawal);
+            case WEBHOOK_SECRET -> webhooks.rotate(withdrawal);
         }
     }
 
     private void recover(Handle handle, String id) {
         int dropped = handle.execute("delete from sandboxes where project = ?", id);
         if (dropped > 0) {
-            events.notice(
-                    id,
-                    Event.Notice.SANDBOX_LOST,
-                    "Pawl was restored. The next visit rebuilds the preview. If you replaced its URL lately, check that the old one is still shut.");
+            events.notice(id, Event.Notice.SANDBOX_LOST, "Pawl was restored. The next visit rebuilds the preview.");
         }
         handle.execute("update workspaces set unsaved = null, serving = null where project = ?", id);
         builds.versionsWith(id, BuildStatus.RUNNING).forEach(version -> buildAgain(handle, id, version));

@@ -1,5 +1,6 @@
 package dev.pawl.store.version;
 
+import dev.pawl.domain.Limits;
 import dev.pawl.domain.version.SecretFiles;
 import dev.pawl.store.database.Cipher;
 import dev.pawl.store.database.Database;
@@ -11,9 +12,6 @@ import org.jdbi.v3.core.Handle;
 
 /** The contents of {@link SecretFiles}, by hash and encrypted. {@link Blobs} looks here for what it does not have. */
 public record SealedBlobs(Database database, Cipher cipher) {
-    /** Each read opens the whole content. */
-    private static final int MOST_BYTES = 1 << 20;
-
     /** Until an upgrade is over, older nodes must still find the contents that they stored. */
     private static final Duration UPGRADE = Duration.ofDays(1);
 
@@ -24,7 +22,7 @@ public record SealedBlobs(Database database, Cipher cipher) {
                                            where f.hash = sealed_blobs.hash and p.tenant = sealed_blobs.tenant)""";
 
     public static boolean suits(String path, long size) {
-        return size > 0 && size <= MOST_BYTES && SecretFiles.mayHoldSecrets(path);
+        return size > 0 && size <= Limits.SECRET_FILE_BYTES && SecretFiles.mayHoldSecrets(path);
     }
 
     void put(Handle handle, String tenant, String hash, byte[] content) {
@@ -57,7 +55,7 @@ public record SealedBlobs(Database database, Cipher cipher) {
                             "delete from blobs where tenant = ? and hash = ? and length(content) between 1 and ? returning content",
                             tenant,
                             hash,
-                            MOST_BYTES)
+                            Limits.SECRET_FILE_BYTES)
                     .mapTo(byte[].class)
                     .findOne()
                     .ifPresent(content -> put(handle, tenant, hash, content));

@@ -2,6 +2,7 @@ package dev.pawl.store.version;
 
 import dev.pawl.domain.project.ProjectRef;
 import dev.pawl.domain.version.FileEntry;
+import dev.pawl.domain.version.SecretFiles;
 import dev.pawl.domain.version.SourceFiles;
 import dev.pawl.store.database.Database;
 import java.sql.ResultSet;
@@ -21,6 +22,9 @@ import org.jspecify.annotations.Nullable;
 
 /** One version's files, for one thread. Each question is an indexed query, until {@link #all} has loaded them. */
 public final class Tree implements SourceFiles {
+    /** The condition of the index that has every secret file. */
+    public static final String HIDDEN = "substr(name, 1, 1) = '.'";
+
     private static final int ASKED_SINGLY = 20;
 
     private final Database database;
@@ -82,6 +86,12 @@ public final class Tree implements SourceFiles {
         String marks = String.join(", ", Collections.nCopies(fileNames.size(), "?"));
         return List.copyOf(select("name <> '' and name in (" + marks + ")", fileNames.toArray())
                 .keySet());
+    }
+
+    public SortedMap<String, FileEntry> secretFiles() {
+        SortedMap<String, FileEntry> files = select(HIDDEN);
+        files.keySet().removeIf(path -> !SecretFiles.mayHoldSecrets(path));
+        return files;
     }
 
     @Override

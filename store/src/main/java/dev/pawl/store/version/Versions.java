@@ -10,6 +10,7 @@ import dev.pawl.domain.project.SettingsRules;
 import dev.pawl.domain.version.Change;
 import dev.pawl.domain.version.FileChange;
 import dev.pawl.domain.version.FileEntry;
+import dev.pawl.domain.version.SecretFiles;
 import dev.pawl.store.build.Builds;
 import dev.pawl.store.database.Cipher;
 import dev.pawl.store.database.Database;
@@ -175,6 +176,7 @@ public record Versions(
         long totalBytes = head.map(Build::totalBytes).orElse(0L) + growth(changes, FileEntry::size);
         Limits.check(fileCount, Limits.FILES, "The number of files in the project");
         Limits.check(totalBytes, Limits.PROJECT_BYTES, "The size of the project in bytes");
+        checkSecretFiles(project, changes);
         if (fileCount == 0) {
             throw new Refusal(Refusal.Code.INVALID_CHANGE, "The project would have no files. Send some in files.");
         }
@@ -269,6 +271,23 @@ public record Versions(
                     Refusal.Code.VERSION_CONFLICT,
                     "Changed since version " + seen + " (head is " + project.headVersion() + "): "
                             + String.join(", ", conflicts));
+        }
+    }
+
+    /** A project that an older release let past the limit can still be changed, as long as they do not grow. */
+    private void checkSecretFiles(Project project, List<FileChange> changes) {
+        List<FileChange> secret = changes.stream()
+                .filter(change -> SecretFiles.mayHoldSecrets(change.path()))
+                .toList();
+        long added = growth(secret, FileEntry::size);
+        if (added > 0) {
+            long before = trees.at(project.ref(), project.headVersion()).secretFiles().values().stream()
+                    .mapToLong(FileEntry::size)
+                    .sum();
+            Limits.check(
+                    before + added,
+                    Limits.SECRET_FILE_BYTES,
+                    "The size in bytes of the project's .env, .dev.vars and .npmrc files");
         }
     }
 

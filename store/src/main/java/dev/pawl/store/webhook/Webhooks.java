@@ -7,12 +7,13 @@ import dev.pawl.store.database.Cipher;
 import dev.pawl.store.database.Database;
 import dev.pawl.store.database.Rows;
 import dev.pawl.store.database.StoredJson;
+import dev.pawl.store.tenant.Withdrawal;
+import dev.pawl.store.tenant.Withdrawals;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Base64;
-import java.util.HexFormat;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
@@ -21,8 +22,9 @@ import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.statement.StatementContext;
 
 /** Each tenant's endpoints. URLs and secrets are encrypted. */
-public record Webhooks(Database database, Cipher cipher) {
+public record Webhooks(Database database, Cipher cipher, Withdrawals withdrawals) {
     private static final int PER_TENANT = 10;
+    private static final int SECRET_BYTES = 32;
     private static final Duration ROTATION_OVERLAP = Duration.ofHours(24);
 
     public Webhook create(String tenant, Webhook.Settings settings) {
@@ -37,7 +39,7 @@ public record Webhooks(Database database, Cipher cipher) {
                     StoredJson.write(settings.events()),
                     settings.description(),
                     settings.enabled(),
-                    cipher.seal(new Webhook.Secrets(newSecret(), null, Instant.EPOCH), id),
+                    cipher.seal(new Webhook.Secrets(secretOf(Hashes.randomToken()), null, Instant.EPOCH), id),
                     Database.now());
             return byId(id).orElseThrow();
         });
@@ -85,20 +87,35 @@ public record Webhooks(Database database, Cipher cipher) {
     public Optional<Webhook> rotate(String tenant, String id) {
         return inTurn(
                 tenant,
-                handle -> get(tenant, id).flatMap(before -> {
-                    Webhook.Secrets secrets = new Webhook.Secrets(
-                            newSecret(),
-                            before.secrets().current(),
-                            Instant.now().plus(ROTATION_OVERLAP));
-                    handle.execute("update webhooks set secrets = ? where id = ?", cipher.seal(secrets, id), id);
+                _ -> get(tenant, id).flatMap(_ -> {
+                    rotate(withdrawals.add(Withdrawal.Kind.WEBHOOK_SECRET, id));
                     return byId(id);
                 }));
     }
 
+    /** The secret follows from the withdrawal, so a restore that repeats it keeps the one that the receiver has by now. */
+    public void rotate(Withdrawal withdrawal) {
+        byId(withdrawal.subject()).ifPresent(before -> {
+            Webhook.Secrets secrets = new Webhook.Secrets(
+                    secretOf(withdrawal.id()),
+                    before.secrets().current(),
+                    Instant.ofEpochMilli(withdrawal.madeAt()).plus(ROTATION_OVERLAP));
+            database.execute(
+                    "update webhooks set secrets = ? where id = ?", cipher.seal(secrets, before.id()), before.id());
+        });
+    }
+
     /** Removes the endpoint if it is there, and its deliveries. */
     public void delete(String id) {
-        database.write(handle -> handle.execute("delete from webhooks where id = ?", id)
-                + handle.execute("delete from deliveries where webhook = ?", id));
+        database.write(_ -> {
+            delete(withdrawals.add(Withdrawal.Kind.WEBHOOK, id));
+            return true;
+        });
+    }
+
+    public void delete(Withdrawal withdrawal) {
+        database.execute("delete from webhooks where id = ?", withdrawal.subject());
+        database.execute("delete from deliveries where webhook = ?", withdrawal.subject());
     }
 
     /** Changes to one tenant's endpoints take turns. */
@@ -109,9 +126,8 @@ public record Webhooks(Database database, Cipher cipher) {
         });
     }
 
-    private static String newSecret() {
-        byte[] key = HexFormat.of().parseHex(Hashes.randomToken() + Hashes.randomToken());
-        return "whsec_" + Base64.getEncoder().encodeToString(key);
+    private String secretOf(String seed) {
+        return "whsec_" + Base64.getEncoder().encodeToString(cipher.derive("secret " + seed, SECRET_BYTES));
     }
 
     private List<Webhook> select(String condition, Object... arguments) {

@@ -90,6 +90,37 @@ class WorkspaceDataTest {
 
     @Test
     @Tag("full")
+    void aValueOfTheProjectsEnvThatOnlyTheInstallWasGivenEntersNoVersion() {
+        try (App app = stack.newApp("token")) {
+            Shell shell = new Shell(app);
+            Map<String, String> env =
+                    Map.of("TOKEN", "hunter2-hunter2", "TITLE", "The corner shop", "REGION", "europe-west");
+            app.call("PATCH", "", Map.of("env", env)).json();
+            String install = "test -e made.txt || echo $TOKEN >made.txt";
+            app.store(Map.of(
+                    "title.txt", "The corner shop",
+                    "notes.txt", "notes\n",
+                    "package.json", "{\"scripts\": {\"postinstall\": \"" + install + "\"}}"));
+
+            JsonNode command = shell.run("""
+                    cat made.txt >>notes.txt; base64 made.txt >encoded.txt; echo more >>made.txt
+                    cp title.txt copy.txt; echo europe-west >region.txt""");
+
+            assertThat(command.path("warnings").toString())
+                    .contains("CHANGES_NOT_SAVED", "made.txt", "notes.txt", "encoded.txt");
+            assertThat(shell.paths())
+                    .containsExactly("copy.txt", "notes.txt", "package.json", "region.txt", "title.txt");
+            assertThat(shell.file("notes.txt")).isEqualTo("notes\n");
+            call(app, "stop");
+            assertThat(app.sandboxes()).isEmpty();
+            assertThat(shell.stdout("cat made.txt notes.txt")).isEqualTo("***\nmore\nnotes\n***\n");
+            shell.run("sed -i 1d made.txt");
+            assertThat(shell.file("made.txt")).isEqualTo("more\n");
+        }
+    }
+
+    @Test
+    @Tag("full")
     void aCommandThatLosesItsWatcherReportsItsVersionToo() {
         try (App app = stack.newApp("unwatched")) {
             JsonNode lost = new Shell(app).run(Map.of("command", "echo half >new.txt; kill -9 $PPID; sleep 5"));

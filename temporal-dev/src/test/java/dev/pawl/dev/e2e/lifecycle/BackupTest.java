@@ -4,7 +4,6 @@ import static dev.pawl.dev.e2e.App.assertError;
 import static dev.pawl.dev.e2e.App.assertStatus;
 import static dev.pawl.dev.e2e.Life.assertServes;
 import static dev.pawl.dev.e2e.Life.live;
-import static java.nio.file.StandardCopyOption.REPLACE_EXISTING;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
@@ -23,6 +22,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
+import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Duration;
 import java.util.List;
@@ -52,12 +52,10 @@ class BackupTest {
                         catchThrowable(() -> stack.startAgain(Map.of("pawl.database.url", second, "pawl.restore", "")));
                 assertThat(refusal)
                         .hasMessageContaining("namespace is not the one")
+                        .hasMessageContaining("cannot find all of its record")
                         .hasMessageContaining("brings back each key that was revoked");
                 String code = refusal.getMessage().split("--pawl.restore=")[1].split(" ")[0];
                 stack.startAgain(Map.of("pawl.database.url", second, "pawl.restore", code));
-                assertThat(catchThrowable(() -> stack.store().recovery().pairWith("a wrong one", since -> false, code)))
-                        .as("the code is spent")
-                        .hasMessageContaining("--pawl.restore=");
             });
         }
     }
@@ -67,16 +65,8 @@ class BackupTest {
     void sqliteIsRestoredBesideATemporalThatWentOn() throws Throwable {
         Path copy = backups.resolve("pawl.db");
         try (Stack stack = Stack.start(Map.of())) {
-            Path database = stack.data("pawl.db");
-            Executable backUp = () -> {
-                try (Connection connection = DriverManager.getConnection("jdbc:sqlite:" + database);
-                        Statement statement = connection.createStatement()) {
-                    statement.execute("vacuum into '" + copy + "'");
-                }
-            };
-            survives(stack, backUp, () -> {
-                remove(stack, "pawl.db");
-                Files.copy(copy, database, REPLACE_EXISTING);
+            survives(stack, () -> backUp(stack, copy), () -> {
+                putBack(stack, copy);
                 stack.startAgain(Map.of());
             });
 
@@ -135,13 +125,25 @@ class BackupTest {
                 new CleanupRules(false, 100, 1000, Duration.ZERO, keepPaused, day, day));
     }
 
-    private static void remove(Stack stack, String database) throws IOException {
+    static void backUp(Stack stack, Path copy) throws SQLException {
+        try (Connection connection = DriverManager.getConnection("jdbc:sqlite:" + stack.data("pawl.db"));
+                Statement statement = connection.createStatement()) {
+            statement.execute("vacuum into '" + copy + "'");
+        }
+    }
+
+    static void putBack(Stack stack, Path copy) throws IOException {
+        remove(stack, "pawl.db");
+        Files.copy(copy, stack.data("pawl.db"));
+    }
+
+    static void remove(Stack stack, String database) throws IOException {
         for (String suffix : List.of("", "-wal", "-shm")) {
             Files.deleteIfExists(stack.data(database + suffix));
         }
     }
 
-    private static void postgres(String program, String jdbcUrl, String... arguments) throws Exception {
+    static void postgres(String program, String jdbcUrl, String... arguments) throws Exception {
         ProcessBuilder command = new ProcessBuilder(
                 ThrowawayPostgres.programs().resolve(program).toString(), "--dbname=" + jdbcUrl.replace("jdbc:", ""));
         command.command().addAll(List.of(arguments));
