@@ -3,6 +3,7 @@ package dev.pawl.runtime.restore;
 import dev.pawl.store.upkeep.Pairing.Namespace;
 import io.grpc.Status;
 import io.grpc.StatusRuntimeException;
+import io.temporal.api.enums.v1.NamespaceState;
 import io.temporal.api.namespace.v1.NamespaceInfo;
 import io.temporal.api.workflowservice.v1.DescribeNamespaceRequest;
 import io.temporal.api.workflowservice.v1.WorkflowServiceGrpc.WorkflowServiceBlockingStub;
@@ -37,8 +38,6 @@ public record Namespaces(WorkflowClient client) {
     /** The namespace with this id, or else the one that has its name now. */
     Optional<Namespace> find(Namespace wanted) {
         return find(DescribeNamespaceRequest.newBuilder().setId(wanted.id()).build())
-                // One that is being deleted has another name, and answers nothing else.
-                .filter(found -> !found.name().matches(".*-deleted-[0-9a-f]+"))
                 .or(() -> wanted.name().isEmpty() ? Optional.empty() : find(named(wanted.name())));
     }
 
@@ -49,7 +48,9 @@ public record Namespaces(WorkflowClient client) {
 
     private Optional<Namespace> find(DescribeNamespaceRequest request) {
         try {
-            return Optional.of(describe(service(), request));
+            return Optional.of(service().describeNamespace(request).getNamespaceInfo())
+                    .filter(found -> found.getState() != NamespaceState.NAMESPACE_STATE_DELETED)
+                    .map(Namespaces::of);
         } catch (StatusRuntimeException e) {
             if (OUT_OF_REACH.contains(e.getStatus().getCode())) {
                 return Optional.empty();
@@ -63,7 +64,10 @@ public record Namespaces(WorkflowClient client) {
     }
 
     private static Namespace describe(WorkflowServiceBlockingStub service, DescribeNamespaceRequest request) {
-        NamespaceInfo found = service.describeNamespace(request).getNamespaceInfo();
+        return of(service.describeNamespace(request).getNamespaceInfo());
+    }
+
+    private static Namespace of(NamespaceInfo found) {
         return new Namespace(found.getId(), found.getName());
     }
 }

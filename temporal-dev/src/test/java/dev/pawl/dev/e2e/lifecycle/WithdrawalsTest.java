@@ -270,7 +270,7 @@ class WithdrawalsTest {
     }
 
     private static String newWebhook(Stack stack) {
- String disabled = "{\"url\": \"" + stack.dev().info().apiUrl() + "\", \"enabled\": false}";
+        String disabled = "{\"url\": \"" + stack.dev().info().apiUrl() + "\", \"enabled\": false}";
         return call(stack, "POST", "/webhooks", disabled)
                 .json()
                 .at("/webhook/id")
