@@ -33,7 +33,7 @@ final class Stack implements AutoCloseable {
 
     private static final String LOCAL_NAMES_ONLY =
             "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE localhost, EXCLUDE *.localhost, EXCLUDE 127.0.0.1";
-    private static final String OPEN = "ExecutionStatus = 'Running'";
+    private static final String OPEN = "ExecutionStatus = 'Running' AND WorkflowType != 'WithdrawalRecord'";
 
     private static final Duration POLL = Duration.ofMillis(100);
 
