@@ -62,8 +62,7 @@ final class Check {
             throw new IllegalStateException("The check failed: " + error);
         });
         if (seen.pages().getFirst().ending() != Observation.Ending.RENDERED) {
-            throw new IllegalStateException(
-                    "The page did not render: " + seen);
+            throw new IllegalStateException("The page did not render: " + seen);
         }
     }
 

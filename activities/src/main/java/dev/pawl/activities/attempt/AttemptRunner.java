@@ -59,7 +59,7 @@ public record AttemptRunner(StepFaults faults, SandboxFleet fleet, RecipeCache r
             boolean beatsSeldom) {
         public static final Rules USUAL = of(ErrorCode.E2B_UNAVAILABLE, ErrorCode.COMMAND_TIMEOUT);
         /** A watcher runs for each awake project, and nothing waits on its cancellation, so it heartbeats seldom. */
-public static final Rules WATCH = new Rules(ErrorCode.E2B_UNAVAILABLE, ErrorCode.COMMAND_TIMEOUT, null, true);
+        public static final Rules WATCH = new Rules(ErrorCode.E2B_UNAVAILABLE, ErrorCode.COMMAND_TIMEOUT, null, true);
 
         public static Rules of(ErrorCode onFault, ErrorCode onTimeout) {
             return new Rules(onFault, onTimeout, null, false);

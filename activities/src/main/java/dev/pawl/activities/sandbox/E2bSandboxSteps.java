@@ -60,7 +60,6 @@ record E2bSandboxSteps(
     private static final Rules SAVE = Rules.of(ErrorCode.DATA_NOT_SAVED, ErrorCode.DATA_NOT_SAVED);
     private static final Rules PAUSE = Rules.of(ErrorCode.PAUSE_FAILED, ErrorCode.PAUSE_TIMEOUT);
 
-    
     @Override
     public String createSandbox(Target target) {
         return attempts.get(target, CREATE.within(settings.requestLimit()), attempt -> {
