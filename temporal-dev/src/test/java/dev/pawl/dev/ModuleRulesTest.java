@@ -100,6 +100,7 @@ class ModuleRulesTest {
                         "io.temporal.common..",
                         "io.temporal.failure..",
                         "io.temporal.api.enums..",
+                        "com.fasterxml.jackson.annotation",
                         "java..",
                         "org.jspecify..",
                         "org.slf4j")
