@@ -35,7 +35,7 @@ final class Placeholders {
             Optional<String> path = Optional.ofNullable(file.path())
                     .or(() -> files.paths().stream()
                             .filter(requireNonNull(file.like()).asMatchPredicate())
-                            .min(Comparator.comparing(String::length)));
+                            .min(Comparator.comparingInt(String::length)));
             if (path.isEmpty()) {
                 return Optional.empty();
             }

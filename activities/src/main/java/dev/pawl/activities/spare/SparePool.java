@@ -51,7 +51,7 @@ public record SparePool(
         List<Spare> fitting = waiting.stream()
                 .filter(spare -> spare.fitFor(wanted) != Footprint.Fit.NONE)
                 .sorted(Comparator.comparing((Spare spare) -> spare.fitFor(wanted))
-                        .thenComparing(spare -> spare.footprint().size())
+                        .thenComparingInt(spare -> spare.footprint().size())
                         .reversed())
                 .toList();
         try {
@@ -109,7 +109,7 @@ public record SparePool(
                         && !spare.footprint().key().equals(ours.key()))
                 .flatMap(spare -> spares.blueprint(spare.id()).stream())
                 .flatMap(other -> Blueprints.inCommon(own, other).stream())
-                .max(Comparator.comparing(common -> common.footprint().size()));
+                .max(Comparator.comparingInt(common -> common.footprint().size()));
     }
 
     Blueprint blueprint(Target target, boolean withRecordedLockfile) {

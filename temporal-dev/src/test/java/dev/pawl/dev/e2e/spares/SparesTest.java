@@ -34,6 +34,7 @@ class SparesTest extends WithSpares {
     private static final String MS = "\"ms\": \"^2.1.0\"";
 
     @Test
+    @Tag("full")
     void anotherAppAndARebuildSkipTheInstallAndGetTheSamePackages() {
         try (App first = stack.newApp("first");
                 App second = stack.newApp("second")) {
