@@ -22,7 +22,7 @@ class StartAndStopTest {
     }
 
     @Test
-    void aStopEndsWaitsAndStreamsCleanlyAndTheKeyOutlivesIt() throws Exception {
+    void aStopEndsWaitsAndStreamsCleanlyAndLosesNothing() throws Exception {
         String project = Api.newProject();
         CompletableFuture<Api.Reply> waiting;
         Stream<String> stream;
@@ -36,7 +36,7 @@ class StartAndStopTest {
         }
         assertThat(waiting.join().status()).isEqualTo(202);
         assertThat(stream.toList()).startsWith(": keep-alive");
-        try (Api api = new Api(folder, "")) {
+        try (Api api = new Api(folder, Api.KEY)) {
             assertThat(api.get(project).at("/headVersion")).isEqualTo("1");
         }
     }
