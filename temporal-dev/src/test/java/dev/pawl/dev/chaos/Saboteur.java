@@ -135,10 +135,10 @@ final class Saboteur {
             case KILL_API -> Optional.of(user.api().node());
             case KILL_TEMPORAL -> Optional.of(cluster.temporalServer);
             default ->
-                cluster.workerOf(
+                Cluster.patiently(() -> cluster.workerOf(
                         aim.step() == Step.Name.PAUSE
                                 ? project.ref().workflowId()
-                                : project.ref().buildWorkflowId(version));
+                                : project.ref().buildWorkflowId(version)));
         };
         if (victim.isEmpty() || !isOpen(aim.step(), version)) {
             return false;

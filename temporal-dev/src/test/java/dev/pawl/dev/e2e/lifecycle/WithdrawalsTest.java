@@ -68,10 +68,8 @@ class WithdrawalsTest {
             replaceUrl(replaced);
             String newUrl = replaced.previewUrl();
             call(stack, "DELETE", "/webhooks/" + removed, null);
-            String secret = call(stack, "POST", "/webhooks/" + rotated + "/rotate", "")
-                    .json()
-                    .path("secret")
-                    .asString();
+            Reply rotation = call(stack, "POST", "/webhooks/" + rotated + "/rotate", "");
+            String secret = rotation.json().path("secret").asString();
             App newer = stored(stack, "newer");
             replaceUrl(newer);
             newer.call("DELETE", "", null);
