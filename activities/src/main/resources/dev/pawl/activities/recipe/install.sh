@@ -188,7 +188,9 @@ if suits_bun; then
   if fetch_with_bun; then
     if adopt_buns_tree; then status=0; else fall_back_to_npm; fi
   fi
-  rm -rf "$scratch" >/dev/null 2>&1 &
+  # With those of installs that were killed.
+  scratches=("$HOME"/.pawl-bun.*)
+  rm -rf "${scratches[@]}" >/dev/null 2>&1 &
 fi
 if ((status != 0)) || [[ -n $own_scripts ]]; then install_with_installer; fi
 
