@@ -94,13 +94,23 @@ final class Stack implements AutoCloseable {
         }
     }
 
-    /** A build orders its spares just after its verdict. */
     void awaitSpares() {
-        Waits.rest();
+        awaitOrders();
         Waits.until(
                 "spares to be made",
                 POLL,
                 () -> spares().all().stream().noneMatch(spare -> spare.state() == Spare.State.MAKING));
+    }
+
+    /** A build orders its spares after its verdict, and then its workflow ends. */
+    private void awaitOrders() {
+        Waits.rest();
+        Waits.until(
+                "builds to end",
+                POLL,
+                () -> temporal.listExecutions(OPEN + " AND WorkflowType = 'BuildWorkflow'")
+                        .findAny()
+                        .isEmpty());
     }
 
     /** What the spares that wait were made from. */
@@ -113,7 +123,7 @@ final class Stack implements AutoCloseable {
 
     /** Forgets all that the others were made from. One that is being made finds that its sandbox is gone. */
     void keepOnly(Set<String> blueprints) {
-        Waits.rest();
+        awaitOrders();
         spares().all().stream()
                 .filter(spare -> !blueprints.contains(spare.footprint().key()))
                 .forEach(spare -> {
