@@ -1,10 +1,10 @@
 // Which code there is evidence that a server runs. Each request for a script asks this, so it reads few files.
-import { relative, resolve } from "node:path";
+import { basename, relative, resolve } from "node:path";
 import { config } from "../../config.ts";
 import { recentPorts } from "../../server/ports.ts";
 import { folderOf, wordsOf } from "../../server/proc.ts";
 import { forThisVersion, landmarks } from "./layout.ts";
-import { COMPONENT, HIDDEN_FOLDER, PUBLISHED, SCRIPT } from "./names.ts";
+import { COMPONENT, HIDDEN_FOLDER, PUBLISHED, RECORDS, SCRIPT } from "./names.ts";
 import { isImport, outlineOf } from "./outline.ts";
 import { fileAt, filesMeant } from "./references.ts";
 
@@ -15,7 +15,7 @@ const IN_REMIX = /^((?:[^/]+\/){0,2}?app\/).*\.server(\/.+)?\.[jt]sx?$/;
 /** A framework hands these to browsers with no import, and takes out what is for the server. */
 const LOADED_BY_NAME = /(^|\/)((app|src)\/(routes\/|root\.)|pages\/)|\bclient\.\w+$/;
 
-/** The servers' first files, and all that those import. */
+/** The servers' first files, all that those import, and the records that any of them opens. */
 export const backEnd = forThisVersion(() => {
   const entries = [...new Set([...startedScripts(), ...landmarks().mains])].filter((path) => {
     const { serves, needsNode } = outlineOf(path);
@@ -26,8 +26,17 @@ export const backEnd = forThisVersion(() => {
     const imports = SCRIPT.test(path) ? outlineOf(path).mentions.filter(isImport) : [];
     imports.flatMap((mention) => filesMeant(mention, path) ?? []).forEach((file) => files.add(file));
   }
-  return { entries, files };
+  return { entries, files, records: new Set([...files].filter((path) => SCRIPT.test(path)).flatMap(recordsOpenedBy)) };
 });
+
+/** Their names. A URL, and what the script only quotes for a browser, may be meant for a page. */
+function recordsOpenedBy(script: string): string[] {
+  const { mentions, quoted } = outlineOf(script);
+  return mentions
+    .filter(({ text, kind }) => RECORDS.test(text) && (kind === "tail" || !text.startsWith("/")))
+    .filter(({ text }) => !quoted.some((each) => each.text === text))
+    .map(({ text }) => basename(text));
+}
 
 /** A page may use the same file. */
 export function runsOnServer(path: string): boolean {

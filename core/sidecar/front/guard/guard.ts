@@ -6,16 +6,17 @@ import { STATIC_SERVER } from "../../server/kind.ts";
 import type { Port } from "../../server/ports.ts";
 import { hasContent, isListing, isVitesFile, isVitesModule, mayBeTheFile, sizeOf } from "./answers.ts";
 import { runsOnServer } from "./back-end.ts";
-import { isBeneathRoute, isRoute } from "./mentions.ts";
+import { isMounted, isRoute } from "./mentions.ts";
 import { CODE, RECORDS, UPLOADS } from "./names.ts";
 import { mayListUploads, servesOwnFolder } from "./own-folder.ts";
 import { isOnlyForServer } from "./server-code.ts";
 import { spellingsOf } from "./spellings.ts";
 import { type Script, scriptsAt, statOf, type Target, targetsOf } from "./targets.ts";
 
-/** These open an editor or a debugger, or show the server's own modules, settings and logs. */
+/** These open an editor or a debugger, or show the server's own modules, code, settings and logs. */
 const FOR_THE_DEVELOPER = new RegExp(
-  "^[^?]*/(__open-(stack-frame-)?in-editor|__nextjs_(launch-editor|attach-nodejs-inspector)|webpack-dev-server/(open-editor|invalidate)" +
+  "^[^?]*/(__open-(stack-frame-)?in-editor|webpack-dev-server/(open-editor|invalidate)" +
+    "|__nextjs_(launch-editor|attach-nodejs-inspector|source-map|original-stack-frames?)" +
     "|_next/mcp|__nuxt_vite_node__|_vfs|__inspect(_api)?|__file-code-frame" +
     "|@id/[^?]{0,99}env/(server|(static|dynamic)/private))\\b",
   "i",
@@ -109,7 +110,8 @@ async function givesFileAway(answer: IncomingMessage, { path, targets }: Reading
     if ((prefix !== "" && prefix !== base) || privacy === "outside" || (privacy === "data" && !holdsRecords(path))) return false;
     if (!(await mayBeTheFile(answer, target))) return false;
     if (privacy !== "data") return privacy === "secret" || !isRoute(path);
-    return answer.headers.server === STATIC_SERVER || (!isBeneathRoute(path) && servesOwnFolder(server, prefix, root));
+    const isChosen = isRoute(path) || isMounted(path) || answer.headers["content-disposition"] !== undefined;
+    return answer.headers.server === STATIC_SERVER || (!isChosen && servesOwnFolder(server, prefix, root));
   });
 }
 

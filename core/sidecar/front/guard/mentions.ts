@@ -21,18 +21,16 @@ interface Mention {
 const mentions = forThisVersion(() => {
   const byPages: Mention[] = [];
   const serverUrls = new Set<string>();
-  const routes = new Set<string>();
+  const mounts: string[] = [];
   for (const path of layout().code.filter((each) => !each.endsWith(".json"))) {
     const outline = outlineOf(path);
     const isInBackEnd = BACK_END.test(path) && !outline.usesBrowser;
     const isServer = !TEMPLATE.test(path) && (isInBackEnd || SERVER_FILE.test(path) || outline.mayBeServer);
     const isPage = TEMPLATE.test(path) || COMPONENT.test(path) || STYLES.test(path) || outline.mayBePage;
+    if (isServer) mounts.push(...outline.mounts);
     for (const { text, kind } of outline.mentions) {
       const isImport = kind === "import";
-      if (isServer && (kind === "text" || kind === "route") && text.startsWith("/")) {
-        serverUrls.add(text);
-        routes.add(text.replace(/:\w+|\{?\*\w*\}?/g, "*").replace(/(?<=^[\w/-]+)\/?$/, kind === "text" ? "/*" : ""));
-      }
+      if (isServer && (kind === "text" || kind === "route") && text.startsWith("/")) serverUrls.add(text);
       if (isServer || !(isPage || isImport) || !/[./]/.test(text)) continue;
       const from = dirname(join(config.project, path));
       byPages.push({ text, from });
@@ -40,7 +38,7 @@ const mentions = forThisVersion(() => {
       if (isImport && /^\..*\*/.test(text)) byPages.push({ text: join(dirname(path), text), from });
     }
   }
-  return { byPages, serverUrls, routes: [...routes], answers: new Map<string, boolean>() };
+  return { byPages, serverUrls, mounts, answers: new Map<string, boolean>() };
 });
 
 /** Whether a page imports, fetches or links to this path of the project, or it is an upload that the server links to. */
@@ -60,9 +58,9 @@ export function isRoute(urlPath: string): boolean {
   return mentions().serverUrls.has(urlPath);
 }
 
-/** Whether the server's code has a route or a mount that takes this URL. One that takes any URL says nothing of it. */
-export function isBeneathRoute(urlPath: string): boolean {
-  return mentions().routes.some((route) => /\w/.test(route) && endsLike(`^${urlPath}`, `^${route}`));
+/** Whether the server's code hands out a folder beneath a path of its own, which this URL has. */
+export function isMounted(urlPath: string): boolean {
+  return mentions().mounts.some((mount) => urlPath.startsWith(`${mount}/`));
 }
 
 /** A name stands for the nearest file that has it, so a page's own db.json does not publish the server's. */

@@ -9,6 +9,8 @@ const NO_MENTION =
 const COMPUTED = /\$\{[^{}\n]{0,200}\}|(?<=[\w./][\w/])["'] ?\+ ?[^"'\n;]{1,100}\+ ?["']/g;
 const TEXT =
   /(from ?|import[ (]?|glob(?:<\w+>)?\(\[?|require\(|\.(?:get|post|put|patch|delete)\(|== ?|[+,] ?)?(?:["'`]|\burl\(|\b(?:src|href)=)(#?[^\s"'`()<>?#]{1,300})(?=["'`)?#>]| \w+=)/g;
+/** As Express and Hono write it, and as Fastify does. */
+const MOUNT = /["'`](\/[\w/-]*\w)\/?\*?["'`],(?:\s*[\w.]+,)*\s*[\w.]*[sS]tatic\(|[sS]tatic\b[^;]{0,300}?\bprefix: ?["'`](\/[\w/-]*\w)/g;
 const QUOTED = /`[^`]*`|<script[^]{0,20000}?<\\?\/script>/g;
 
 const SERVES = new RegExp(
@@ -40,6 +42,8 @@ export interface Outline {
   mentions: Mention[];
   /** Those in code that the file only quotes for a browser, such as a server's page or a plugin's virtual module. */
   quoted: Mention[];
+  /** The paths beneath which it has a server hand out a folder. */
+  mounts: string[];
   /** It starts a server, or has routes for one. */
   serves: boolean;
   /** It imports what no browser has. */
@@ -73,6 +77,7 @@ function read(source: string): Outline {
   return {
     mentions: mentionsIn(code),
     quoted: (code.match(QUOTED) ?? []).filter((text) => /<script|\b(im|ex)port /.test(text)).flatMap(mentionsIn),
+    mounts: structuredClone([...code.matchAll(MOUNT)].map(([, path, prefix]) => path ?? prefix ?? "")),
     serves: SERVES.test(own),
     // A library that runs anywhere has a branch for each.
     needsNode: !usesBrowser && NEEDS_NODE.test(own),

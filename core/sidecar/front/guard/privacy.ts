@@ -1,12 +1,13 @@
 // Which files are not for visitors.
 import { realpathSync, type Stats } from "node:fs";
+import { basename } from "node:path";
 import { config } from "../../config.ts";
 import { unlessGone } from "../../server/proc.ts";
 import { readSmall, sha256 } from "../../workspace/folders.ts";
 import { backEnd } from "./back-end.ts";
 import { layout } from "./layout.ts";
 import { isPublished } from "./mentions.ts";
-import { BACK_END, BUILD_OUTPUT, CODE, HIDDEN_FOLDER, PACKAGE, PUBLISHED, SECRET, SENSITIVE, UPLOADS } from "./names.ts";
+import { BACK_END, BUILD_OUTPUT, CODE, HIDDEN_FOLDER, PACKAGE, PUBLISHED, RECORDS, SECRET, SENSITIVE, UPLOADS } from "./names.ts";
 
 /** No file server may serve a "secret" or a "sensitive" file. The app's own may choose to serve its "data". */
 export type Privacy = "outside" | "secret" | "sensitive" | "data";
@@ -28,13 +29,17 @@ export function privacyOf(file: string, stats: Stats): Privacy | undefined {
   return privacy && !isPublished(path) ? privacy : undefined;
 }
 
-/** What the app has written or changed, what its back end imports, and whatever it keeps in a hidden folder or a back end's. */
+/** What the app has written or changed, what its back end reads, and whatever it keeps in a hidden folder or a back end's. */
 function isData(path: string, stats: Stats): boolean {
   const { sources } = layout();
   if (BUILD_OUTPUT.test(path)) return false;
-  if (BACK_END.test(path) || HIDDEN_FOLDER.test(path) || (path.endsWith(".json") && backEnd().files.has(path))) return true;
+  if (BACK_END.test(path) || HIDDEN_FOLDER.test(path) || isReadByServer(path)) return true;
   const source = sources?.get(path);
   return sources !== undefined && (source?.size !== stats.size || (!MEDIA.test(path) && source.hash !== hashOf(path, stats)));
+}
+
+function isReadByServer(path: string): boolean {
+  return RECORDS.test(path) && (backEnd().files.has(path) || backEnd().records.has(basename(path)));
 }
 
 function hashOf(path: string, { ctimeMs, size }: Stats): string {

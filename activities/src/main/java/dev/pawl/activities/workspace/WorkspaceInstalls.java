@@ -22,10 +22,13 @@ import dev.pawl.store.version.Trees;
 import dev.pawl.workflows.Target;
 import jakarta.inject.Named;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /** Installs a workspace's dependencies where that works. */
@@ -38,8 +41,13 @@ record WorkspaceInstalls(
         SandboxLogs logs,
         InstallRunner installs) {
 
+    private static final int MOST_EARLIER_ENVS = 32;
+
     void run(Target target, int command, Attempt attempt, SandboxHandle handle) {
         String id = target.projectId();
+        if (!givenToInstalls(target).containsAll(valuesOf(target, target.version()))) {
+            workspaces.installsWith(id, target.version());
+        }
         Recipe.Install install = requireNonNull(recipes.recipe(target).install());
         try {
             installs.run(target, attempt, handle, install, logs.ofInstall(target));
@@ -91,10 +99,21 @@ record WorkspaceInstalls(
             given.add(spec.command());
             given.addAll(spec.env().values());
         });
-        return new WithheldValues(
-                settings.stream().flatMap(each -> each.env().values().stream()).toList(),
-                given,
-                trees.at(target.project(), held));
+        Set<String> values = givenToInstalls(target);
+        settings.forEach(each -> values.addAll(each.env().values()));
+        return new WithheldValues(values, given, trees.at(target.project(), held));
+    }
+
+    private Set<String> givenToInstalls(Target target) {
+        Set<String> values = new HashSet<>();
+        workspaces
+                .installedWith(target.projectId(), MOST_EARLIER_ENVS)
+                .forEach(version -> values.addAll(valuesOf(target, version)));
+        return values;
+    }
+
+    private Collection<String> valuesOf(Target target, int version) {
+        return recipes.settings(target.project(), version).env().values();
     }
 
     /** The hash of each lockfile that Pawl writes beside a version's files, by its path. */

@@ -38,6 +38,7 @@ class GuardTest {
                 compiled: () => response.setHeader('etag', `W/"1-${'a'.repeat(27)}"`) && kinds.modules(),
                 fails: () => response.writeHead(500).end(),
                 files: () => response.end(file()),
+                saves: () => response.setHeader('content-disposition', 'attachment').end(file()),
                 chunks: () => response.writeHead(200, { 'content-type': 'text/javascript' }).end('// another script'),
                 streams: () => response.writeHead(200, { 'content-type': 'text/html' }).end(file()),
                 routes: () => response.setHeader('content-type', 'application/json').end('["what a route makes"]'),
@@ -71,7 +72,8 @@ class GuardTest {
                     require('./shared/schema'), require('./shared/money'), require('./shared/work'), require('./shared/inline');
                     require('./shared/rules/tax'), require('./shared/words/de'), require('./shared/virtual');
                     require('./shared/loaded'), require('./shared/drawn');
-                    app.use('/exports', files).get('/data', list).get('/sheets/:name', send);
+                    app.use('/exports', express.static('exports')).get('/data/:id', list).get('/sheets/:name', download);
+                    const staff = fs.readFileSync('staff.json'), tag = `<script>fetch('dishes.json')</script>`;
                     const page = `<script type=module>import './shared/inline.js'</script>`;
                     app.listen(3000);
                     """),
@@ -79,6 +81,8 @@ class GuardTest {
             entry("tsconfig.json", "{\"include\": [\"vite.config.js\"]}"),
             entry("seed.js", "import './settings.js';"),
             entry("keys.json", "[]"),
+            entry("staff.json", "[]"),
+            entry("dishes.json", "[]"),
             entry("shared/schema.ts", "export * from './deep.js';"),
             entry("src/routes/server/+page.ts", "import '../../../shared/loaded';"),
             entry("src/routes/+page.server.ts", "import '$lib/server/db';"),
@@ -275,7 +279,10 @@ class GuardTest {
             files   | /keys.json                                         | 403
             files   | /reports/2026.csv                                  | 200
             files   | /exports/all.csv                                   | 200
-            files   | /sheets/one.csv                                    | 200
+            saves   | /sheets/one.csv                                    | 200
+            files   | /sheets/one.csv                                    | 403
+            files   | /staff.json                                        | 403
+            files   | /dishes.json                                       | 200
             routes  | /data/orders.json                                  | 200
             # Vite has many names for a server's code, and another script may have one of them.
             compiled | /server/routes                                    | 403
@@ -303,8 +310,9 @@ class GuardTest {
             routes  | /webpack-dev-server/open-editor?fileName=server.js | 403
             routes  | /__nuxt_vite_node__/module/server.js               | 403
             routes  | /@id/__x00__virtual:env/static/private             | 403
-            routes  | /__nextjs_source-map?filename=..%2Fnotes.js        | 403
-            routes  | /__nextjs_source-map?filename=src%2Fmain.js        | 200
+            routes  | /__nextjs_source-map?filename=src%2Fmain.js        | 403
+            routes  | /__nextjs_original-stack-frames                    | 403
+            routes  | /__source?filename=..%2Fnotes.js                   | 403
             routes  | /_image?href=%2Fuploads%2Fpassport.pdf&w=9         | 403
             routes  | /_image?href=%2Fpictures%2Fcat.png%3ForigWidth%3D9 | 200
             """)

@@ -87,6 +87,25 @@ public record Workspaces(Database database, Projects projects) {
         set(projectId, "active_at = ?", Database.now());
     }
 
+    /** Notes that an install gets this version's env. */
+    public void installsWith(String projectId, int version) {
+        database.update(
+                projectId,
+                handle -> handle.execute(
+                        "insert into workspace_installs select id, ? from projects where id = ? on conflict do nothing",
+                        version,
+                        projectId));
+    }
+
+    /** The latest of those versions. */
+    public List<Integer> installedWith(String projectId, int most) {
+        return database.list(
+                Integer.class,
+                "select version from workspace_installs where project = ? order by version desc limit ?",
+                projectId,
+                most);
+    }
+
     public void installFailed(String projectId, String install, BuildError error) {
         set(projectId, "failed_install = ?, install_error = ?", install, StoredJson.write(error));
     }

@@ -83,6 +83,8 @@ class NextAppTest {
         assertThat(List.of(
                         "/__nextjs_source-map?filename=/home/user/project/.env.local",
                         "/__nextjs_source-map?filename=file:///home/user/.pawl/env",
+                        "/__nextjs_source-map?filename=/home/user/project/app/page.tsx",
+                        "/__nextjs_original-stack-frames",
                         "/__nextjs_launch-editor?file=app/page.tsx",
                         "/__nextjs_attach-nodejs-inspector",
                         "/_next/mcp"))

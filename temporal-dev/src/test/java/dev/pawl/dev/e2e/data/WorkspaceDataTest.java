@@ -114,6 +114,12 @@ class WorkspaceDataTest {
             call(app, "stop");
             assertThat(app.sandboxes()).isEmpty();
             assertThat(shell.stdout("cat made.txt notes.txt")).isEqualTo("***\nmore\nnotes\n***\n");
+            app.call("PATCH", "", Map.of("env", Map.of("TOKEN", "a-later-token")))
+                    .json();
+            shell.run("true");
+            assertThat(shell.run("cp made.txt later.txt").path("warnings").toString())
+                    .contains("later.txt");
+            assertThat(shell.paths()).doesNotContain("made.txt", "later.txt");
             shell.run("sed -i 1d made.txt");
             assertThat(shell.file("made.txt")).isEqualTo("more\n");
         }
