@@ -9,7 +9,7 @@ import type { BrowseRequest } from "./browse/journey.ts";
 import { Visitor } from "./browse/visitor.ts";
 import { WarmBrowser } from "./check/browser.ts";
 import { Checker } from "./check/checker.ts";
-import type { CheckRequest } from "./check/observation.ts";
+import type { CheckRequest, Observation } from "./check/observation.ts";
 import { framesOf } from "./check/recorder.ts";
 import { Site } from "./check/site.ts";
 import { Sources } from "./check/sources.ts";
@@ -62,6 +62,11 @@ export async function start(): Promise<void> {
     return { ok: outcome !== "stale" };
   }
 
+  function check(request: CheckRequest): Promise<Observation> {
+    if (request.epoch < gate.epoch) throw new Error(`Epoch ${request.epoch} is older than ${gate.epoch}`);
+    return checker.check(request);
+  }
+
   const calls: Record<string, (body: never) => object | undefined | Promise<object | undefined>> = {
     "/hold": hold,
     "/capture": async (request: CaptureRequest & { epoch: number; hold: boolean }) => {
@@ -77,10 +82,10 @@ export async function start(): Promise<void> {
     "/server": (request: ServerRequest) => server.await(request),
     "/outlive": ({ limitMs }: { limitMs: number }) => server.outlive(limitMs),
     "/cut": ({ withinMs }: { withinMs: number }) => ({ ok: visitors.cuts.anySince((server.lostPortAt ?? Date.now()) - withinMs) }),
-    "/check": (request: CheckRequest) => {
-      if (request.epoch < gate.epoch) throw new Error(`Epoch ${request.epoch} is older than ${gate.epoch}`);
-      return checker.check(request);
-    },
+    "/check": check,
+    "/check-if-listening": async (both: { server: ServerRequest; check: CheckRequest }) => ({
+      seen: (await server.await({ ...both.server, limitMs: 0 })).status === "LISTENING" ? await check(both.check) : undefined,
+    }),
     "/diagnose": async (request: DiagnosticsRequest) => ({
       output: request.epoch === gate.epoch ? await diagnostics.run(request) : undefined,
     }),

@@ -95,7 +95,7 @@ export class DevServer {
     this.lastWords = new RegExp(request.lastWords, "m");
     const choice = new PagePort(request);
     const rest = new Rest();
-    for (const deadline = Date.now() + request.limitMs; Date.now() < deadline; await sleep(15)) {
+    for (const deadline = Date.now() + request.limitMs; ; await sleep(15)) {
       const [code, open, log] = [exitCode(), openPorts(), this.log()];
       if (code !== undefined) return { status: "EXITED", exitCode: code, log: this.log() };
       const { address } = this;
@@ -108,8 +108,8 @@ export class DevServer {
       if (found === "gone") return { status: "EXITED", exitCode: 1, log };
       if (this.lastWords.test(log) && rest.of(serverProcesses()) > GIVEN_UP_MS && !request.patient)
         return { status: "SILENT", log };
+      if (Date.now() >= deadline) return { status: "TIMED_OUT", log };
     }
-    return { status: "TIMED_OUT", log: this.log() };
   }
 
   /** Waits until the time is up, or one of the app's servers has died. */

@@ -13,8 +13,10 @@ import dev.pawl.activities.sandbox.SandboxFleet;
 import dev.pawl.activities.sandbox.SandboxLogs;
 import dev.pawl.activities.sandbox.ServiceKeeper;
 import dev.pawl.activities.site.SiteMap;
+import dev.pawl.core.sandbox.CheckRequest;
 import dev.pawl.core.sandbox.Observation;
 import dev.pawl.core.sandbox.SandboxHandle;
+import dev.pawl.core.sandbox.ServerRequest;
 import dev.pawl.core.sandbox.ServerState;
 import dev.pawl.core.sandbox.SidecarClient;
 import dev.pawl.domain.build.BuildError;
@@ -29,6 +31,8 @@ import dev.pawl.workflows.Target;
 import jakarta.inject.Named;
 import java.time.Duration;
 import java.util.List;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** Starts a version's server and services, and checks them, while visitors are held. */
 @Named
@@ -58,18 +62,31 @@ record ServerTrial(
         rejoinTrial(target, attempt, handle);
         SidecarClient sidecar = handle.sidecar();
         SiteMap site = checks.site(target);
-        awaitServer(target, site, sidecar);
-        services.inPreview(target, handle, needs.from(), needs.start());
+        if (services.areInPreview(target, needs.from())) {
+            awaitServer(target, site, sidecar);
+            services.inPreview(target, handle, needs.from(), needs.start());
+        }
+        Function<CheckRequest, Observation> browser = request -> check(target, site, request, sidecar);
         if (target.purpose() == Target.Purpose.TRIAL) {
-            tryOut(target, site, needs, sidecar);
-        } else if (!comesBack(target, site, needs, sidecar)) {
+            conclude(target, checks.trial(target, site, needs, browser).error(), sidecar);
+        } else if (!comesBack(target, site, checks.live(target, site, needs, browser), sidecar)) {
             return;
         }
-        sidecar.confirmReachable();
+        // An edit under a running server leaves the visitors' way to it as it was.
+        if (needs.start() || target.purpose() == Target.Purpose.WAKE || isInNewSandbox(target)) {
+            sidecar.confirmReachable();
+        }
     }
 
-    private void tryOut(Target trial, SiteMap site, Needs needs, SidecarClient sidecar) {
-        BuildError error = checks.trial(trial, site, needs, sidecar).error();
+    private Observation check(Target target, SiteMap site, CheckRequest request, SidecarClient sidecar) {
+        ServerRequest server = ServerRequests.of(recipes.recipe(target), site, false, settings.startLimit());
+        return sidecar.checkIfListening(server, request).orElseGet(() -> {
+            awaitServer(target, site, sidecar);
+            return sidecar.check(request);
+        });
+    }
+
+    private void conclude(Target trial, @Nullable BuildError error, SidecarClient sidecar) {
         if (error != null && isInNewSandbox(trial)) {
             screenshots.keep(trial, sidecar);
         } else {
@@ -84,8 +101,7 @@ record ServerTrial(
      * A live version is not judged again. Only a rollback looks at its page, for what the failed version left behind.
      * False if its server failed its probation.
      */
-    private boolean comesBack(Target live, SiteMap site, Needs needs, SidecarClient sidecar) {
-        Observation seen = checks.live(live, site, needs, sidecar);
+    private boolean comesBack(Target live, SiteMap site, Observation seen, SidecarClient sidecar) {
         Duration probation = crashes.probation(live);
         if (probation.isPositive() && live.purpose() == Target.Purpose.WAKE) {
             ServerState end = sidecar.outlive(probation);

@@ -13,7 +13,6 @@ import dev.pawl.activities.site.Route;
 import dev.pawl.activities.site.SiteMap;
 import dev.pawl.core.sandbox.CheckRequest;
 import dev.pawl.core.sandbox.Observation;
-import dev.pawl.core.sandbox.SidecarClient;
 import dev.pawl.domain.build.Build;
 import dev.pawl.domain.build.BuildError;
 import dev.pawl.domain.build.Findings;
@@ -34,6 +33,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -72,7 +72,7 @@ record VersionChecks(
     }
 
     /** It depends on what differs from live, and not on which sandbox the version is tried in. */
-    CheckResult trial(Target trial, SiteMap site, Needs needs, SidecarClient sidecar) {
+    CheckResult trial(Target trial, SiteMap site, Needs needs, Function<CheckRequest, Observation> browser) {
         int live = liveVersion(trial);
         Set<String> changed = changed(trial, live);
         Findings known = findings(trial, live);
@@ -83,14 +83,14 @@ record VersionChecks(
                 .filter(route -> !checkPaths.contains(route.name()))
                 .limit(bound.pages)
                 .toList();
-        Observation seen = sidecar.check(request(trial, site, needs, checkPaths, routes, known, bound));
+        Observation seen = browser.apply(request(trial, site, needs, checkPaths, routes, known, bound));
         CheckResult verdict = new Judge(site, changed, live == 0 ? null : known).judge(seen);
         keep(trial, verdict);
         return verdict;
     }
 
     /** Looks at "/" of a live version. After a failed trial, it also notes whether live has that one's faults too. */
-    Observation live(Target live, SiteMap site, Needs needs, SidecarClient sidecar) {
+    Observation live(Target live, SiteMap site, Needs needs, Function<CheckRequest, Observation> browser) {
         Findings failed = findings(live, live.build());
         List<Route> suspects = failed.suspects().stream()
                 .map(key -> key.startsWith("/")
@@ -100,7 +100,7 @@ record VersionChecks(
                 .distinct()
                 .flatMap(key -> Stream.ofNullable(site.routes().get(key)))
                 .toList();
-        Observation seen = sidecar.check(request(live, site, needs, List.of(), suspects, failed, EDIT));
+        Observation seen = browser.apply(request(live, site, needs, List.of(), suspects, failed, EDIT));
         if (!failed.suspects().isEmpty()) {
             Findings known = findings(live, live.version());
             Findings now = new Judge(site, Set.of(), known).judge(seen).findings();

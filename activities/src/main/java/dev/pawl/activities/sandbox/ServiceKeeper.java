@@ -21,6 +21,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
 
 /** Brings a sandbox's services in line with a version's settings. One that runs as it should is left alone. */
 @Named
@@ -35,19 +36,24 @@ public record ServiceKeeper(
 
     /** They restart with the server, and one that fails fails the version. */
     public void inPreview(Target target, SandboxHandle handle, int versionBefore, boolean restart) {
-        List<Service> wanted =
-                recipes.settings(target.project(), target.version()).servicesOf(true);
-        boolean hadAny = versionBefore > 0
-                && !recipes.settings(target.project(), versionBefore)
-                        .servicesOf(true)
-                        .isEmpty();
-        if (wanted.isEmpty() && !hadAny) {
+        if (!areInPreview(target, versionBefore)) {
             return;
         }
+        List<Service> wanted =
+                recipes.settings(target.project(), target.version()).servicesOf(true);
         Optional<BuildError> error = ensure(target, handle, wanted, restart);
         if (error.isPresent()) {
             throw new BuildFailure(error.get());
         }
+    }
+
+    /** Whether the preview has services to start or to stop. */
+    public boolean areInPreview(Target target, int versionBefore) {
+        return IntStream.of(target.version(), versionBefore)
+                .filter(version -> version > 0)
+                .anyMatch(version -> !recipes.settings(target.project(), version)
+                        .servicesOf(true)
+                        .isEmpty());
     }
 
     /** One that fails is reported and tried again, and stops neither the others nor a command. */

@@ -59,6 +59,8 @@ public final class SidecarClient {
 
     private record Answer(boolean ok) {}
 
+    private record Checked(@Nullable Observation seen) {}
+
     private record Printed(@Nullable String output) {}
 
     private record Located(Observation.@Nullable Source source) {}
@@ -145,6 +147,14 @@ public final class SidecarClient {
     /** Renders {@code /} and the other pages asked for, and says what it saw. */
     public Observation check(CheckRequest request) {
         return call(CONTROL_PORT, "check", request, MARGIN.plusMillis(request.limitMs()), Observation.class);
+    }
+
+    /** {@link #awaitServer} with no wait and {@link #check}, in one trip. Empty if the server does not listen. */
+    public Optional<Observation> checkIfListening(ServerRequest server, CheckRequest check) {
+        Map<String, ?> both = Map.of("server", server, "check", check);
+        return Optional.ofNullable(
+                call(CONTROL_PORT, "check-if-listening", both, MARGIN.plusMillis(check.limitMs()), Checked.class)
+                        .seen());
     }
 
     /** What a script printed in the project's root. Empty if it ran out of time, or a later trial ended it. */
