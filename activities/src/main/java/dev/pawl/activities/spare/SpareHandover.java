@@ -3,6 +3,7 @@ package dev.pawl.activities.spare;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Maps;
 import dev.pawl.activities.attempt.StepReporter;
 import dev.pawl.activities.recipe.DependencyRules;
 import dev.pawl.activities.recipe.Manifest;
@@ -17,7 +18,6 @@ import dev.pawl.domain.build.SandboxMarker;
 import dev.pawl.domain.data.DataSave;
 import dev.pawl.domain.project.Project;
 import dev.pawl.domain.project.Settings;
-import dev.pawl.domain.version.FileEntry;
 import dev.pawl.store.build.Lockfiles;
 import dev.pawl.store.data.DataOwner;
 import dev.pawl.store.data.DataSaves;
@@ -30,15 +30,13 @@ import dev.pawl.store.version.Trees;
 import dev.pawl.workflows.Target;
 import jakarta.inject.Named;
 import java.util.Set;
-import java.util.SortedMap;
-import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** Says what a version's first write can leave as the spare has it. */
 @Named
 public record SpareHandover(
         Spares spares,
-        SparePool pool,
+        VersionBlueprints blueprints,
         Projects projects,
         Trees trees,
         Lockfiles lockfiles,
@@ -53,10 +51,8 @@ public record SpareHandover(
         static final Legacy NONE = new Legacy(null, Set.of(), false);
 
         public Plan shorten(Plan plan) {
-            SortedMap<String, FileEntry> writes = new TreeMap<>(plan.writes());
-            writes.keySet().removeAll(configuration);
             return new Plan(
-                    writes,
+                    Maps.filterKeys(plan.writes(), path -> !configuration.contains(path)),
                     plan.deletes(),
                     plan.wipe(),
                     plan.install() && install == null,
@@ -71,7 +67,7 @@ public record SpareHandover(
         if (id == null || install == null || !id.equals(marker.installed())) {
             return Legacy.NONE;
         }
-        Blueprint wanted = pool.blueprint(target, true);
+        Blueprint wanted = blueprints.of(target, true);
         Footprint.Fit fit =
                 spares.get(id).map(spare -> spare.fitFor(wanted.footprint())).orElse(Footprint.Fit.NONE);
         Spare.Result result = spares.result(id).orElse(null);

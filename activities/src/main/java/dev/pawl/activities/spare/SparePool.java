@@ -2,8 +2,6 @@ package dev.pawl.activities.spare;
 
 import dev.pawl.activities.ActivitySettings;
 import dev.pawl.activities.recipe.RecipeCache;
-import dev.pawl.core.sandbox.SandboxHandle;
-import dev.pawl.domain.Hashes;
 import dev.pawl.domain.build.Blueprint;
 import dev.pawl.domain.build.Footprint;
 import dev.pawl.domain.build.Recipe;
@@ -14,8 +12,6 @@ import dev.pawl.store.sandbox.SandboxRecord;
 import dev.pawl.store.sandbox.Sandboxes;
 import dev.pawl.store.sandbox.Spare;
 import dev.pawl.store.sandbox.Spares;
-import dev.pawl.store.version.Tree;
-import dev.pawl.store.version.Trees;
 import dev.pawl.workflows.Target;
 import jakarta.inject.Named;
 import java.util.Comparator;
@@ -32,7 +28,7 @@ import org.slf4j.LoggerFactory;
 public record SparePool(
         Spares spares,
         Sandboxes sandboxes,
-        Trees trees,
+        VersionBlueprints blueprints,
         Lockfiles lockfiles,
         RecipeCache recipes,
         E2bClient e2b,
@@ -47,7 +43,7 @@ public record SparePool(
         if (waiting.isEmpty()) {
             return;
         }
-        Footprint wanted = blueprint(target, true).footprint();
+        Footprint wanted = blueprints.of(target, true).footprint();
         List<Spare> fitting = waiting.stream()
                 .filter(spare -> spare.fitFor(wanted) != Footprint.Fit.NONE)
                 .sorted(Comparator.comparing((Spare spare) -> spare.fitFor(wanted))
@@ -82,7 +78,7 @@ public record SparePool(
         String tenant = built.project().tenant();
         // A trial asks for what the next project will bring, and not for a lockfile that its own code could have
         // written.
-        Blueprint own = blueprint(built, built.purpose() != Target.Purpose.TRIAL);
+        Blueprint own = blueprints.of(built, built.purpose() != Target.Purpose.TRIAL);
         Optional<Blueprint> used =
                 sandboxes.get(built.sandbox()).map(SandboxRecord::spare).flatMap(spares::blueprint);
         boolean hadPackages = used.map(Blueprint::dependencies).isPresent();
@@ -110,26 +106,5 @@ public record SparePool(
                 .flatMap(spare -> spares.blueprint(spare.id()).stream())
                 .flatMap(other -> Blueprints.inCommon(own, other).stream())
                 .max(Comparator.comparingInt(common -> common.footprint().size()));
-    }
-
-    Blueprint blueprint(Target target, boolean withRecordedLockfile) {
-        String template = recipes.template(target.project(), target.version());
-        Blueprint plain = new Blueprint(
-                template,
-                Hashes.sha256(template + " " + SandboxHandle.setUpId(settings.browserArguments())),
-                null,
-                null);
-        Recipe.Install install = recipes.recipe(target).install();
-        if (install == null) {
-            return plain;
-        }
-        Tree tree = trees.at(target.project(), target.version());
-        Optional<byte[]> recorded =
-                withRecordedLockfile ? recipes.recordedLockfile(target.project(), install) : Optional.empty();
-        return Blueprints.of(
-                plain,
-                tree,
-                recipes.settings(target.project(), target.version()),
-                recorded.or(() -> tree.read(install.lockfile())));
     }
 }
