@@ -143,7 +143,7 @@ export class Watcher {
         const { type = "" } = parseHotMessage(data);
         if (type === "building" || type === "built") this.building = type === "building";
         if (ANNOUNCEMENTS[protocol].includes(type)) this.announcedAt = Date.now();
-        if (type === "full-reload" || type === "update") this.reloadedAt = Date.now();
+        if ((type === "full-reload" || type === "update") && !isAboutWarmUp(data)) this.reloadedAt = Date.now();
       })
       .on("error", () => undefined)
       // The next server may be of another kind.
@@ -154,6 +154,12 @@ export class Watcher {
         this.served.clear();
       });
   }
+}
+
+/** Vite keeps a spare's stylesheet in its graph, and updates it for each file that Tailwind scans. */
+function isAboutWarmUp(message: Buffer): boolean {
+  const paths = [...String(message).matchAll(/"path":"(.*?)"/g)];
+  return paths.length > 0 && paths.every(([, path]) => path?.includes("/pawl-warm-up/"));
 }
 
 /** A deletion is dated by the nearest folder that remains. */

@@ -87,7 +87,8 @@ public record Framework(
     /**
      * @param like in place of a path, matches a file that the project must have, and that this one stands for
      * @param with a package without which the file is left out
-     * @param text in which $root is the way to the project's root, and $imports are those of the app's pages
+     * @param text in which $root is the way to the project's root, and $imports puts the packages' modules that the app's
+     *     pages import into {@code modules}
      */
     public record PlaceholderFile(
             @Nullable String path,

@@ -13,8 +13,10 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 /** Writes the app that stands in for a project's in a spare. It takes from the project only paths and packages' names. */
 final class Placeholders {
@@ -56,7 +58,7 @@ final class Placeholders {
     /** Components that this app leaves unused count too, since the next app from the same template may use them. */
     private static String imports(ImportGraph graph, Set<String> packages) {
         Set<String> reached = graph.reachedFrom(List.of("index.html"));
-        return graph.outlines().entrySet().stream()
+        List<String> modules = graph.outlines().entrySet().stream()
                 .filter(file -> reached.contains(file.getKey())
                         || (file.getKey().startsWith("src/")
                                 && COMPONENT.matcher(file.getKey()).matches()))
@@ -64,9 +66,14 @@ final class Placeholders {
                 .filter(Outline.Import::isModule)
                 .map(each -> PACKAGE_MODULE.matcher(each.specifier()))
                 .filter(module -> module.matches() && packages.contains(module.group(1)))
-                .map(module -> "import \"" + module.group() + "\";")
+                .map(Matcher::group)
                 .distinct()
                 .sorted()
-                .collect(Collectors.joining("\n"));
+                .toList();
+        return "const modules = [];\n"
+                + IntStream.range(0, modules.size())
+                        .mapToObj(index -> "import * as m%d from \"%s\"; modules.push(m%1$d);"
+                                .formatted(index, modules.get(index)))
+                        .collect(Collectors.joining("\n"));
     }
 }

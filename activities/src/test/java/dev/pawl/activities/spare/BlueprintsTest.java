@@ -26,8 +26,8 @@ class BlueprintsTest {
         assertThat(Blueprints.configuration(blueprint))
                 .containsOnlyKeys("vite.config.js", "tailwind.config.js", "theme.js");
         assertThat(Blueprints.files(blueprint).toString())
-                .contains("import \"react/jsx-runtime\";")
-                .doesNotContain("hunter2", "shop", "Welcome", "import \"pg", "eslint");
+                .contains("from \"react/jsx-runtime\";")
+                .doesNotContain("hunter2", "shop", "Welcome", "from \"pg", "eslint");
     }
 
     @Test
@@ -86,7 +86,7 @@ class BlueprintsTest {
 
         assertThat(common.dependencies().direct()).containsOnlyKeys("react", "pg", "vite");
         assertThat(Blueprints.configuration(common)).containsOnlyKeys("vite.config.js");
-        assertThat(Blueprints.files(common).toString()).contains("import \"react/jsx-runtime\";");
+        assertThat(Blueprints.files(common).toString()).contains("from \"react/jsx-runtime\";");
         assertThat(fit(common, variant("dayjs"))).isEqualTo(Fit.SOME_PACKAGES);
     }
 

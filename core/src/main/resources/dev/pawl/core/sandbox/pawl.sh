@@ -127,7 +127,9 @@ seal() {
     stop server
     find "$project" -mindepth 1 -maxdepth 1 ! -name node_modules -exec rm -rf {} +
   fi
-  rm -rf ~/.npm/_cacache ~/.npm/_logs ~/.cache/pnpm ~/.cache/yarn ~/.bun/install/cache ~/.pawl-bun.* install.log
+  rm -rf "$project/pawl-warm-up" ~/.npm/_cacache ~/.npm/_logs ~/.cache/pnpm ~/.cache/yarn ~/.bun/install/cache ~/.pawl-bun.* install.log
+  # The server hears of the deletions before the pause.
+  sleep 0.3
   sed -z 's/^/ 0 /' placeholder >>sources
   : >server.log
   echo '0 0' >files

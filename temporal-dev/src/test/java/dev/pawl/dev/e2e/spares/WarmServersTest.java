@@ -27,13 +27,7 @@ class WarmServersTest extends WithSpares {
             assertThat(stepsOf(warm, vite("shop", "underline")))
                     .containsExactly("create_sandbox", "write_files", "preview");
             assertSame(
-                    warm,
-                    clean,
-                    "/",
-                    "/src/style.css",
-                    "/logo.txt",
-                    "/pawl-placeholder.txt",
-                    "/pawl-placeholder/main.ts");
+                    warm, clean, "/", "/src/style.css", "/logo.txt", "/pawl-placeholder.txt", "/pawl-warm-up/main.ts");
             assertThat(browse(warm)).contains("shop one 0");
             assertStatus(warm.build(Map.of("src/main.jsx", "missing()")), "rolled_back");
             assertThat(browse(warm)).contains("shop one 0");
