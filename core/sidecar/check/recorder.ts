@@ -129,7 +129,8 @@ export class Recorder {
     // A worker's script has no loader, and its end is reported elsewhere.
     if (!url.startsWith("http") || !loaderId || url.includes(REPORT_PATH)) return;
     const from = origin(initiator);
-    if (type === "Fetch" && isViteClient(from)) return;
+    // What a dev server's own client asks for is not the app's doing.
+    if (type === "Fetch" && (isViteClient(from) || url.includes("/__nextjs_"))) return;
     const external = !this.site.owns(url);
     const inMainFrame = frameId === this.tab.frameId;
     const essential = inMainFrame && !external && ["Document", "Script", "Stylesheet"].includes(type);

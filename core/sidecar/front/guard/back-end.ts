@@ -1,5 +1,5 @@
 // Which code there is evidence that a server runs. Each request for a script asks this, so it reads few files.
-import { basename, relative, resolve } from "node:path";
+import { relative, resolve } from "node:path";
 import { config } from "../../config.ts";
 import { recentPorts } from "../../server/ports.ts";
 import { folderOf, wordsOf } from "../../server/proc.ts";
@@ -26,16 +26,17 @@ export const backEnd = forThisVersion(() => {
     const imports = SCRIPT.test(path) ? outlineOf(path).mentions.filter(isImport) : [];
     imports.flatMap((mention) => filesMeant(mention, path) ?? []).forEach((file) => files.add(file));
   }
-  return { entries, files, records: new Set([...files].filter((path) => SCRIPT.test(path)).flatMap(recordsOpenedBy)) };
+  return { entries, files, records: [...new Set([...files].filter((path) => SCRIPT.test(path)).flatMap(recordsOpenedBy))] };
 });
 
-/** Their names. A URL, and what the script only quotes for a browser, may be meant for a page. */
+/** How their paths end, with a star for a computed name in a known folder. A URL, and what the script only quotes for a browser, may be meant for a page. */
 function recordsOpenedBy(script: string): string[] {
   const { mentions, quoted } = outlineOf(script);
   return mentions
-    .filter(({ text, kind }) => RECORDS.test(text) && (kind === "tail" || !text.startsWith("/")))
+    .filter(({ text, kind }) => RECORDS.test(text) && !text.includes("//") && (kind === "tail" || !text.startsWith("/")))
     .filter(({ text }) => !quoted.some((each) => each.text === text))
-    .map(({ text }) => basename(text));
+    .map(({ text }) => text.replace(/^(\*?\.*\/)+/, ""))
+    .filter((ending) => !ending.startsWith("*"));
 }
 
 /** A page may use the same file. */

@@ -110,7 +110,7 @@ async function givesFileAway(answer: IncomingMessage, { path, targets }: Reading
     if ((prefix !== "" && prefix !== base) || privacy === "outside" || (privacy === "data" && !holdsRecords(path))) return false;
     if (!(await mayBeTheFile(answer, target))) return false;
     if (privacy !== "data") return privacy === "secret" || !isRoute(path);
-    const isChosen = isRoute(path) || isMounted(path) || answer.headers["content-disposition"] !== undefined;
+    const isChosen = isRoute(path) || isMounted(path) || /^attachment/i.test(answer.headers["content-disposition"] ?? "");
     return answer.headers.server === STATIC_SERVER || (!isChosen && servesOwnFolder(server, prefix, root));
   });
 }

@@ -9,9 +9,10 @@ const NO_MENTION =
 const COMPUTED = /\$\{[^{}\n]{0,200}\}|(?<=[\w./][\w/])["'] ?\+ ?[^"'\n;]{1,100}\+ ?["']/g;
 const TEXT =
   /(from ?|import[ (]?|glob(?:<\w+>)?\(\[?|require\(|\.(?:get|post|put|patch|delete)\(|== ?|[+,] ?)?(?:["'`]|\burl\(|\b(?:src|href)=)(#?[^\s"'`()<>?#]{1,300})(?=["'`)?#>]| \w+=)/g;
-/** As Express and Hono write it, and as Fastify does. */
-const MOUNT = /["'`](\/[\w/-]*\w)\/?\*?["'`],(?:\s*[\w.]+,)*\s*[\w.]*[sS]tatic\(|[sS]tatic\b[^;]{0,300}?\bprefix: ?["'`](\/[\w/-]*\w)/g;
-const QUOTED = /`[^`]*`|<script[^]{0,20000}?<\\?\/script>/g;
+/** As Express, Hono and Koa write it, and as Fastify does. */
+const MOUNT =
+  /["'`](\/[\w/-]*\w)\/?\*?["'`],(?:[^;\n{]{0,100}[sS]tatic| ?serve)\(|[sS]tatic\b[^;]{0,300}?\bprefix: ?["'`](\/[\w/-]*\w)/g;
+const QUOTED = /`[^`]*`|<script[^]{0,20000}?<\\?\/script>|<a [^<>]{0,300}>/g;
 
 const SERVES = new RegExp(
   `${importOf("https?|http2|express|fastify|koa|hono|@hono/node-server|@nestjs/\\w+|@hapi/hapi|elysia|json-server|socket\\.io")}` +
@@ -76,7 +77,7 @@ function read(source: string): Outline {
   const usesBrowser = USES_BROWSER.test(own);
   return {
     mentions: mentionsIn(code),
-    quoted: (code.match(QUOTED) ?? []).filter((text) => /<script|\b(im|ex)port /.test(text)).flatMap(mentionsIn),
+    quoted: (code.match(QUOTED) ?? []).filter((text) => /<script|<a |\b(im|ex)port /.test(text)).flatMap(mentionsIn),
     mounts: structuredClone([...code.matchAll(MOUNT)].map(([, path, prefix]) => path ?? prefix ?? "")),
     serves: SERVES.test(own),
     // A library that runs anywhere has a branch for each.

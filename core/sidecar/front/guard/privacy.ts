@@ -1,6 +1,5 @@
 // Which files are not for visitors.
 import { realpathSync, type Stats } from "node:fs";
-import { basename } from "node:path";
 import { config } from "../../config.ts";
 import { unlessGone } from "../../server/proc.ts";
 import { readSmall, sha256 } from "../../workspace/folders.ts";
@@ -8,6 +7,7 @@ import { backEnd } from "./back-end.ts";
 import { layout } from "./layout.ts";
 import { isPublished } from "./mentions.ts";
 import { BACK_END, BUILD_OUTPUT, CODE, HIDDEN_FOLDER, PACKAGE, PUBLISHED, RECORDS, SECRET, SENSITIVE, UPLOADS } from "./names.ts";
+import { endsLike } from "./references.ts";
 
 /** No file server may serve a "secret" or a "sensitive" file. The app's own may choose to serve its "data". */
 export type Privacy = "outside" | "secret" | "sensitive" | "data";
@@ -39,7 +39,7 @@ function isData(path: string, stats: Stats): boolean {
 }
 
 function isReadByServer(path: string): boolean {
-  return RECORDS.test(path) && (backEnd().files.has(path) || backEnd().records.has(basename(path)));
+  return RECORDS.test(path) && (backEnd().files.has(path) || backEnd().records.some((ending) => endsLike(path, ending)));
 }
 
 function hashOf(path: string, { ctimeMs, size }: Stats): string {

@@ -38,6 +38,7 @@ class GuardTest {
                 compiled: () => response.setHeader('etag', `W/"1-${'a'.repeat(27)}"`) && kinds.modules(),
                 fails: () => response.writeHead(500).end(),
                 files: () => response.end(file()),
+                shows: () => response.setHeader('content-disposition', 'inline').end(file()),
                 saves: () => response.setHeader('content-disposition', 'attachment').end(file()),
                 chunks: () => response.writeHead(200, { 'content-type': 'text/javascript' }).end('// another script'),
                 streams: () => response.writeHead(200, { 'content-type': 'text/html' }).end(file()),
@@ -72,7 +73,8 @@ class GuardTest {
                     require('./shared/schema'), require('./shared/money'), require('./shared/work'), require('./shared/inline');
                     require('./shared/rules/tax'), require('./shared/words/de'), require('./shared/virtual');
                     require('./shared/loaded'), require('./shared/drawn');
-                    app.use('/exports', express.static('exports')).get('/data/:id', list).get('/sheets/:name', download);
+                    app.use('/exports', auth(), express.static('exports')).get('/data/:id', list).get('/sheets/:name', download);
+                    const cart = (id) => read(`./carts/${id}.json`), link = '<a href="tariff.csv">';
                     const staff = fs.readFileSync('staff.json'), tag = `<script>fetch('dishes.json')</script>`;
                     const page = `<script type=module>import './shared/inline.js'</script>`;
                     app.listen(3000);
@@ -82,6 +84,8 @@ class GuardTest {
             entry("seed.js", "import './settings.js';"),
             entry("keys.json", "[]"),
             entry("staff.json", "[]"),
+            entry("carts/7.json", "[]"),
+            entry("tariff.csv", "a,b"),
             entry("dishes.json", "[]"),
             entry("shared/schema.ts", "export * from './deep.js';"),
             entry("src/routes/server/+page.ts", "import '../../../shared/loaded';"),
@@ -281,6 +285,9 @@ class GuardTest {
             files   | /exports/all.csv                                   | 200
             saves   | /sheets/one.csv                                    | 200
             files   | /sheets/one.csv                                    | 403
+            shows   | /data/orders.json                                  | 403
+            files   | /carts/7.json                                      | 403
+            files   | /tariff.csv                                        | 200
             files   | /staff.json                                        | 403
             files   | /dishes.json                                       | 200
             routes  | /data/orders.json                                  | 200

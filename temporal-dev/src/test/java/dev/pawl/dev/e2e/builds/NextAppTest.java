@@ -77,6 +77,19 @@ class NextAppTest {
     }
 
     @Test
+    void whatItsOverlayIsRefusedIsNoFaultOfTheApp() {
+        JsonNode build = assertReady(build("app/noisy/page.tsx", """
+                "use client";
+                import { useEffect } from "react";
+                export default function Page() {
+                  useEffect(() => { console.error(new Error("Out of soup")); setTimeout(() => {}, 900); }, []);
+                  return <h1>Soup</h1>;
+                }"""));
+
+        assertThat(build.path("warnings").toString()).contains("Out of soup").doesNotContain("REQUEST_FAILED");
+    }
+
+    @Test
     void itsEndpointsForTheDeveloperGiveVisitorsNothing() {
         assertReady(build(".env.local", "KEY=made-up"));
 
