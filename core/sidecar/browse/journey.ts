@@ -84,6 +84,12 @@ export class Journey {
     };
   }
 
+  /** To start again could order twice. */
+  cutShort({ path }: BrowseRequest): Sight {
+    const reason = "A build's check began, so the page was closed. The actions up to this one may have had their effect.";
+    return { url: path, status: this.recorder.document?.status ?? 0, errors: [...this.errors], failure: `${this.doing}: ${reason}` };
+  }
+
   private async steps({ path, actions, width }: BrowseRequest): Promise<void> {
     const { page, session } = this.tab;
     await page.setViewport({ width, height: 800 });
@@ -93,7 +99,7 @@ export class Journey {
     for (const [index, action] of actions.entries()) {
       if (Date.now() >= this.deadline) throw new Error(OUT_OF_TIME);
       this.doing = `Action ${index + 1} (${action.action} ${JSON.stringify(action.target ?? action.text)})`;
-      this.acted = true;
+      this.acted ||= action.action !== "wait";
       await perform(page, action);
       await sleep(REACTION_MS);
       await this.watch();

@@ -11,7 +11,8 @@ const PATIENCE_MS = 35_000;
 
 /**
  * Uses the app for an agent, through the visitors' port, in a browser context that shares nothing with the check's.
- * A trial has the right of way: the page is closed when one begins, and the journey is made again after its verdict.
+ * A trial has the right of way: the page is closed when one begins, and a journey that has not acted yet is made again
+ * after its verdict.
  * So a check never meets this page's requests, and a journey only ever sees one version that passed.
  */
 export class Visitor {
@@ -29,15 +30,14 @@ export class Visitor {
   }
 
   /** Requests take turns, so that they cannot fill the sandbox's memory with pages. */
-  browse(request: BrowseRequest): Promise<Sight & { repeated: boolean }> {
+  browse(request: BrowseRequest): Promise<Sight> {
     const deadline = Date.now() + PATIENCE_MS;
     const result = this.turn.then(() => this.betweenTrials(request, deadline));
     this.turn = result.catch(() => undefined);
     return result;
   }
 
-  private async betweenTrials(request: BrowseRequest, deadline: number): Promise<Sight & { repeated: boolean }> {
-    let repeated = false;
+  private async betweenTrials(request: BrowseRequest, deadline: number): Promise<Sight> {
     while (Date.now() < deadline && (await this.gate.opened(Math.max(0, deadline - Date.now())))) {
       const over = new AbortController();
       const trial = once(this.gate, "hold", over).then(
@@ -49,8 +49,8 @@ export class Visitor {
         const tab = await prepareTab(await context.newPage());
         const journey = new Journey(tab, this.site, this.server.folder(), over.signal);
         const sight = await Promise.race([trial, journey.run(request)]);
-        if (sight) return { ...sight, repeated };
-        repeated ||= journey.acted;
+        if (sight) return sight;
+        if (journey.acted) return journey.cutShort(request);
       } finally {
         over.abort();
         await within(3000, context.close()).catch(() => undefined);

@@ -102,6 +102,23 @@ class ToolsTest {
     }
 
     @Test
+    void anEditThatIsRepeatedWithItsKeyIsMadeOnce() {
+        store("a.txt", "one");
+        String edit = "{\"path\": \"a.txt\", \"oldText\": \"one\", \"newText\": \"%s\", \"build\": false}";
+
+        for (String newText : List.of("one two", "one two")) {
+            assertThat(api.post(project + "/tools/edit_file", edit.formatted(newText), "Idempotency-Key", "k")
+                            .at("/ok"))
+                    .isEqualTo("true");
+        }
+
+        assertThat(api.post(project + "/tools/edit_file", edit.formatted("1"), "Idempotency-Key", "k")
+                        .at("/code"))
+                .isEqualTo("IDEMPOTENCY_MISMATCH");
+        assertThat(api.get(project + "/files/a.txt").text()).isEqualTo("one two");
+    }
+
+    @Test
     void anEditKeepsAWindowsFileAsItWasSaved() {
         store("a.txt", "\uFEFFun café\r\ndeux\r\ntrois\r\n");
 

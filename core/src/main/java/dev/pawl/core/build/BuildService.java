@@ -47,12 +47,17 @@ public record BuildService(
 
     /** Submits a change that is worked out from head. No other write comes between the reading and the version. */
     public CompletableFuture<BuildView> revise(
-            String tenant, String name, Supplier<BuildRequest> change, Duration wait) {
+            String tenant,
+            String name,
+            Supplier<BuildRequest> change,
+            Versions.@Nullable Idempotency idempotency,
+            Duration wait) {
         Project project = lookups.project(tenant, name);
         Versions.Accepted accepted = transactions.get(project.id(), () -> {
             // The lock is this project's, so the name must not have passed to another.
             lookups.again(project);
-            return versions.submit(tenant, name, change.get().toChange(), null);
+            return versions.repeated(project, idempotency)
+                    .orElseGet(() -> versions.submit(tenant, name, change.get().toChange(), idempotency));
         });
         return accepted(accepted, wait);
     }

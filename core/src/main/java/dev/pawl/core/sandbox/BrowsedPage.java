@@ -10,7 +10,6 @@ import org.jspecify.annotations.Nullable;
  * What the sidecar saw; browse/journey.ts has the same shape.
  *
  * @param failure why the page or an action could not be carried through
- * @param repeated whether a check cut in, so that some actions were done twice
  */
 public record BrowsedPage(
         String url,
@@ -22,7 +21,6 @@ public record BrowsedPage(
         int controlsLeftOut,
         List<String> errors,
         @JsonSetter(nulls = Nulls.SET) @Nullable String failure,
-        boolean repeated,
         @JsonSetter(nulls = Nulls.SET) byte @Nullable [] screenshot) {
 
     public BrowsedPage mapText(UnaryOperator<String> change) {
@@ -36,7 +34,6 @@ public record BrowsedPage(
                 controlsLeftOut,
                 errors.stream().map(change).toList(),
                 failure == null ? null : change.apply(failure),
-                repeated,
                 screenshot);
     }
 }

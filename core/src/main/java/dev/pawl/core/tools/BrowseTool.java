@@ -112,9 +112,7 @@ final class BrowseTool {
             output.line("This is version " + sight.liveVersion() + ". Version " + sight.headVersion()
                     + " is newer, and has not passed a check.");
         }
-        if (page.repeated()) {
-            output.line("A check began during the actions, so they were done again from the start after it.");
-        }
+
         output.clipped(
                 "Page: " + page.url() + " (status " + page.status() + ", title \"" + page.title() + "\")",
                 ToolText.MAX_LINE_CHARS);

@@ -1,6 +1,7 @@
 package dev.pawl.core.tools;
 
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
+import dev.pawl.core.IdempotencyKeys;
 import dev.pawl.core.build.BuildRequest;
 import dev.pawl.core.build.BuildService;
 import dev.pawl.core.build.FileService;
@@ -190,7 +191,14 @@ record WriteTools(BuildService builds, FileService files, ImportService imports,
             BuildRequest.File edited = new BuildRequest.File(path, text, null, null);
             return new BuildRequest(List.of(edited), null, null, null, null, null, null, edit.build(), "Edit " + path);
         };
-        return verdicts.on(caller, builds.revise(caller.tenant(), caller.project(), change, Duration.ZERO));
+        return verdicts.on(
+                caller,
+                builds.revise(
+                        caller.tenant(),
+                        caller.project(),
+                        change,
+                        IdempotencyKeys.of(caller.idempotencyKey(), edit),
+                        Duration.ZERO));
     }
 
     private CompletableFuture<ToolResult> restore(Tool.Caller caller, Restore restore) {

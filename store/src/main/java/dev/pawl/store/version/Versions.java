@@ -71,6 +71,14 @@ public record Versions(
         });
     }
 
+    /** What an earlier request with this key made. */
+    public Optional<Accepted> repeated(Project project, @Nullable Idempotency idempotency) {
+        return Optional.ofNullable(idempotency)
+                .flatMap(key -> database.read(handle -> earlier(handle, project, key)))
+                .flatMap(version -> builds.get(project.id(), version))
+                .map(build -> new Accepted(project, build));
+    }
+
     /** Makes a new version with the files and settings of an old one. */
     public Accepted restore(String projectId, int version, @Nullable Idempotency idempotency) {
         return database.write(projectId, handle -> {

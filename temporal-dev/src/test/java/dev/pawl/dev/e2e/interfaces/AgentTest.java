@@ -11,6 +11,7 @@ import dev.pawl.dev.e2e.Stack;
 import dev.pawl.e2b.client.E2bClient;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -117,7 +118,7 @@ class AgentTest {
     }
 
     @Test
-    void aBrowseGivesWayToACheckAndThenSeesTheNewVersion() {
+    void aBrowseGivesWayToACheckAndStartsAgainOnlyIfItHasNotActed() {
         try (App app = stack.newApp("overlap")) {
             Map<String, String> files = new HashMap<>(App.nodeApp(""));
             files.put(
@@ -126,20 +127,24 @@ class AgentTest {
             files.put("page.html", "<button onclick=\"fetch('/clicked')\">Go</button>");
             assertStatus(app.build(files), "ready");
 
-            CompletableFuture<JsonNode> visit = CompletableFuture.supplyAsync(() -> browse(
-                    app,
-                    "/",
-                    Map.of("action", "click", "target", "Go"),
-                    Map.of("action", "wait", "target", "Second version")));
-            await().atMost(App.PATIENCE)
-                    .until(() ->
-                            app.inSandbox("cat ~/.pawl/server.log").stdout().contains("/clicked"));
-            assertStatus(app.build(Map.of("page.html", "<button>Go</button><p>Second version</p>")), "ready");
-
-            assertThat(text(visit.join()))
-                    .contains("done again", "Second version")
+            Map<String, String> click = Map.of("action", "click", "target", "Go");
+            assertThat(browseDuringAnEdit(app, "/", "/clicked", "Second", click))
+                    .contains("BROWSE_FAILED", "A build's check began");
+            assertThat(browseDuringAnEdit(app, "/again", "/again", "Third"))
+                    .contains("Third")
                     .doesNotContain("BROWSE_FAILED");
         }
+    }
+
+    /** The edit comes once the server has logged a URL, while the visit waits for the edit's text. */
+    private static String browseDuringAnEdit(App app, String path, String logged, String text, Map<?, ?>... first) {
+        Map<?, ?>[] actions = Arrays.copyOf(first, first.length + 1);
+        actions[first.length] = Map.of("action", "wait", "target", text);
+        CompletableFuture<JsonNode> visit = CompletableFuture.supplyAsync(() -> browse(app, path, actions));
+        await().atMost(App.PATIENCE)
+                .until(() -> app.inSandbox("cat ~/.pawl/server.log").stdout().contains(logged));
+        assertStatus(app.build(Map.of("page.html", "<p>" + text + "</p>")), "ready");
+        return text(visit.join());
     }
 
     @Test
