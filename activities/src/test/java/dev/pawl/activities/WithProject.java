@@ -41,7 +41,7 @@ public abstract class WithProject {
                 store.projects(),
                 store.lockfiles(),
                 store.versions(),
-                new Secrets(store.versions(), store.trees()),
+                new Secrets(store.versions(), store.trees(), store.workspaces()),
                 SETTINGS);
         submit(false, "a.txt", "one", "b.txt", "one");
         ref = store.projects().byName(Tenants.DEFAULT, "shop").orElseThrow().ref();

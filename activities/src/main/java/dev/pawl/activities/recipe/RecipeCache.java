@@ -17,6 +17,7 @@ import dev.pawl.store.version.Trees;
 import dev.pawl.store.version.Versions;
 import dev.pawl.workflows.Target;
 import jakarta.inject.Named;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.ToLongFunction;
@@ -135,6 +136,8 @@ public final class RecipeCache {
     }
 
     public UnaryOperator<String> mask(Target target) {
-        return mask(target.project(), target.version());
+        return target.purpose() == Target.Purpose.WORKSPACE
+                ? secrets.ofWorkspace(target.project(), target.version(), Map.of())
+                : mask(target.project(), target.version());
     }
 }

@@ -93,7 +93,7 @@ record CommandRunner(Commands commands, Transactions transactions, Secrets secre
         Reader(Target workspace, CommandRun command, CommandSpec spec) {
             projectId = workspace.projectId();
             this.command = command.id();
-            mask = secrets.mask(workspace.project(), workspace.version(), spec.env());
+            mask = secrets.ofWorkspace(workspace.project(), workspace.version(), spec.env());
             offset = command.outputOffset();
         }
 

@@ -7,6 +7,7 @@ import dev.pawl.activities.recipe.RecipeCache;
 import dev.pawl.activities.sandbox.InstallRunner;
 import dev.pawl.activities.sandbox.SandboxLogs;
 import dev.pawl.core.sandbox.SandboxHandle;
+import dev.pawl.core.secrets.Secrets;
 import dev.pawl.core.secrets.WithheldValues;
 import dev.pawl.domain.Hashes;
 import dev.pawl.domain.build.BuildError;
@@ -22,9 +23,7 @@ import dev.pawl.store.version.Trees;
 import dev.pawl.workflows.Target;
 import jakarta.inject.Named;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -38,16 +37,13 @@ record WorkspaceInstalls(
         Commands commands,
         Trees trees,
         RecipeCache recipes,
+        Secrets secrets,
         SandboxLogs logs,
         InstallRunner installs) {
 
-    private static final int MOST_EARLIER_ENVS = 32;
-
     void run(Target target, int command, Attempt attempt, SandboxHandle handle) {
         String id = target.projectId();
-        if (!givenToInstalls(target).containsAll(valuesOf(target, target.version()))) {
-            workspaces.installsWith(id, target.version());
-        }
+        secrets.noteInstall(target.project(), target.version());
         Recipe.Install install = requireNonNull(recipes.recipe(target).install());
         try {
             installs.run(target, attempt, handle, install, logs.ofInstall(target));
@@ -99,21 +95,9 @@ record WorkspaceInstalls(
             given.add(spec.command());
             given.addAll(spec.env().values());
         });
-        Set<String> values = givenToInstalls(target);
+        Set<String> values = secrets.givenToInstalls(target.project());
         settings.forEach(each -> values.addAll(each.env().values()));
         return new WithheldValues(values, given, trees.at(target.project(), held));
-    }
-
-    private Set<String> givenToInstalls(Target target) {
-        Set<String> values = new HashSet<>();
-        workspaces
-                .installedWith(target.projectId(), MOST_EARLIER_ENVS)
-                .forEach(version -> values.addAll(valuesOf(target, version)));
-        return values;
-    }
-
-    private Collection<String> valuesOf(Target target, int version) {
-        return recipes.settings(target.project(), version).env().values();
     }
 
     /** The hash of each lockfile that Pawl writes beside a version's files, by its path. */

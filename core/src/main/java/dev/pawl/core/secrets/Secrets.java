@@ -10,13 +10,16 @@ import dev.pawl.domain.project.Service;
 import dev.pawl.domain.project.Settings;
 import dev.pawl.domain.version.FileEntry;
 import dev.pawl.domain.version.SecretFiles;
+import dev.pawl.store.command.Workspaces;
 import dev.pawl.store.version.Tree;
 import dev.pawl.store.version.Trees;
 import dev.pawl.store.version.Versions;
 import jakarta.inject.Named;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -26,16 +29,21 @@ public final class Secrets {
     private static final int CACHED_BYTES = 16 << 20;
     private static final int BYTES_OF_AN_ENTRY = 8 << 10;
 
+    private static final int MOST_EARLIER_ENVS = 32;
+    private static final int MOST_EARLIER_CHARS = 4 << 20;
+
     private record Key(String projectId, int version) {}
 
     private final Versions versions;
     private final Trees trees;
+    private final Workspaces workspaces;
     private final Cache<Key, Spellings> known = Caffeine.newBuilder()
             .maximumWeight(CACHED_BYTES)
             .weigher((Key _, Spellings secrets) -> secrets.weight() + BYTES_OF_AN_ENTRY)
             .build();
 
-    public Secrets(Versions versions, Trees trees) {
+    public Secrets(Versions versions, Trees trees, Workspaces workspaces) {
+        this.workspaces = workspaces;
         this.versions = versions;
         this.trees = trees;
     }
@@ -50,10 +58,39 @@ public final class Secrets {
                 .toList());
     }
 
-    /** Also hides the variables of one command. */
-    public SecretMask mask(ProjectRef project, int version, Map<String, String> env) {
+    /** Also hides the variables of one command, and what the workspace's installs may have left in its files. */
+    public SecretMask ofWorkspace(ProjectRef project, int version, Map<String, String> env) {
+        Set<String> earlier = givenToInstalls(project);
+        if (version > 0) {
+            versions.settings(project.id(), version).env().values().forEach(earlier::remove);
+        }
         return mask(project, version)
-                .and(env.values().stream().flatMap(SecretParts::ofSecret).toList());
+                .and(Stream.concat(env.values().stream(), earlier.stream())
+                        .flatMap(SecretParts::ofSecret)
+                        .toList());
+    }
+
+    /** Call it before a workspace's install gets the version's env. */
+    public void noteInstall(ProjectRef project, int version) {
+        if (!givenToInstalls(project)
+                .containsAll(versions.settings(project.id(), version).env().values())) {
+            workspaces.installsWith(project.id(), version);
+        }
+    }
+
+    /** The values of env that the workspace's latest installs were given, though env may have changed since. */
+    public Set<String> givenToInstalls(ProjectRef project) {
+        Set<String> values = new HashSet<>();
+        long chars = 0;
+        for (int version : workspaces.installedWith(project.id(), MOST_EARLIER_ENVS)) {
+            Settings settings = versions.settings(project.id(), version);
+            chars += settings.envChars();
+            if (chars > MOST_EARLIER_CHARS && !values.isEmpty()) {
+                break;
+            }
+            values.addAll(settings.env().values());
+        }
+        return values;
     }
 
     private List<String> of(ProjectRef project, int version) {

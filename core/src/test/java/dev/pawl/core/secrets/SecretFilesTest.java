@@ -35,7 +35,7 @@ class SecretFilesTest {
                     .project()
                     .ref();
 
-            assertThat(new Secrets(store.versions(), store.trees())
+            assertThat(new Secrets(store.versions(), store.trees(), store.workspaces())
                             .mask(project, 1)
                             .apply("of-the-app-49 of-the-preview on-line-1999 your-token-here"))
                     .isEqualTo("*** *** *** your-token-here");

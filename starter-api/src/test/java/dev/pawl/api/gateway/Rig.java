@@ -86,7 +86,7 @@ final class Rig implements AutoCloseable {
                         new VisitorErrorService(
                                 store.visitorErrors(),
                                 store.sandboxes(),
-                                new Secrets(store.versions(), store.trees()),
+                                new Secrets(store.versions(), store.trees(), store.workspaces()),
                                 store.trees(),
                                 new SandboxAccess(e2b),
                                 new ProjectLookup(store.projects(), store.builds()))),

@@ -13,6 +13,7 @@ import ch.qos.logback.classic.spi.ILoggingEvent;
 import ch.qos.logback.classic.spi.ThrowableProxyUtil;
 import ch.qos.logback.core.read.ListAppender;
 import dev.pawl.dev.e2e.App;
+import dev.pawl.dev.e2e.Receiver;
 import dev.pawl.dev.e2e.Shell;
 import dev.pawl.dev.e2e.Stack;
 import io.temporal.client.WorkflowClient;
@@ -67,8 +68,9 @@ class SecretsTest {
 
     @Test
     @Tag("full")
-    void credentialsWithinValuesAndFilesAreMaskedInLogsErrorsBrowseAndCommands() {
-        try (App app = stack.newApp("inner")) {
+    void credentialsWithinValuesAndFilesAreMaskedInLogsErrorsWebhooksBrowseAndCommands() throws Exception {
+        try (App app = stack.newApp("inner");
+                Receiver receiver = new Receiver(stack, "build.rolled_back")) {
             app.call(
                             "PATCH",
                             "",
@@ -91,6 +93,12 @@ class SecretsTest {
                             .path("error")
                             .toString())
                     .contains(masked);
+            Receiver.Message verdict;
+            do {
+                verdict = receiver.next();
+                verdict.answer().with(204);
+            } while (!verdict.body().contains(app.name()));
+            assertThat(verdict.body()).contains(masked).doesNotContain(TELLTALE);
             assertThat(app.get("/logs").toString()).contains(masked).doesNotContain(TELLTALE);
             JsonNode command = new Shell(app)
                     .run(Map.of(

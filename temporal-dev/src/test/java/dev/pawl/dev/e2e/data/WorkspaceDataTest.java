@@ -116,7 +116,7 @@ class WorkspaceDataTest {
             assertThat(shell.stdout("cat made.txt notes.txt")).isEqualTo("***\nmore\nnotes\n***\n");
             app.call("PATCH", "", Map.of("env", Map.of("TOKEN", "a-later-token")))
                     .json();
-            shell.run("true");
+            assertThat(shell.stdout("cat made.txt")).isEqualTo("***\nmore\n");
             assertThat(shell.run("cp made.txt later.txt").path("warnings").toString())
                     .contains("later.txt");
             assertThat(shell.paths()).doesNotContain("made.txt", "later.txt");

@@ -161,6 +161,18 @@ class SparesTest extends WithSpares {
 
     @Test
     @Tag("full")
+    void aSpareIsMadeWithinTheHourOfASmallPlanAndOutlastsABusyE2b() {
+        stack.e2b().script().limits(PlanLimits.DEFAULT.withMaxLifetime(Duration.ofHours(1)));
+        teach(app("first", "", MS));
+        stack.e2b().script().times(2, Operation.RESUME, Fault.status(503));
+
+        try (App app = stack.newApp("second")) {
+            assertThat(stepsOf(app, app("second", "", MS))).doesNotContain("install");
+        }
+    }
+
+    @Test
+    @Tag("full")
     void aBurstClaimsEachSpareOnceAndMakesThePoolGrow() {
         teach(nodeApp("first"));
         List<App> apps = Stream.generate(() -> stack.newApp("burst")).limit(3).toList();
