@@ -56,7 +56,7 @@ class DevStackTest {
             Environment environment = stack.context().getEnvironment();
             assertThat(environment.getProperty("E2B_API_URL"))
                     .isEqualTo(stack.localE2b().url());
-            assertThat(environment.getProperty("TEMPORAL_NAMESPACE")).isNull();
+            assertThat(environment.getProperty("TEMPORAL_NAMESPACE")).isEqualTo("default");
         }
         assertThat(devFile).doesNotExist();
         await().untilAsserted(() -> assertThat(descendants()).isSubsetOf(before));

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.pawl.dev.chaos.Node;
 import dev.pawl.dev.e2e.App;
+import dev.pawl.e2b.client.SandboxInfo;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
@@ -173,11 +174,19 @@ class TakeoverTest {
     }
 
     private void assertNoSandboxIsLostOrLeft(List<String> ofTheRelease) {
-        assertThat(deployment.e2b.sandboxIds())
+        assertThat(sandboxesOfProjects())
                 .containsExactlyInAnyOrderElementsOf(ofTheRelease)
                 .containsExactlyInAnyOrderElementsOf(caller.get("/projects").findValuesAsString("sandboxId"));
         PROJECTS.forEach(name -> caller.submit("DELETE", "~" + name, null));
-        soon().untilAsserted(() -> assertThat(deployment.e2b.sandboxIds()).isEmpty());
+        soon().untilAsserted(() -> assertThat(sandboxesOfProjects()).isEmpty());
+    }
+
+    /** The build that today's code finishes leaves a spare, which belongs to no project. */
+    private List<String> sandboxesOfProjects() {
+        return deployment.e2bClient.list(Map.of()).stream()
+                .filter(sandbox -> !sandbox.metadata().containsKey("pawl-spare"))
+                .map(SandboxInfo::id)
+                .toList();
     }
 
     /** Gives the service's process number. */
