@@ -29,7 +29,10 @@ export const backEnd = forThisVersion(() => {
   return { entries, files, records: [...new Set([...files].filter((path) => SCRIPT.test(path)).flatMap(recordsOpenedBy))] };
 });
 
-/** How their paths end, with a star for a computed name in a known folder. A URL, and what the script only quotes for a browser, may be meant for a page. */
+/**
+ * How their paths end, with a star for a computed name in a known folder. A URL, and what the script only quotes for a
+ * browser, may be meant for a page.
+ */
 function recordsOpenedBy(script: string): string[] {
   const { mentions, quoted } = outlineOf(script);
   return mentions
